@@ -1,0 +1,46 @@
+# Every message is a fixed cli template. Users' text enters only through `{}` substitution, which
+# cli does not evaluate again.
+
+#' Raise an error of class `featsift_error_<kind>` and `featsift_error`
+#' @param kind (`character(1)`) The kind of fault.
+#' @param message (`character`) A cli template: the cause, then the remedy.
+#' @param ... Passed to [cli::cli_abort()].
+#' @param call (`environment`) The frame of the function that the user called.
+#' @param .envir (`environment`) Where the template is evaluated.
+#' @noRd
+stop_featsift <- function(kind, message, ..., call = user_frame(), .envir = parent.frame()) {
+  class <- c(paste0("featsift_error_", kind), "featsift_error")
+  cli::cli_abort(message, ..., class = class, call = call, .envir = .envir)
+}
+
+#' Give a warning of class `featsift_warning_<kind>`
+#' @inheritParams stop_featsift
+#' @noRd
+warn_featsift <- function(kind, message, .envir = parent.frame()) {
+  class <- c(paste0("featsift_warning_", kind), "featsift_warning")
+  cli::cli_warn(message, class = class, .envir = .envir)
+}
+
+#' Give a message of class `featsift_message_<kind>`
+#' @inheritParams stop_featsift
+#' @noRd
+inform_featsift <- function(kind, message, .envir = parent.frame()) {
+  class <- c(paste0("featsift_message_", kind), "featsift_message")
+  cli::cli_inform(message, class = class, .envir = .envir)
+}
+
+#' The frame of the innermost exported function, so that no helper has to pass `call` along
+#' @noRd
+user_frame <- function() {
+  namespace <- topenv()
+  exported <- mget(
+    getNamespaceExports(namespace), namespace,
+    inherits = TRUE, ifnotfound = list(NULL)
+  )
+  for (frame in rev(seq_len(sys.nframe()))) {
+    if (any(vapply(exported, identical, logical(1), sys.function(frame)))) {
+      return(sys.frame(frame))
+    }
+  }
+  NULL
+}

@@ -1,0 +1,102 @@
+#' Refuse an argument, saying what it must be and what came
+#' @param value (any) What the user gave.
+#' @param arg (`character(1)`) The argument's name.
+#' @param expected (`character(1)`) What it must be.
+#' @noRd
+stop_argument <- function(value, arg, expected) {
+  found <- if (is.atomic(value) && length(value) == 1) "{.val {value}}" else "{describe(value)}"
+  stop_featsift("argument", paste0("{.arg {arg}} must be {expected}, not ", found, "."))
+}
+
+#' Describe an object for an error message
+#' @param value (any) The object.
+#' @noRd
+describe <- function(value) {
+  if (is.null(value)) {
+    return("NULL")
+  }
+  size <- if (is.null(dim(value))) "length" else "size"
+  extent <- paste(dim(value) %||% length(value), collapse = " x ")
+  paste0("an object of class <", class(value)[[1]], "> and ", size, " ", extent)
+}
+
+#' Check one number in a range, and return it
+#' @inheritParams stop_argument
+#' @param min,max (`numeric(1)`) The range.
+#' @param open (`logical(1)`) Whether the range's ends are refused.
+#' @noRd
+check_number <- function(value, min = -Inf, max = Inf, open = FALSE,
+                         arg = rlang::caller_arg(value)) {
+  is_number <- is.numeric(value) && length(value) == 1 && is.finite(value)
+  if (!is_number || value < min || value > max || (open && value %in% c(min, max))) {
+    bounds <- c(
+      if (min > -Inf) paste(if (open) "above" else "at least", min),
+      if (max < Inf) paste(if (open) "below" else "at most", max)
+    )
+    stop_argument(value, arg, trimws(paste("a number", paste(bounds, collapse = " and "))))
+  }
+  as.double(value)
+}
+
+#' Check one whole number in a range, and return it as an integer
+#' @inheritParams check_number
+#' @param allow_null (`logical(1)`) Whether `NULL` passes.
+#' @noRd
+check_count <- function(value, min = 1, max = .Machine$integer.max, allow_null = FALSE,
+                        arg = rlang::caller_arg(value)) {
+  if (allow_null && is.null(value)) {
+    return(NULL)
+  }
+  if (!rlang::is_scalar_integerish(value, finite = TRUE) || value < min || value > max) {
+    stop_argument(value, arg, paste("a whole number from", min, "to", format_count(max)))
+  }
+  as.integer(value)
+}
+
+#' Check `TRUE` or `FALSE`, and return it
+#' @inheritParams stop_argument
+#' @noRd
+check_flag <- function(value, arg = rlang::caller_arg(value)) {
+  if (!rlang::is_bool(value)) {
+    stop_argument(value, arg, "TRUE or FALSE")
+  }
+  value
+}
+
+#' Check one of a few strings, and return it; the untouched default gives the first
+#' @inheritParams stop_argument
+#' @param choices (`character`) The allowed values.
+#' @noRd
+check_choice <- function(value, choices, arg = rlang::caller_arg(value)) {
+  if (identical(value, choices)) {
+    return(choices[[1]])
+  }
+  if (!rlang::is_string(value, choices)) {
+    stop_argument(value, arg, paste0("one of ", toString(dQuote(choices, FALSE))))
+  }
+  value
+}
+
+#' Refuse anything in `...`, where a misspelt argument would vanish
+#' @param ... The caller's dots.
+#' @noRd
+check_no_dots <- function(...) {
+  if (...length() == 0) {
+    return(invisible())
+  }
+  unknown <- setdiff(...names(), c("", NA))
+  if (length(unknown) == 0) {
+    stop_featsift("argument", "Arguments after {.arg ...} must be given by name.")
+  }
+  stop_featsift("argument", c(
+    "Unknown argument{?s} {.arg {unknown}}.",
+    i = "Check the spelling against the help page."
+  ))
+}
+
+#' Write a count with thousands separators
+#' @param count (`numeric`) Whole numbers.
+#' @noRd
+format_count <- function(count) {
+  formatC(count, format = "f", digits = 0, big.mark = ",")
+}

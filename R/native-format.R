@@ -1,0 +1,88 @@
+# The two neutral formats, trees and linear, into which every reader translates. Both give
+#   output = link(offset + scale * sum)
+# for each row of a design, where the sum is over trees or over terms.
+
+#' Stop reading a model, so that the predict engine takes over and the result says why
+#' @param reason (`character(1)`) Plain text that can follow "because", such as "the model has
+#'   linear trees".
+#' @noRd
+stop_not_native <- function(reason) {
+  rlang::abort(reason, class = "featsift_not_native", call = NULL)
+}
+
+#' The numbers that a model sees, and the columns of `x` that each comes from
+#' @param table (`list`, `matrix` or `dgCMatrix`) One row per row of `x`. A list holds double,
+#'   integer or logical vectors, or factors, which count as their codes from 1. It is read in place.
+#' @param sources (`integer` or `list`) For each design column, the position in `x` of the column
+#'   it is computed from; in a list, the positions of none or several.
+#' @param absent (`numeric(1)`) The value of an entry that a sparse table leaves out: 0 or `NA`.
+#' @noRd
+native_design <- function(table, sources, absent = 0) {
+  list(table = table, sources = lapply(as.list(sources), as.integer), absent = as.double(absent))
+}
+
+#' How sums become predictions
+#' @param offset (`numeric`) One starting value per output; its length is the number of outputs.
+#' @param scale (`numeric(1)`) The factor on the sum, such as 1 / trees.
+#' @param link (`character(1)`) The inverse link: `"identity"`, `"logistic"`, `"probit"`,
+#'   `"cloglog"`, `"cauchit"`, `"exp"`, `"reciprocal"`, `"reciprocal_sqrt"`, `"square"`,
+#'   `"signed_square"`, `"softplus"`, `"step"` (1 if above 0), `"softmax"`, or `"logistic_shares"`
+#'   (each output's logistic, divided by their sum).
+#' @param classes (`NULL` or `character`) For a classifier, the class of each output, named as the
+#'   adapter's `predict` names its columns. Two classes with one output: it is the second's.
+#' @param tolerance (`numeric(1)`) The largest gap to the model's own `predict()` that rounding can
+#'   explain, relative to the largest prediction.
+#' @noRd
+native_output <- function(offset, scale = 1, link = "identity", classes = NULL, tolerance = 1e-9) {
+  list(
+    offset = as.double(offset), scale = as.double(scale), link = link, classes = classes,
+    tolerance = tolerance
+  )
+}
+
+#' A sum of trees
+#'
+#' The node vectors run over all trees, each tree's root first. Indices count from 0, as C++ does.
+#' Nodes that the root does not reach are ignored, and two nodes may share a child.
+#' @param design (`list`) From `native_design()`.
+#' @param output (`list`) From `native_output()`.
+#' @param sizes (`integer`) The number of nodes in each tree.
+#' @param left,right (`integer`) Children, within the tree. A leaf's `left` is 0 or less.
+#' @param column (`integer`) The design column that a node tests.
+#' @param threshold (`numeric`) A row goes left when its value is at most this.
+#' @param value (`numeric`) What a leaf adds: `width` values per node, node after node.
+#' @param missing_left (`NULL` or `logical`) Whether `NA` goes left; `NULL` is always.
+#' @param first_output (`NULL` or `integer`) The output that a leaf's first value adds to; `NULL`
+#'   is 0.
+#' @param width (`integer(1)`) Values per leaf.
+#' @param categories (`NULL` or `list`) Splits by set: `nodes` (positions in the node vectors,
+#'   from 0), `sizes` (members of each set) and `members` (whole numbers, set after set). A row
+#'   goes left when its value is a member, `NA` follows `missing_left`, and all else goes right.
+#' @noRd
+native_trees <- function(design, output, sizes, left, right, column, threshold, value,
+                         missing_left = NULL, first_output = NULL, width = 1L, categories = NULL) {
+  list(
+    kind = "trees", design = design, output = output, sizes = as.integer(sizes),
+    left = as.integer(left), right = as.integer(right), column = as.integer(column),
+    threshold = as.double(threshold), value = as.double(value),
+    missing_left = as.logical(missing_left), first_output = as.integer(first_output),
+    width = as.integer(width), set_nodes = as.integer(categories$nodes),
+    set_sizes = as.integer(categories$sizes), set_members = as.integer(categories$members)
+  )
+}
+
+#' A sum of terms, each a coefficient times a product of design columns
+#' @inheritParams native_trees
+#' @param coefficients (`matrix`) One row per term and one column per output, with no `NA`. A term
+#'   whose coefficients are all 0 is skipped, whatever its columns hold.
+#' @param terms (`NULL` or `list`) The design columns that each term multiplies, from 0; `NULL` is
+#'   one term per design column.
+#' @noRd
+native_linear <- function(design, output, coefficients, terms = NULL) {
+  coefficients <- matrix(as.double(coefficients), ncol = length(output$offset))
+  terms <- terms %||% as.list(seq_len(nrow(coefficients)) - 1L)
+  list(
+    kind = "linear", design = design, output = output, coefficients = coefficients,
+    term_sizes = lengths(terms), term_columns = as.integer(unlist(terms))
+  )
+}

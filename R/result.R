@@ -1,0 +1,46 @@
+#' Build a result: a tibble with a `featsift_*` class and a header to print
+#' @param columns (`list`) Named atomic vectors of equal length.
+#' @param class (`character`) The subclasses, most specific first.
+#' @param header (`character`) Named lines to print above the table.
+#' @param ... Further attributes: plain R values only, so that [saveRDS()] keeps them.
+#' @noRd
+new_result <- function(columns, class, header, ...) {
+  tibble::new_tibble(
+    columns, ...,
+    header = header, format_version = 1L,
+    nrow = length(columns[[1]]), class = c(class, "featsift_result")
+  )
+}
+
+#' @importFrom tibble tbl_sum
+#' @export
+tbl_sum.featsift_result <- function(x, ...) {
+  c(NextMethod(), attr(x, "header"))
+}
+
+#' @export
+plot.featsift_result <- function(x, ...) {
+  autoplot(x, ...)
+}
+
+#' Check that `result` is a result of one class and still has the columns that are needed
+#' @param result (any) What the user gave.
+#' @param class (`character(1)`) The class it needs.
+#' @param maker (`character(1)`) The function or functions that make one, for the message.
+#' @param columns (`character`) The columns it needs.
+#' @param arg (`character(1)`) The argument's name.
+#' @noRd
+check_result <- function(result, class, maker, columns = "feature",
+                         arg = rlang::caller_arg(result)) {
+  if (!inherits(result, class)) {
+    stop_argument(result, arg, paste("a result of", maker))
+  }
+  absent <- setdiff(columns, names(result))
+  if (length(absent) > 0) {
+    stop_featsift("argument", c(
+      "{.arg {arg}} has lost the column{?s} {.field {absent}}.",
+      i = "Filter its rows as you like, but keep its columns."
+    ))
+  }
+  invisible(result)
+}

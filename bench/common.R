@@ -1,0 +1,34 @@
+# Shared by the benchmarks. Run them from the package root, after `R CMD INSTALL --preclean .`,
+# with nothing else running. Arguments pick cases by a regular expression.
+
+library(featsift)
+Sys.setenv(FEATSIFT_DATA = Sys.getenv("FEATSIFT_DATA", "../shared/data"))
+source("tests/testthat/helper-data.R")
+options(width = 150, cli.progress_show_after = Inf)
+
+threads <- 2L
+
+is_wanted <- function(case) {
+  patterns <- commandArgs(trailingOnly = TRUE)
+  length(patterns) == 0 || any(vapply(patterns, grepl, logical(1), case))
+}
+
+# The median elapsed seconds of `run()`, over as many calls as fit in `budget` seconds.
+time_call <- function(run, budget = 2, most = 15) {
+  seconds <- numeric()
+  while (sum(seconds) < budget && length(seconds) < most) {
+    gc()
+    started <- Sys.time()
+    run()
+    seconds <- c(seconds, as.numeric(Sys.time() - started, units = "secs"))
+  }
+  stats::median(seconds)
+}
+
+# Prints one line: our time, each peer's, and the ratio to the fastest peer.
+report <- function(case, ours, peers, target = "") {
+  cat(sprintf(
+    "%-44s %8.4f s  %7.1fx  %-12s %s\n", case, ours, min(peers) / ours, target,
+    toString(sprintf("%s %.3f s", names(peers), peers))
+  ))
+}

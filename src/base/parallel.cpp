@@ -1,0 +1,82 @@
+#include "base/parallel.h"
+
+#include <algorithm>
+#include <exception>
+#include <mutex>
+#include <utility>
+
+#include <RcppParallel.h>
+
+namespace featsift {
+namespace {
+
+constexpr std::chrono::milliseconds kPollInterval(100);
+
+struct Stopped : std::exception {};
+
+}  // namespace
+
+struct Workers::Loop : RcppParallel::Worker {
+  Loop(Workers& owner, const Body& item_body) : workers(owner), body(item_body) {}
+
+  // RcppParallel's TinyThread back end swallows exceptions, so they are carried out by hand.
+  void operator()(std::size_t worker, std::size_t /*end*/) override {
+    try {
+      pull_items(worker);
+    } catch (...) {
+      const std::lock_guard<std::mutex> lock(failure_mutex);
+      if (!failure) failure = std::current_exception();
+      workers.stopped_ = true;
+    }
+  }
+
+  // Only the main thread can poll. Where it takes no part in the loop, the others return to it.
+  void pull_items(std::size_t worker) {
+    if (workers.on_main_thread()) main_joined = true;
+    const Clock::time_point slice_end = Clock::now() + kPollInterval;
+    for (std::size_t item = next++; item < workers.count_; item = next++) {
+      body(item, worker);
+      ++workers.finished_;
+      workers.checkpoint();
+      if (!main_joined && Clock::now() > slice_end) return;
+    }
+  }
+
+  Workers& workers;
+  const Body& body;
+  std::atomic<std::size_t> next{0};
+  std::atomic<bool> main_joined{false};
+  std::mutex failure_mutex;
+  std::exception_ptr failure;
+};
+
+Workers::Workers(int threads, Poll poll)
+    : threads_(static_cast<std::size_t>(std::max(threads, 1))),
+      poll_(std::move(poll)),
+      next_poll_(Clock::now() + kPollInterval) {}
+
+void Workers::for_each(std::size_t count, const Body& body) {
+  if (count == 0) return;
+  count_ = count;
+  finished_ = 0;
+  const std::size_t tasks = std::min(threads_, count);
+  Loop loop(*this, body);
+  while (loop.next < count) {
+    if (tasks == 1) {
+      loop(0, 1);
+    } else {
+      RcppParallel::parallelFor(0, tasks, loop, 1, static_cast<int>(tasks));
+    }
+    if (loop.failure) std::rethrow_exception(loop.failure);
+    checkpoint();
+  }
+}
+
+void Workers::checkpoint() {
+  if (stopped_) throw Stopped();
+  if (!on_main_thread() || Clock::now() < next_poll_) return;
+  poll_(static_cast<double>(finished_) / static_cast<double>(count_));
+  next_poll_ = Clock::now() + kPollInterval;
+}
+
+}  // namespace featsift

@@ -1,0 +1,27 @@
+#ifndef FEATSIFT_R_BRIDGE_H
+#define FEATSIFT_R_BRIDGE_H
+
+// What every binding needs to turn R objects into the core's plain types.
+
+#include <cstdint>
+
+#include <Rcpp/Lightest>
+
+#include "base/parallel.h"
+#include "base/table.h"
+
+namespace featsift {
+
+// Views a double, integer or logical matrix, a dgCMatrix, or a list of such vectors and factors.
+// `x` must outlive the view.
+Table view_table(SEXP x);
+
+// Workers that stop on an interrupt. `on_progress` is NULL or an R function of the share done.
+Workers make_workers(int threads, SEXP on_progress = R_NilValue);
+
+// Seeds come from draw_seed() as whole numbers in a double.
+inline std::uint64_t as_seed(double seed) { return static_cast<std::uint64_t>(seed); }
+
+}  // namespace featsift
+
+#endif

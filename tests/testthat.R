@@ -1,0 +1,4 @@
+library(testthat)
+library(featsift)
+
+test_check("featsift")

@@ -1,0 +1,5 @@
+# CRAN allows two cores.
+withr::local_envvar(
+  RCPP_PARALLEL_NUM_THREADS = "2", OMP_THREAD_LIMIT = "2",
+  .local_envir = testthat::teardown_env()
+)
