@@ -5,3 +5,11 @@ cpp_count_columns <- function(x) {
     .Call(`_featsift_cpp_count_columns`, x)
 }
 
+cpp_is_plain_column <- function(columns, rows) {
+    .Call(`_featsift_cpp_is_plain_column`, columns, rows)
+}
+
+cpp_columns_equal <- function(x, rows, values) {
+    .Call(`_featsift_cpp_columns_equal`, x, rows, values)
+}
+

@@ -21,9 +21,34 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_is_plain_column
+Rcpp::LogicalVector cpp_is_plain_column(Rcpp::List columns, int rows);
+RcppExport SEXP _featsift_cpp_is_plain_column(SEXP columnsSEXP, SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::List >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_is_plain_column(columns, rows));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_columns_equal
+Rcpp::LogicalVector cpp_columns_equal(SEXP x, Rcpp::IntegerVector rows, Rcpp::NumericVector values);
+RcppExport SEXP _featsift_cpp_columns_equal(SEXP xSEXP, SEXP rowsSEXP, SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_columns_equal(x, rows, values));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_count_columns", (DL_FUNC) &_featsift_cpp_count_columns, 1},
+    {"_featsift_cpp_is_plain_column", (DL_FUNC) &_featsift_cpp_is_plain_column, 2},
+    {"_featsift_cpp_columns_equal", (DL_FUNC) &_featsift_cpp_columns_equal, 3},
     {NULL, NULL, 0}
 };
 

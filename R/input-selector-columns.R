@@ -1,0 +1,184 @@
+#' Give a table one vector per column
+#'
+#' A matrix or data frame column becomes several, named as [data.frame()] names them. Every data
+#' frame comes back plain or as a tibble, so that `[` takes columns and adds no grouping column.
+#' @param x (`data.frame`, `matrix` or `dgCMatrix`) The table.
+#' @param keep (`character`) Columns to leave as they are.
+#' @noRd
+flatten_table <- function(x, keep = character()) {
+  is_numbers <- typeof(x) %in% c("double", "integer", "logical") && !inherits(x, "integer64")
+  if (is_sparse(x) || is_numbers) {
+    return(x)
+  }
+  names <- column_names(x)
+  columns <- if (is.data.frame(x)) unclass(x) else lapply(seq_along(names), pull_column, x = x)
+  attributes(columns) <- list(names = names)
+  is_nested <- lengths(lapply(columns, dim)) > 1 & !names %in% keep
+  if (any(is_nested)) {
+    pieces <- lapply(seq_along(columns), function(position) {
+      if (is_nested[[position]]) unnest_column(columns[position]) else columns[position]
+    })
+    columns <- do.call(c, pieces)
+  }
+  class <- if (tibble::is_tibble(x)) c("tbl_df", "tbl")
+  flat <- vctrs::new_data_frame(columns, n = nrow(x), class = class)
+  if (any(is_nested)) check_table(flat) else flat
+}
+
+#' Split a matrix or data frame column into a named list of vectors
+#' @param column (`list`) The column, in a named list of one.
+#' @noRd
+unnest_column <- function(column) {
+  values <- column[[1]]
+  if (length(dim(values)) > 2) {
+    stop_column_type(values, names(column))
+  }
+  if (is.data.frame(values)) {
+    values <- flatten_table(values)
+  }
+  positions <- seq_len(ncol(values))
+  suffixes <- if (ncol(values) != 1) paste0(".", colnames(values) %||% positions)
+  rlang::set_names(lapply(positions, pull_column, x = values), paste0(names(column), suffixes))
+}
+
+#' Refuse a column that holds neither numbers nor categories
+#' @param values (any) The column.
+#' @param name (`character(1)`) Its name.
+#' @noRd
+stop_column_type <- function(values, name) {
+  stop_featsift("data", c(
+    "Column {.field {name}} is {describe(values)}, not one number or category per row.",
+    i = "Convert it or leave it out."
+  ))
+}
+
+#' A table that C++ reads in place, and the positions of its ID-like columns
+#' @param x (`data.frame`, `matrix` or `dgCMatrix`) From `flatten_table()`.
+#' @param features (`integer`) The columns that are needed. Others may come back as `NA`.
+#' @noRd
+readable_table <- function(x, features = seq_len(ncol(x))) {
+  if (!is.data.frame(x)) {
+    return(list(table = x, ids = integer()))
+  }
+  table <- as.list(x)
+  special <- which(!cpp_is_plain_column(table, nrow(x)))
+  needed <- intersect(special, features)
+  table[needed] <- Map(readable_column, table[needed], names(table)[needed], nrow(x))
+  ids <- needed[lengths(table[needed]) == 0]
+  table[c(ids, setdiff(special, needed))] <- list(rep(NA, nrow(x)))
+  list(table = table, ids = ids)
+}
+
+#' One column as numbers or a factor, or `NULL` if it is ID-like
+#' @param values (any) The column.
+#' @param name (`character(1)`) Its name.
+#' @param rows (`integer(1)`) The table's rows.
+#' @noRd
+readable_column <- function(values, name, rows) {
+  values <- plain_values(values)
+  is_known <- typeof(values) %in% c("double", "integer", "logical", "character")
+  if (!is_known || length(values) != rows) {
+    stop_column_type(values, name)
+  }
+  if (is.ordered(values) || !(is.character(values) || is.factor(values))) {
+    return(values)
+  }
+  labels <- used_labels(values)
+  is_blank <- is_blank_text(labels)
+  present <- if (any(is_blank)) sum(values %in% labels[!is_blank]) else sum(!is.na(values))
+  is_id <- present >= 5 && sum(!is_blank) > 0.8 * present
+  check_not_measurements(labels, name, maybe_codes = is.factor(values) || is_id)
+  if (is_id) {
+    return(NULL)
+  }
+  check_limit(length(labels), "levels", name)
+  as_categories(values, labels[!is_blank])
+}
+
+#' Undo the classes whose stored values are not what they mean
+#' @param values (any) A column or an outcome.
+#' @noRd
+plain_values <- function(values) {
+  if (inherits(values, "integer64")) {
+    rlang::check_installed("bit64", "to read 64-bit integers.")
+    return(bit64::as.double.integer64(values))
+  }
+  if (inherits(values, "POSIXlt")) {
+    return(as.POSIXct(values))
+  }
+  if (inherits(values, "haven_labelled")) {
+    declared <- attributes(values)
+    attributes(values) <- NULL
+    in_range <- which(values >= declared$na_range[1] & values <= declared$na_range[2])
+    values[c(which(values %in% declared$na_values), in_range)] <- NA
+  }
+  values
+}
+
+#' The labels that occur in text or a factor
+#' @param values (`character` or `factor`) The values.
+#' @noRd
+used_labels <- function(values) {
+  labels <- if (is.factor(values)) {
+    levels(values)[tabulate(values, nlevels(values)) > 0]
+  } else {
+    unique(as.vector(values))
+  }
+  labels[!is.na(labels)]
+}
+
+#' Which labels are empty: `read.csv()` gives these where other readers give `NA`
+#' @param labels (`character`) The labels.
+#' @noRd
+is_blank_text <- function(labels) {
+  grepl("^\\s*$", labels, perl = TRUE, useBytes = TRUE)
+}
+
+#' A factor with only the given labels as its levels
+#' @inheritParams used_labels
+#' @param labels (`character`) The labels to keep; a factor's stay in their order.
+#' @noRd
+as_categories <- function(values, labels) {
+  if (!is.factor(values)) {
+    labels <- sort(labels)
+    return(structure(match(values, labels), levels = labels, class = "factor"))
+  }
+  if (length(labels) == nlevels(values)) {
+    return(values)
+  }
+  structure(match(levels(values), labels)[values], levels = labels, class = class(values))
+}
+
+#' Refuse text that is really a column of numbers
+#' @param labels (`character`) The distinct values.
+#' @param name (`character(1)`) The column's name.
+#' @param maybe_codes (`logical(1)`) Whether labels that are all well-formed numbers are likely to
+#'   be meant as labels.
+#' @noRd
+check_not_measurements <- function(labels, name, maybe_codes) {
+  matches <- function(pattern, text) grepl(pattern, text, perl = TRUE, useBytes = TRUE)
+  is_number <- matches("^\\s*[-+]?[$]?[.,]?\\d[\\d.,]*([eE][-+]?\\d+)?\\s*%?\\s*$", labels)
+  numbers <- labels[is_number]
+  strays <- labels[!is_number]
+  has_decimals <- any(matches("[.,]\\d", numbers))
+  is_many <- length(numbers) > if (has_decimals) 3 else 12
+  if (!is_many || length(strays) > max(2, length(numbers) / 20) || any(matches("^0\\d", numbers))) {
+    return(invisible())
+  }
+  unreadable <- c(numbers[matches("[,$%]", numbers)], strays)
+  is_measured <- has_decimals && length(numbers) > 50
+  if (maybe_codes && length(unreadable) == 0 && !is_measured) {
+    return(invisible())
+  }
+  cause <- if (any(matches(",", numbers))) {
+    "Values such as {.val {unreadable[[1]]}} have a decimal comma or a thousands separator."
+  } else if (length(unreadable) > 0) {
+    "A blank or stray cell, here {.val {unreadable[[1]]}}, makes a reader keep a column as text."
+  }
+  stop_featsift("text", c(
+    "{.field {name}} holds numbers stored as text.",
+    i = cause,
+    i = "Convert it to numbers, or read the file with the right {.arg dec} and {.arg na.strings}.",
+    i = "If the values are categories, make a factor whose labels start with a letter."
+  ))
+}

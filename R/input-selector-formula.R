@@ -1,0 +1,81 @@
+#' Split data into features and outcome by a formula
+#'
+#' [stats::terms()] builds a matrix of variables by terms, which wide data cannot afford.
+#' @param formula (`formula`) The outcome, if any, and a sum of features.
+#' @param data (any) The table.
+#' @noRd
+split_formula <- function(formula, data) {
+  if (is.null(dim(data))) {
+    stop_argument(data, "data", "a data frame, a matrix or a dgCMatrix")
+  }
+  names <- column_names(check_table(data))
+  evaluate <- function(term) {
+    used <- intersect(all.vars(term), names)
+    columns <- lapply(rlang::set_names(match(used, names), used), pull_column, x = data)
+    withCallingHandlers(eval(term, columns, environment(formula)), error = function(cause) {
+      stop_featsift(
+        "argument", "Can't compute {.code {deparse1(term)}} from {.arg data}.",
+        parent = cause
+      )
+    })
+  }
+  left <- rlang::f_lhs(formula)
+  y <- if (!is.null(left)) evaluate(left)
+  terms <- formula_terms(rlang::f_rhs(formula), names, dot = setdiff(names, all.vars(left)))
+  terms <- terms[!names(terms) %in% deparse1(left)]
+  is_computed <- vapply(terms, is.call, logical(1))
+  if (!any(is_computed) && !is.data.frame(data) && !is.character(data)) {
+    return(list(x = data, y = y, outcome_columns = which(!names %in% names(terms))))
+  }
+  if (length(terms) == 0) {
+    stop_featsift("data", "The formula names no feature besides the outcome.")
+  }
+  terms[!is_computed] <- lapply(match(names(terms)[!is_computed], names), pull_column, x = data)
+  terms[is_computed] <- lapply(terms[is_computed], evaluate)
+  list(x = flatten_table(vctrs::new_data_frame(terms, n = nrow(data))), y = y)
+}
+
+#' The features on a formula's right side: a named list of calls, with `NULL` for plain columns
+#' @param side (`language`) The right side, or a part of it.
+#' @param names (`character`) The data's columns.
+#' @param dot (`character`) The columns that `.` stands for.
+#' @noRd
+formula_terms <- function(side, names, dot) {
+  # A long sum nests to the left, too deeply for recursion.
+  steps <- list()
+  while (rlang::is_call(side, c("+", "-"))) {
+    steps[[length(steps) + 1]] <- list(term = side[[length(side)]], adds = side[[1]] == "+")
+    side <- if (length(side) == 3) side[[2]] else 1
+  }
+  steps <- c(list(list(term = side, adds = TRUE)), rev(steps))
+  parts <- lapply(steps, function(step) formula_term(step$term, names, dot))
+  adds <- rep(vapply(steps, `[[`, logical(1), "adds"), lengths(parts))
+  terms <- do.call(c, parts)
+  is_last <- !duplicated(names(terms), fromLast = TRUE)
+  kept <- names(terms)[is_last & adds]
+  match_columns(names(terms)[!vapply(terms, is.call, logical(1))], names)
+  terms[!duplicated(names(terms)) & names(terms) %in% kept]
+}
+
+#' One term of a formula's right side, as `formula_terms()` gives them
+#' @param term (`language`) The term.
+#' @inheritParams formula_terms
+#' @noRd
+formula_term <- function(term, names, dot) {
+  if (is.numeric(term)) {
+    return(list())
+  }
+  if (!is.call(term)) {
+    return(rlang::rep_named(if (term == ".") dot else as.character(term), list(NULL)))
+  }
+  if (rlang::is_call(term, "(")) {
+    return(formula_terms(term[[2]], names, dot))
+  }
+  if (rlang::is_call(term, c(":", "*", "^", "/", "%in%", "|", "offset"))) {
+    stop_featsift("argument", c(
+      "A selector scores single features, so its formula can't hold {.code {deparse1(term)}}.",
+      i = "Join features with {.code +}, and wrap arithmetic in {.fn I}."
+    ))
+  }
+  rlang::set_names(list(term), deparse1(term))
+}
