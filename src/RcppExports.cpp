@@ -11,16 +11,6 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
-// cpp_count_columns
-int cpp_count_columns(SEXP x);
-RcppExport SEXP _featsift_cpp_count_columns(SEXP xSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_count_columns(x));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_is_plain_column
 Rcpp::LogicalVector cpp_is_plain_column(Rcpp::List columns, int rows);
 RcppExport SEXP _featsift_cpp_is_plain_column(SEXP columnsSEXP, SEXP rowsSEXP) {
@@ -44,11 +34,23 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_score
+std::vector<double> cpp_score(const Rcpp::List& task, const Rcpp::IntegerVector& metrics, const Rcpp::NumericVector& predictions);
+RcppExport SEXP _featsift_cpp_score(SEXP taskSEXP, SEXP metricsSEXP, SEXP predictionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type task(taskSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type metrics(metricsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type predictions(predictionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_score(task, metrics, predictions));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_featsift_cpp_count_columns", (DL_FUNC) &_featsift_cpp_count_columns, 1},
     {"_featsift_cpp_is_plain_column", (DL_FUNC) &_featsift_cpp_is_plain_column, 2},
     {"_featsift_cpp_columns_equal", (DL_FUNC) &_featsift_cpp_columns_equal, 3},
+    {"_featsift_cpp_score", (DL_FUNC) &_featsift_cpp_score, 3},
     {NULL, NULL, 0}
 };
 

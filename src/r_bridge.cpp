@@ -82,6 +82,3 @@ Workers make_workers(int threads, SEXP on_progress) {
 }
 
 }  // namespace featsift
-
-// [[Rcpp::export(rng = false)]]
-int cpp_count_columns(SEXP x) { return static_cast<int>(featsift::view_table(x).columns.size()); }

@@ -1,0 +1,118 @@
+#' Apply `work` to items, spread over the user's future plan if there is one
+#'
+#' Each worker gets one share of the items, so the model and the data travel to it once.
+#' @param items (`list` or vector) What to work on.
+#' @param work (`function(items, shared, threads, progress)`) A function of this package that
+#'   returns a list with one element per item, and calls `progress(share)` as it goes. An item's
+#'   result must not depend on which others come with it: see `with_seed()`.
+#' @param shared (`list`) What all items need. Its `user_functions` lists the user's own functions,
+#'   whose global variables are sent along.
+#' @param threads (`integer(1)`) The threads for a serial run. A worker gets its own cores at most.
+#' @param progress (`function(share)`) From `start_progress()`.
+#' @param packages (`character`) The packages to load on each worker.
+#' @noRd
+map_jobs <- function(items, work, shared, threads, progress, packages = character()) {
+  workers <- min(plan_workers(), length(items))
+  if (workers < 2) {
+    return(work(items, shared, threads, progress))
+  }
+  # Items are dealt in turn, because neighbours tend to cost alike.
+  shares <- split(seq_along(items), rep_len(seq_len(workers), length(items)))
+  done <- numeric(workers)
+  results <- withCallingHandlers(
+    collect_futures(lapply(shares, function(share) items[share]), work, shared, threads, packages),
+    featsift_progress = function(report) {
+      done[[report$worker]] <<- report$share
+      progress(mean(done))
+    },
+    FutureError = function(cause) {
+      stop_featsift("worker", c(
+        "A parallel worker failed, so there is no result.",
+        i = "Check the worker's memory, or run serially with {.code future::plan(\"sequential\")}."
+      ), parent = cause)
+    }
+  )
+  do.call(c, unname(results))[order(unlist(shares))]
+}
+
+#' How many workers the user's plan has; future is not loaded for the question
+#' @noRd
+plan_workers <- function() {
+  if (!isNamespaceLoaded("future") || inherits(future::plan(), "sequential")) {
+    return(1)
+  }
+  # A scheduler's back end may report no limit.
+  min(future::nbrOfWorkers(), 128)
+}
+
+#' Start one future per share, and wait for all
+#' @param shares (`list`) The items of each worker.
+#' @inheritParams map_jobs
+#' @noRd
+collect_futures <- function(shares, work, shared, threads, packages) {
+  # The export limit guards against globals picked up by accident. These are meant.
+  rlang::local_options(future.globals.maxSize = Inf)
+  packages <- list(loaded = packages, attached = if (length(shared$user_functions)) .packages())
+  futures <- list()
+  on.exit(cancel_futures(futures))
+  for (worker in seq_along(shares)) {
+    arguments <- list(shares[[worker]], work, shared, threads, packages, worker)
+    futures[[worker]] <- future::future(
+      quote(do.call(run_share, arguments, quote = TRUE)),
+      substitute = FALSE, seed = NULL,
+      globals = c(list(run_share = run_share, arguments = arguments), user_globals(shared))
+    )
+  }
+  # Progress is relayed when a future is polled.
+  pending <- seq_along(futures)
+  results <- list()
+  while (length(pending) > 0) {
+    ready <- Filter(function(worker) future::resolved(futures[[worker]]), pending)
+    results[ready] <- lapply(futures[ready], future::value)
+    pending <- setdiff(pending, ready)
+  }
+  futures <- list()
+  results
+}
+
+#' Stop futures that an error or an interrupt left running, where future can
+#' @param futures (`list`) The futures.
+#' @noRd
+cancel_futures <- function(futures) {
+  if (length(futures) > 0 && utils::packageVersion("future") >= "1.49.0") {
+    try(getExportedValue("future", "cancel")(futures), silent = TRUE)
+  }
+}
+
+#' The global variables that the user's functions among `shared` refer to
+#' @inheritParams map_jobs
+#' @noRd
+user_globals <- function(shared) {
+  found <- lapply(shared$user_functions, function(fn) {
+    search <- future::getGlobalsAndPackages(quote(fn), envir = current_env(), maxSize = Inf)
+    unclass(search$globals)[setdiff(names(search$globals), "fn")]
+  })
+  found <- do.call(c, unname(found))
+  found[!duplicated(names(found))]
+}
+
+#' Do one worker's share
+#' @inheritParams map_jobs
+#' @param packages (`list`) The names of the packages to have `loaded` and `attached`.
+#' @param worker (`integer(1)`) The worker's number.
+#' @noRd
+run_share <- function(items, work, shared, threads, packages, worker) {
+  lapply(packages$loaded, loadNamespace)
+  # The user's functions may call anything on the search path. A worker that lacks an unrelated
+  # package is no fault.
+  suppressWarnings(suppressPackageStartupMessages(
+    lapply(rev(packages$attached), require, character.only = TRUE, quietly = TRUE)
+  ))
+  reported <- proc.time()[["elapsed"]]
+  work(items, shared, min(threads, resolve_threads(NULL)), function(share, status = NULL) {
+    if (proc.time()[["elapsed"]] - reported > 0.25) {
+      reported <<- proc.time()[["elapsed"]]
+      rlang::signal("", c("featsift_progress", "immediateCondition"), share = share, worker = worker)
+    }
+  })
+}

@@ -1,0 +1,95 @@
+#' What a predict function returned, as a vector of numbers or labels, or a numeric matrix
+#'
+#' A one-column matrix stays one only if it has a name, which may be a class.
+#' @param prediction (any) What came back.
+#' @param rows (`integer(1)`) The rows that were passed in.
+#' @noRd
+plain_predictions <- function(prediction, rows) {
+  if (is.data.frame(prediction)) {
+    prediction <- frame_predictions(prediction)
+  } else if (inherits(prediction, "Matrix")) {
+    prediction <- as.matrix(prediction)
+  }
+  if (!is.atomic(prediction) || is.null(prediction) || is.complex(prediction)) {
+    stop_featsift("predictions", c(
+      "The predictions must be numbers, classes or probabilities, not {describe(prediction)}.",
+      i = "Give a {.arg predict_fn} that returns a vector, a matrix or a data frame."
+    ))
+  }
+  if (NROW(prediction) != rows) {
+    stop_featsift("predictions", c(
+      "The model returned {NROW(prediction)} prediction{?s} for {rows} row{?s}.",
+      i = "{.arg predict_fn} must return one value, or one row, per row of its second argument.",
+      i = "Check that it uses that argument, and that the model does not drop rows with NA."
+    ))
+  }
+  extent <- dim(prediction)
+  if (length(extent) > 2 && all(extent[-(1:2)] == 1)) {
+    prediction <- matrix(prediction, rows, dimnames = list(NULL, colnames(prediction)))
+  }
+  is_table <- is.matrix(prediction) && is.numeric(prediction)
+  if (length(prediction) != rows && !is_table) {
+    stop_featsift("predictions", "Several columns of predictions must be a numeric matrix.")
+  }
+  if (is.factor(prediction) || (is_table && (ncol(prediction) > 1 || !is.null(colnames(prediction))))) {
+    return(prediction)
+  }
+  as.vector(unclass(prediction))
+}
+
+#' @param frame (`data.frame`) Predictions, perhaps as tidymodels gives them.
+#' @noRd
+frame_predictions <- function(frame) {
+  columns <- as.list(frame)
+  if (length(columns) > 1 && is.factor(columns[[".pred_class"]])) {
+    columns[[".pred_class"]] <- NULL
+  }
+  if (length(columns) == 1 && !is.numeric(columns[[1]])) columns[[1]] else do.call(cbind, columns)
+}
+
+#' Predictions in the form that C++ scores: `task$width` columns of doubles
+#' @inheritParams plain_predictions
+#' @param task (`list`) From `scoring_task()`.
+#' @noRd
+conform_predictions <- function(prediction, task, rows = task$rows) {
+  prediction <- plain_predictions(prediction, rows)
+  if (task$kind == "labels") {
+    codes <- match_labels(prediction, task$classes)
+    codes[is.na(codes) & !is.na(prediction)] <- length(task$classes) + 1L
+    return(codes - 1)
+  }
+  if (is.logical(prediction) && all(is.na(prediction))) {
+    return(rep(NA_real_, rows * task$width))
+  }
+  if (!is.numeric(prediction) || NCOL(prediction) != task$given_width) {
+    stop_featsift("predictions", c(
+      "The predictions changed their form between calls: now they are {describe(prediction)}.",
+      i = "{.arg predict_fn} must return the same columns for any rows."
+    ))
+  }
+  columns <- task$columns
+  if (task$given_width > 1 && !identical(colnames(prediction), task$given_names)) {
+    reordered <- match(task$given_names[columns], colnames(prediction))
+    if (length(reordered) > 0 && !anyNA(reordered)) {
+      columns <- reordered
+    }
+  }
+  if (!identical(columns, seq_len(task$given_width))) {
+    prediction <- unclass(prediction)[, columns]
+  }
+  if (is.double(prediction)) prediction else as.double(prediction)
+}
+
+#' The positions of labels among classes, where `TRUE` is also `1` and `FALSE` is also `0`
+#' @param labels (vector) Labels of any type.
+#' @param classes (`character`) The classes.
+#' @noRd
+match_labels <- function(labels, classes) {
+  distinct <- unique(labels)
+  text <- as.character(if (is.integer(distinct)) as.double(distinct) else distinct)
+  positions <- match(text, classes)
+  aliases <- c("TRUE" = "1", "FALSE" = "0", "1" = "TRUE", "0" = "FALSE")
+  unmatched <- is.na(positions)
+  positions[unmatched] <- match(aliases[text[unmatched]], classes)
+  positions[match(labels, distinct)]
+}

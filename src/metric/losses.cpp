@@ -1,0 +1,130 @@
+#include "metric/losses.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace featsift {
+namespace {
+
+// Keeps the log loss of a probability of exactly 0 finite.
+constexpr double kSmallestProbability = std::numeric_limits<double>::epsilon();
+
+// The first class with the highest score. `probability(class)` gives each of `classes` values.
+template <typename Probability>
+std::size_t choose_class(const Truth& truth, std::size_t classes, const Probability& probability) {
+  const auto score = [&](std::size_t label) {
+    if (truth.decision.empty()) return probability(label);
+    double sum = 0;
+    for (std::size_t from = 0; from < classes; ++from) {
+      sum += probability(from) * truth.decision[label * classes + from];
+    }
+    return sum;
+  };
+  std::size_t chosen = 0;
+  double best = score(0);
+  for (std::size_t label = 1; label < classes; ++label) {
+    const double value = score(label);
+    const bool better = value > best + kTieTolerance * std::fabs(best);
+    chosen = better ? label : chosen;
+    best = better ? value : best;
+  }
+  return chosen;
+}
+
+// `kStep` is 1 where each prediction has its own row, and 0 where all share one.
+template <std::size_t kStep>
+struct LossKernel {
+  template <typename Distance>
+  void distances(const Distance& distance) const {
+    for (std::size_t at = 0; at < predicted.count; ++at) {
+      out[at] = distance(predicted.values[at] - actual[at * kStep]);
+    }
+    if (truth.width == 1) return;
+    for (std::size_t column = 1; column < truth.width; ++column) {
+      const double* target = actual + column * truth.rows;
+      for (std::size_t at = 0; at < predicted.count; ++at) {
+        out[at] += distance(predicted.at(at, column) - target[at * kStep]);
+      }
+    }
+    for (std::size_t at = 0; at < predicted.count; ++at) {
+      out[at] /= static_cast<double>(truth.width);
+    }
+  }
+
+  std::size_t true_class(std::size_t at) const {
+    return static_cast<std::size_t>(static_cast<int>(actual[at * kStep]));
+  }
+
+  double true_probability(std::size_t at) const {
+    if (truth.kind == PredictionKind::kSecondClass) {
+      return std::fabs(1 - actual[at * kStep] - predicted.values[at]);
+    }
+    return true_class(at) < truth.width ? predicted.at(at, true_class(at)) : 0.0;
+  }
+
+  std::size_t predicted_class(std::size_t at) const {
+    const double first = predicted.values[at];
+    if (truth.kind == PredictionKind::kLabels) return static_cast<std::size_t>(first);
+    if (truth.kind == PredictionKind::kSecondClass) {
+      return choose_class(truth, 2,
+                          [first](std::size_t label) { return label == 0 ? 1 - first : first; });
+    }
+    return choose_class(truth, truth.width,
+                        [&](std::size_t label) { return predicted.at(at, label); });
+  }
+
+  // Half the sum over classes, so that two classes give the usual (p - y)^2.
+  void brier() const {
+    for (std::size_t at = 0; at < predicted.count; ++at) {
+      const std::size_t label = true_class(at);
+      double sum = label < truth.width ? 0.0 : 1.0;
+      for (std::size_t column = 0; column < truth.width; ++column) {
+        const double gap = predicted.at(at, column) - static_cast<double>(column == label);
+        sum += gap * gap;
+      }
+      out[at] = sum / 2;
+    }
+  }
+
+  void run(Loss loss) const {
+    if (loss == Loss::kBrier && truth.kind == PredictionKind::kSecondClass) loss = Loss::kSquared;
+    switch (loss) {
+      case Loss::kSquared:
+        return distances([](double gap) { return gap * gap; });
+      case Loss::kAbsolute:
+        return distances([](double gap) { return std::fabs(gap); });
+      case Loss::kBrier:
+        return brier();
+      case Loss::kLog:
+        for (std::size_t at = 0; at < predicted.count; ++at) {
+          out[at] = -std::log(std::max(true_probability(at), kSmallestProbability));
+        }
+        return;
+      case Loss::kMiss:
+        for (std::size_t at = 0; at < predicted.count; ++at) {
+          out[at] = static_cast<double>(predicted_class(at) != true_class(at));
+        }
+        return;
+    }
+  }
+
+  const Truth& truth;
+  const double* actual;
+  Predictions predicted;
+  double* out;
+};
+
+}  // namespace
+
+void losses_by_row(Loss loss, const Truth& truth, std::size_t first_row,
+                   const Predictions& predictions, double* out) {
+  LossKernel<1>{truth, truth.values.data() + first_row, predictions, out}.run(loss);
+}
+
+void losses_of_row(Loss loss, const Truth& truth, std::size_t row, const Predictions& predictions,
+                   double* out) {
+  LossKernel<0>{truth, truth.values.data() + row, predictions, out}.run(loss);
+}
+
+}  // namespace featsift

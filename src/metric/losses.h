@@ -1,0 +1,59 @@
+#ifndef FEATSIFT_METRIC_LOSSES_H
+#define FEATSIFT_METRIC_LOSSES_H
+
+#include <cstddef>
+#include <vector>
+
+namespace featsift {
+
+// The order of both enumerations is that of `prediction_kinds` and `builtin_metrics` in R.
+enum class PredictionKind {
+  kNumbers,        // one column per output
+  kSecondClass,    // one column: the probability of the second of two classes
+  kProbabilities,  // one column per class
+  kLabels          // one column of class codes
+};
+enum class Metric { kRmse, kMse, kMae, kR2, kAccuracy, kLogLoss, kBrier, kRocAuc };
+
+// Every metric but the AUC is a function of the mean of one of these over rows.
+enum class Loss { kSquared, kAbsolute, kMiss, kLog, kBrier };
+
+// Predictions that differ by no more than this share are tied: sums in another order do as much.
+constexpr double kTieTolerance = 1e-12;
+
+// What predictions are scored against.
+struct Truth {
+  PredictionKind kind = PredictionKind::kNumbers;
+  std::size_t rows = 0;
+  std::size_t width = 1;  // columns of predictions
+  // Numbers, column after column, or class codes from 0. A class with no column has a higher code.
+  std::vector<double> values;
+  std::vector<double> weights;   // empty, or one per row with mean 1
+  std::vector<double> decision;  // empty, or classes x classes: see new_adapter() in R
+
+  double weight(std::size_t row) const { return weights.empty() ? 1.0 : weights[row]; }
+};
+
+// Predictions for `count` rows, column after column, `stride` apart.
+struct Predictions {
+  const double* values = nullptr;
+  std::size_t count = 0;
+  std::size_t stride = 0;
+
+  double at(std::size_t row, std::size_t column) const { return values[column * stride + row]; }
+  Predictions slice(std::size_t first, std::size_t size) const {
+    return {values + first, size, stride};
+  }
+};
+
+// The loss of each prediction, for the rows from `first_row` on.
+void losses_by_row(Loss loss, const Truth& truth, std::size_t first_row,
+                   const Predictions& predictions, double* out);
+
+// The loss of each of several predictions for one row.
+void losses_of_row(Loss loss, const Truth& truth, std::size_t row, const Predictions& predictions,
+                   double* out);
+
+}  // namespace featsift
+
+#endif
