@@ -11,6 +11,46 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_variance_scores
+std::vector<double> cpp_variance_scores(SEXP x, Rcpp::IntegerVector columns, int threads);
+RcppExport SEXP _featsift_cpp_variance_scores(SEXP xSEXP, SEXP columnsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_variance_scores(x, columns, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_distance_scores
+std::vector<double> cpp_distance_scores(SEXP x, Rcpp::IntegerVector columns, Rcpp::IntegerVector rows, Rcpp::IntegerVector y, int threads);
+RcppExport SEXP _featsift_cpp_distance_scores(SEXP xSEXP, SEXP columnsSEXP, SEXP rowsSEXP, SEXP ySEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type y(ySEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_distance_scores(x, columns, rows, y, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_correlation_scores
+std::vector<double> cpp_correlation_scores(SEXP x, Rcpp::IntegerVector columns, Rcpp::IntegerVector rows, Rcpp::NumericVector y, int threads);
+RcppExport SEXP _featsift_cpp_correlation_scores(SEXP xSEXP, SEXP columnsSEXP, SEXP rowsSEXP, SEXP ySEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::NumericVector >::type y(ySEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_correlation_scores(x, columns, rows, y, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_is_plain_column
 Rcpp::LogicalVector cpp_is_plain_column(Rcpp::List columns, int rows);
 RcppExport SEXP _featsift_cpp_is_plain_column(SEXP columnsSEXP, SEXP rowsSEXP) {
@@ -48,6 +88,9 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_featsift_cpp_variance_scores", (DL_FUNC) &_featsift_cpp_variance_scores, 3},
+    {"_featsift_cpp_distance_scores", (DL_FUNC) &_featsift_cpp_distance_scores, 5},
+    {"_featsift_cpp_correlation_scores", (DL_FUNC) &_featsift_cpp_correlation_scores, 5},
     {"_featsift_cpp_is_plain_column", (DL_FUNC) &_featsift_cpp_is_plain_column, 2},
     {"_featsift_cpp_columns_equal", (DL_FUNC) &_featsift_cpp_columns_equal, 3},
     {"_featsift_cpp_score", (DL_FUNC) &_featsift_cpp_score, 3},

@@ -1,0 +1,84 @@
+#' Rank features by how well they keep classes apart
+#'
+#' Scores each feature by its distances within classes relative to those between classes. Lower is
+#' better. The score is exact over all pairs of rows, at the cost of one sort per feature.
+#'
+#' For one feature \eqn{x}, let \eqn{W_c} be the mean of \eqn{|x_i - x_k|} over all \eqn{i} and
+#' \eqn{k} in class \eqn{c}, with \eqn{i = k} included, and \eqn{B_c} its mean over \eqn{i} in
+#' \eqn{c} and \eqn{k} outside it. The score is \eqn{\sum_c W_c / \sum_c B_c}. It does not depend
+#' on the feature's units. For an unordered factor or text, the distance is 0 between equal values
+#' and 1 otherwise. Each feature's missing values are left out.
+#'
+#' A feature that is constant within classes and differs between them scores 0, and noise scores
+#' near 1. A feature that is constant, or present in one class only, scores `NA`, ranks last and is
+#' never selected. Features are scored one at a time, so the score sees neither redundancy nor
+#' interactions: [select_hybrid()] finds how many to keep, and `select_boruta()` sees interactions.
+#'
+#' @inheritSection select_variance Features
+#' @inheritSection select_variance Limits
+#' @param x A data frame, a matrix or a `dgCMatrix`; or a formula such as `class ~ .`, with `data`.
+#' @param y The classes: a factor, text, logicals or whole numbers, or the name of a column of `x`.
+#'   Rows where it is missing are left out, and so is a column of `x` that repeats it. There may be
+#'   up to 1,000 classes.
+#' @param num_terms (`NULL` or `integer(1)`) How many features to select. `NULL` selects all that
+#'   have a score.
+#' @inheritParams select_variance
+#' @inherit select_variance return seealso
+#' @family selectors
+#' @export
+#' @examples
+#' select_distance(Species ~ ., data = iris, num_terms = 2)
+#' select_distance(mtcars, "cyl")
+select_distance <- function(x, y, ..., data = NULL, num_terms = NULL, threads = NULL) {
+  check_no_dots(...)
+  threads <- resolve_threads(threads)
+  input <- selector_view(x, y, data)
+  input$y <- as_distance_classes(input$y)
+  num_terms <- check_count(num_terms, max = length(input$features), allow_null = TRUE)
+  score <- distance_scores(input, seq_along(input$y), threads)
+  selected <- !is.na(score)
+  selected[order(score)[-seq_len(num_terms %||% length(score))]] <- FALSE
+  new_selection(
+    input, score, selected,
+    class = "featsift_distance",
+    header = c(
+      Method = "distance score, lower is better",
+      Rows = paste(count_rows(input), "in", nlevels(input$y), "classes")
+    ),
+    score_name = "Distance score (lower is better)", sort_by = list(score)
+  )
+}
+
+#' The distance score of each usable feature
+#' @param input (`list`) From `selector_view()`, with classes as `y`.
+#' @param cases (`integer`) The positions in `y` of the rows to use.
+#' @param threads (`integer(1)`) The number of threads.
+#' @noRd
+distance_scores <- function(input, cases, threads) {
+  rows <- input$rows[cases]
+  tidy_scores(cpp_distance_scores(input$table, input$columns, rows, input$y[cases], threads), input)
+}
+
+#' Take whole numbers as class labels, and refuse a continuous outcome
+#' @param y (`factor` or `numeric`) The outcome.
+#' @noRd
+as_distance_classes <- function(y) {
+  labels <- if (is.factor(y)) levels(y) else sort(unique(y))
+  # Whole numbers that seldom repeat are counts or ages, not labels.
+  is_spread <- length(labels) > max(10, min(length(y) / 4, size_limits$classes))
+  if (!is.factor(y) && (is_spread || any(labels != round(labels)))) {
+    stop_featsift("outcome", c(
+      "The distance score needs classes, but {.arg y} is continuous, with
+       {format_count(length(labels))} distinct values.",
+      i = "For a numeric outcome use {.fn select_hybrid} or {.fn select_boruta}.",
+      i = "If the values are labels, make {.arg y} a factor."
+    ))
+  }
+  if (length(labels) == length(y)) {
+    stop_featsift("outcome", "The distance score needs a class with at least 2 rows in {.arg y}.")
+  }
+  if (is.factor(y)) {
+    return(y)
+  }
+  structure(match(y, labels), levels = format_count(labels), class = "factor")
+}

@@ -1,0 +1,58 @@
+#' Drop features that barely vary
+#'
+#' Scores each feature by its variance and keeps those strictly above `threshold`. No outcome is
+#' used, so the default removes only the constant features.
+#'
+#' The variance divides by n, not n - 1, and leaves out each feature's missing values. A feature is
+#' constant, with a score of exactly 0, when its smallest and largest values are equal. A variance
+#' that equals `threshold` up to rounding (12 digits) is not above it.
+#'
+#' The variance depends on units, so a threshold above 0 suits features on one scale, such as pixels
+#' or indicators. For an unordered factor or text the score is half the chance that two rows differ,
+#' which for two levels is the variance of a 0/1 indicator.
+#'
+#' @section Features:
+#' * Numbers, logicals, dates and labelled numbers count as their values, and an ordered factor as
+#'   the positions of its levels.
+#' * Text counts as an unordered factor, and a blank string as a missing value.
+#' * Text or a factor with a new value in over 80% of its rows is taken for an ID. It gets the score
+#'   `NA`, is not selected, and is named in a message.
+#' * Numbers stored as text, as decimal commas or a stray cell cause, are an error.
+#' * A matrix column gives one feature per column, named as [data.frame()] would name them.
+#'
+#' @section Limits:
+#' A feature with an infinite value is an error: make such values `NA`, or transform the feature.
+#' `x` may have up to 100 million rows, 10 million columns and 2^33 stored values. It is read in
+#' place, and a sparse matrix is never made dense.
+#'
+#' @param x A data frame, a matrix or a `dgCMatrix`; or a formula such as `~ . - id`, with `data`.
+#'   A formula's left side is no feature.
+#' @param ... Must be empty.
+#' @param data The table in which a formula's variables are found.
+#' @param threshold (`numeric(1)`) The variance that a feature must exceed.
+#' @param threads (`NULL` or `integer(1)`) The number of threads. `NULL` takes the setting of
+#'   [RcppParallel::setThreadOptions()] if there is one, and otherwise
+#'   [parallelly::availableCores()]. Results do not depend on it.
+#' @return A tibble with one row per feature, best first, and the columns `feature`, `score`, `rank`
+#'   and `selected`. Ties keep column order, and features with no score come last.
+#' @family selectors
+#' @seealso [selected_features()], [autoplot.featsift_selection()]
+#' @export
+#' @examples
+#' result <- select_variance(mtcars, threshold = 1)
+#' result
+#' selected_features(result)
+select_variance <- function(x, ..., data = NULL, threshold = 0, threads = NULL) {
+  check_no_dots(...)
+  threshold <- check_number(threshold, min = 0)
+  threads <- resolve_threads(threads)
+  input <- selector_view(x, data = data, outcome = "none")
+  score <- tidy_scores(cpp_variance_scores(input$table, input$columns, threads), input)
+  new_selection(
+    input, score,
+    selected = !is.na(score) & score > threshold * (1 + score_rounding),
+    class = "featsift_variance",
+    header = c(Method = paste("variance above", format(threshold)), Rows = count_rows(input)),
+    score_name = "Variance", threshold = threshold
+  )
+}

@@ -1,0 +1,77 @@
+#include "linear/gram.h"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+namespace featsift {
+namespace {
+
+constexpr std::size_t kDepth = 256;            // rows of two panels that fit the first cache
+constexpr std::size_t kBlock = 8;              // panels along each side of one item of work
+constexpr std::size_t kSlabCells = 1U << 19U;  // values that are packed at once
+
+// Some rows of all columns, as panels.
+struct Slab {
+  std::size_t rows;
+  std::vector<double> values;
+
+  double* panel(std::size_t index) { return values.data() + index * rows * kPanel; }
+};
+
+void pack_panel(const ReadColumn& read, std::size_t first_column, std::size_t columns,
+                std::size_t first_row, std::size_t rows, double* panel) {
+  std::array<std::array<double, kDepth>, kPanel> values;
+  for (std::size_t lane = columns; lane < kPanel; ++lane) values[lane].fill(0);
+  for (std::size_t begin = 0; begin < rows; begin += kDepth) {
+    const std::size_t depth = std::min(kDepth, rows - begin);
+    for (std::size_t lane = 0; lane < columns; ++lane) {
+      read(first_column + lane, first_row + begin, first_row + begin + depth, values[lane].data());
+    }
+    for (std::size_t at = 0; at < depth; ++at) {
+      for (std::size_t lane = 0; lane < kPanel; ++lane) *panel++ = values[lane][at];
+    }
+  }
+}
+
+void multiply_blocks(Slab& slab, std::size_t panels, std::size_t left_block,
+                     std::size_t right_block, const AddTile& add) {
+  const std::size_t left_end = std::min(panels, (left_block + 1) * kBlock);
+  const std::size_t right_end = std::min(panels, (right_block + 1) * kBlock);
+  for (std::size_t begin = 0; begin < slab.rows; begin += kDepth) {
+    const std::size_t depth = std::min(kDepth, slab.rows - begin);
+    for (std::size_t right = right_block * kBlock; right < right_end; ++right) {
+      for (std::size_t left = std::max(right, left_block * kBlock); left < left_end; ++left) {
+        add(left * kPanel, right * kPanel,
+            multiply_panels(slab.panel(left) + begin * kPanel, slab.panel(right) + begin * kPanel,
+                            depth));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void cross_product(std::size_t rows, std::size_t columns, const ReadColumn& read,
+                   const AddTile& add, Workers& workers) {
+  if (columns == 0) return;
+  const std::size_t panels = count_panels(columns);
+  const std::size_t blocks = (panels + kBlock - 1) / kBlock;
+  const std::size_t most_rows = (kSlabCells / (panels * kPanel * kDepth) + 1) * kDepth;
+  Slab slab{0, std::vector<double>(panels * kPanel * std::min(rows, most_rows))};
+  for (std::size_t first_row = 0; first_row < rows; first_row += most_rows) {
+    slab.rows = std::min(most_rows, rows - first_row);
+    workers.for_each(panels, [&](std::size_t panel, std::size_t /*worker*/) {
+      const std::size_t first = panel * kPanel;
+      pack_panel(read, first, std::min(kPanel, columns - first), first_row, slab.rows,
+                 slab.panel(panel));
+    });
+    workers.for_each(blocks * blocks, [&](std::size_t item, std::size_t /*worker*/) {
+      if (item % blocks >= item / blocks) {
+        multiply_blocks(slab, panels, item % blocks, item / blocks, add);
+      }
+    });
+  }
+}
+
+}  // namespace featsift
