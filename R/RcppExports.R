@@ -13,6 +13,26 @@ cpp_correlation_scores <- function(x, columns, rows, y, threads) {
     .Call(`_featsift_cpp_correlation_scores`, x, columns, rows, y, threads)
 }
 
+cpp_bin_columns <- function(x, rows, columns, threads) {
+    .Call(`_featsift_cpp_bin_columns`, x, rows, columns, threads)
+}
+
+cpp_forest_importance <- function(binned, y, weights, settings, round, threads, on_progress) {
+    .Call(`_featsift_cpp_forest_importance`, binned, y, weights, settings, round, threads, on_progress)
+}
+
+cpp_shadow_rows <- function(rows, seed, round, shadow) {
+    .Call(`_featsift_cpp_shadow_rows`, rows, seed, round, shadow)
+}
+
+cpp_first_infinite_column <- function(x) {
+    .Call(`_featsift_cpp_first_infinite_column`, x)
+}
+
+cpp_glm_importance <- function(x, y, weights, penalty, round, threads) {
+    .Call(`_featsift_cpp_glm_importance`, x, y, weights, penalty, round, threads)
+}
+
 cpp_is_plain_column <- function(columns, rows) {
     .Call(`_featsift_cpp_is_plain_column`, columns, rows)
 }

@@ -51,6 +51,73 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_bin_columns
+Rcpp::List cpp_bin_columns(SEXP x, const Rcpp::IntegerVector& rows, const Rcpp::IntegerVector& columns, int threads);
+RcppExport SEXP _featsift_cpp_bin_columns(SEXP xSEXP, SEXP rowsSEXP, SEXP columnsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_bin_columns(x, rows, columns, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_forest_importance
+Rcpp::NumericVector cpp_forest_importance(const Rcpp::List& binned, SEXP y, const Rcpp::NumericVector& weights, const Rcpp::List& settings, const Rcpp::List& round, int threads, SEXP on_progress);
+RcppExport SEXP _featsift_cpp_forest_importance(SEXP binnedSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP settingsSEXP, SEXP roundSEXP, SEXP threadsSEXP, SEXP on_progressSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type binned(binnedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type round(roundSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type on_progress(on_progressSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_forest_importance(binned, y, weights, settings, round, threads, on_progress));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_shadow_rows
+Rcpp::IntegerVector cpp_shadow_rows(int rows, double seed, int round, int shadow);
+RcppExport SEXP _featsift_cpp_shadow_rows(SEXP rowsSEXP, SEXP seedSEXP, SEXP roundSEXP, SEXP shadowSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< int >::type round(roundSEXP);
+    Rcpp::traits::input_parameter< int >::type shadow(shadowSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_shadow_rows(rows, seed, round, shadow));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_first_infinite_column
+int cpp_first_infinite_column(SEXP x);
+RcppExport SEXP _featsift_cpp_first_infinite_column(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_first_infinite_column(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_glm_importance
+Rcpp::NumericVector cpp_glm_importance(SEXP x, SEXP y, const Rcpp::NumericVector& weights, double penalty, const Rcpp::List& round, int threads);
+RcppExport SEXP _featsift_cpp_glm_importance(SEXP xSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP penaltySEXP, SEXP roundSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< double >::type penalty(penaltySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type round(roundSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_glm_importance(x, y, weights, penalty, round, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_is_plain_column
 Rcpp::LogicalVector cpp_is_plain_column(Rcpp::List columns, int rows);
 RcppExport SEXP _featsift_cpp_is_plain_column(SEXP columnsSEXP, SEXP rowsSEXP) {
@@ -91,6 +158,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_variance_scores", (DL_FUNC) &_featsift_cpp_variance_scores, 3},
     {"_featsift_cpp_distance_scores", (DL_FUNC) &_featsift_cpp_distance_scores, 5},
     {"_featsift_cpp_correlation_scores", (DL_FUNC) &_featsift_cpp_correlation_scores, 5},
+    {"_featsift_cpp_bin_columns", (DL_FUNC) &_featsift_cpp_bin_columns, 4},
+    {"_featsift_cpp_forest_importance", (DL_FUNC) &_featsift_cpp_forest_importance, 7},
+    {"_featsift_cpp_shadow_rows", (DL_FUNC) &_featsift_cpp_shadow_rows, 4},
+    {"_featsift_cpp_first_infinite_column", (DL_FUNC) &_featsift_cpp_first_infinite_column, 1},
+    {"_featsift_cpp_glm_importance", (DL_FUNC) &_featsift_cpp_glm_importance, 6},
     {"_featsift_cpp_is_plain_column", (DL_FUNC) &_featsift_cpp_is_plain_column, 2},
     {"_featsift_cpp_columns_equal", (DL_FUNC) &_featsift_cpp_columns_equal, 3},
     {"_featsift_cpp_score", (DL_FUNC) &_featsift_cpp_score, 3},

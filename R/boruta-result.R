@@ -1,0 +1,115 @@
+#' Build the result of `select_boruta()`
+#' @param run (`list`) From `run_boruta()`.
+#' @param view (`list`) From `selector_view()`.
+#' @param source (`featsift_source`) The importance source.
+#' @inheritParams warn_too_few_rounds
+#' @noRd
+new_boruta <- function(run, view, source, rules) {
+  collect <- function(part) unlist(lapply(run$history, `[[`, part))
+  history <- list(
+    names = view$features[view$usable],
+    sizes = lengths(lapply(run$history, `[[`, "features")),
+    features = collect("features"),
+    importance = collect("importance"),
+    shadows = matrix(collect("shadows"), ncol = 3, byrow = TRUE)
+  )
+  score <- median_by(history$importance, history$features)
+  decision <- factor(run$decision, decision_levels)
+  new_selection(
+    view, score, decision == "confirmed", "featsift_boruta",
+    header = c(
+      Method = paste0("Boruta, ", source$label, ", shadows = \"", rules$shadows, "\""),
+      Task = paste0(view$task, ", ", format_count(length(view$rows)), " rows"),
+      Rounds = paste0(length(run$history), ", leaving ", sum(decision == "tentative"), " tentative")
+    ),
+    history = history,
+    sort_by = list(decision, -score),
+    extra = list(
+      decision = decision, hits = run$hits, rounds = run$rounds,
+      p_value = hit_p_value(run$hits, run$rounds, rules)
+    ),
+    fill = list(decision = "rejected", hits = 0L, rounds = 0L)
+  )
+}
+
+#' The median of each group, from one sort
+#' @param values (`numeric`) The values, with no `NA`.
+#' @param groups (`integer`) Their groups, from 1, with none empty.
+#' @noRd
+median_by <- function(values, groups) {
+  sorted <- values[order(groups, values, method = "radix")]
+  sizes <- tabulate(groups)
+  before <- cumsum(sizes) - sizes
+  sorted[before + (sizes + 1L) %/% 2L] / 2 + sorted[before + sizes %/% 2L + 1L] / 2
+}
+
+#' Check a Boruta result, and return its stored history
+#' @inheritParams check_result
+#' @noRd
+stored_history <- function(result, columns = "feature", arg = rlang::caller_arg(result)) {
+  check_result(result, "featsift_boruta", "select_boruta()", columns, arg)
+  attr(result, "history") %||% stop_featsift("argument", c(
+    "{.arg {arg}} has lost the history of its rounds.",
+    i = "Use the result as {.fn select_boruta} returned it, or with rows filtered."
+  ))
+}
+
+#' Importance and hits in each round of Boruta
+#'
+#' @param result A result of [select_boruta()]. If its rows were filtered, only the remaining
+#'   features are listed.
+#' @return A tibble with one row per round and feature that was still in play: `round`, `feature`,
+#'   `importance`, `hit` (whether it beat the best shadow), and the round's `shadow_min`,
+#'   `shadow_mean` and `shadow_max`.
+#' @export
+#' @examples
+#' set.seed(1)
+#' result <- select_boruta(Species ~ ., data = iris, threads = 2)
+#' boruta_history(result)
+boruta_history <- function(result) {
+  history <- stored_history(result)
+  kept <- which((history$names %in% result$feature)[history$features])
+  round <- rep(seq_along(history$sizes), history$sizes)[kept]
+  importance <- history$importance[kept]
+  shadow_max <- history$shadows[round, 3]
+  tibble::new_tibble(list(
+    round = round, feature = history$names[history$features[kept]],
+    importance = importance, hit = importance > shadow_max,
+    shadow_min = history$shadows[round, 1], shadow_mean = history$shadows[round, 2],
+    shadow_max = shadow_max
+  ), nrow = length(kept))
+}
+
+#' Decide the features that Boruta left tentative
+#'
+#' Confirms each tentative feature whose median importance is above the median of the best shadow
+#' over the same rounds, and rejects the others. This is a rule of thumb and no test: a tentative
+#' feature is close to the best shadow by definition, so expect more false finds among those it
+#' confirms. More `rounds` are the sounder remedy.
+#'
+#' @inheritParams boruta_history
+#' @return `result` with `decision`, `selected`, `rank` and the order of rows brought up to date.
+#' @export
+#' @examples
+#' set.seed(1)
+#' result <- select_boruta(mpg ~ ., data = mtcars, rounds = 12, threads = 2)
+#' table(result$decision)
+#' table(resolve_tentative(result)$decision)
+resolve_tentative <- function(result) {
+  history <- stored_history(result, c("feature", "score", "rank", "selected", "decision"))
+  tentative <- which(result$decision == "tentative")
+  if (length(tentative) == 0) {
+    return(result)
+  }
+  # A tentative feature was in every round.
+  is_above <- result$score[tentative] > stats::median(history$shadows[, 3])
+  result$decision[tentative] <- ifelse(is_above, "confirmed", "rejected")
+  result$selected[tentative] <- is_above
+  result <- result[order(result$decision, -result$score, result$rank), ]
+  result$rank <- sort(result$rank)
+  attr(result, "header")[c("Selected", "Resolved")] <- c(
+    paste(format_count(sum(result$selected)), "of", format_count(nrow(result))),
+    paste(sum(is_above), "of", length(tentative), "tentative confirmed by their median")
+  )
+  result
+}

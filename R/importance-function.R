@@ -1,0 +1,101 @@
+#' @export
+prepare_source.featsift_source_function <- function(source, view, threads) {
+  input <- narrow_input(view)
+  if (!is.null(input$weights) && !"weights" %in% names(formals(source$fn))) {
+    stop_featsift("argument", c(
+      "{.arg weights} were given, but the {.arg importance} function would ignore them.",
+      i = "Write it as {.code function(x, y, weights)}."
+    ))
+  }
+  # Called with bare names, so that no traceback or stored call holds the data.
+  importance <- source$fn
+  y <- input$y
+  weights <- input$weights
+  function(round, on_progress = NULL) {
+    x <- add_shadows(input$x, round)
+    scores <- withCallingHandlers(
+      if (is.null(weights)) importance(x, y) else importance(x, y, weights = weights),
+      error = function(cause) {
+        stop_featsift(
+          "importance", "The {.arg importance} function failed in round {round$number}.",
+          parent = cause
+        )
+      }
+    )
+    check_scores(scores, x)
+  }
+}
+
+#' A round's features followed by its shadows, in the same kind of table
+#' @param x (`data.frame`, `matrix` or `dgCMatrix`) The usable features.
+#' @param round (`list`) From `new_round()`.
+#' @noRd
+add_shadows <- function(x, round) {
+  real <- length(round$features)
+  shadows <- seq_along(round$shadowed)
+  rows <- nrow(x)
+  order_of <- function(shadow) cpp_shadow_rows(rows, round$seed, round$number, shadow)
+  positions <- c(round$features, round$shadowed)
+  names <- if (!is.null(colnames(x))) {
+    make.unique(c(column_names(x)[round$features], paste0("shadow", shadows)))
+  }
+  if (is.data.frame(x)) {
+    columns <- unclass(x)[positions]
+    columns[real + shadows] <- lapply(shadows, function(shadow) {
+      slice_rows(columns[[real + shadow]], order_of(shadow))
+    })
+    return(vctrs::vec_restore(vctrs::new_data_frame(rlang::set_names(columns, names)), x))
+  }
+  x <- slice_columns(x, positions)
+  if (is_sparse(x)) {
+    x <- shuffle_sparse_columns(x, real, order_of)
+  } else {
+    for (shadow in shadows) x[, real + shadow] <- x[order_of(shadow), real + shadow]
+  }
+  colnames(x) <- names
+  x
+}
+
+#' Shuffle the last columns of a sparse matrix, without making it dense
+#' @param x (`dgCMatrix`) The matrix.
+#' @param real (`integer(1)`) The number of columns to leave as they are.
+#' @param order_of (`function`) Gives the row order of each further column, by its number.
+#' @noRd
+shuffle_sparse_columns <- function(x, real, order_of) {
+  rows <- x@i + 1L
+  counts <- diff(x@p)
+  destination <- integer(nrow(x))
+  for (column in real + seq_len(ncol(x) - real)) {
+    stored <- x@p[[column]] + seq_len(counts[[column]])
+    destination[order_of(column - real)] <- seq_along(destination)
+    rows[stored] <- destination[rows[stored]]
+  }
+  Matrix::sparseMatrix(i = rows, p = x@p, x = x@x, dims = dim(x))
+}
+
+#' Check what an importance function returned, and put it in column order
+#' @param scores (any) What it returned.
+#' @param x (`data.frame`, `matrix` or `dgCMatrix`) What it was given.
+#' @noRd
+check_scores <- function(scores, x) {
+  if (is.data.frame(scores) && ncol(scores) == 1) {
+    scores <- as.matrix(scores)
+  }
+  if (!is.numeric(scores) || length(scores) != ncol(x)) {
+    stop_featsift("importance", c(
+      "The {.arg importance} function must return one number for each of the {ncol(x)} columns.",
+      x = "It returned {describe(scores)}.",
+      i = "Include the shadows, and give 0 to columns that the model did not use."
+    ))
+  }
+  # Many models report importances sorted by size.
+  by_name <- match(colnames(x), names(drop(scores)))
+  scores <- as.double(if (length(by_name) > 0 && !anyNA(by_name)) scores[by_name] else scores)
+  if (anyNA(scores)) {
+    stop_featsift("importance", c(
+      "The {.arg importance} function returned NA for {.field {column_names(x)[is.na(scores)]}}.",
+      i = "Give 0 to columns that the model could not score."
+    ))
+  }
+  scores
+}

@@ -1,0 +1,109 @@
+#' Plot a Boruta result
+#'
+#' Draws each feature's importance over the rounds, coloured by decision, beside the shadows.
+#'
+#' @param object A result of [select_boruta()]. Its rows may have been filtered.
+#' @param ... Must be empty.
+#' @param type (`character(1)`) `"box"` draws a box plot per feature, and one each for the rounds'
+#'   worst, mean and best shadow. `"rounds"` draws importance by round, with the best shadow as a
+#'   dashed line; a rejected feature's line ends where it was dropped.
+#' @param top_n (`integer(1)`) The most features to draw, best first; `Inf` draws all. Above 80, the
+#'   box plot leaves out the features' names.
+#' @return A ggplot, to which you can add layers.
+#' @export
+#' @examples
+#' set.seed(1)
+#' flowers <- cbind(iris, noise = matrix(rnorm(150 * 4), 150))
+#' result <- select_boruta(Species ~ ., data = flowers, rounds = 20, threads = 2)
+#' autoplot(result)
+#' autoplot(result, type = "rounds")
+autoplot.featsift_boruta <- function(object, ..., type = c("box", "rounds"), top_n = 30) {
+  check_no_dots(...)
+  type <- check_choice(type, c("box", "rounds"))
+  top_n <- if (identical(top_n, Inf)) Inf else check_count(top_n)
+  shadows <- stored_history(object, c("feature", "score", "rank", "decision"))$shadows
+  scored <- object[!is.na(object$score), ]
+  shown <- scored[utils::head(order(scored$rank), top_n), ]
+  history <- boruta_history(shown)
+  position <- match(history$feature, shown$feature)
+  history$decision <- factor(shown$decision[position], c(decision_levels, "shadow"))
+  plot <- switch(type,
+    box = plot_boruta_boxes(history, position, shown, shadows),
+    rounds = plot_boruta_rounds(history, shadows)
+  )
+  colours <- rlang::set_names(
+    plot_colours[c("main", "amber", "accent", "muted")], levels(history$decision)
+  )
+  plot +
+    ggplot2::scale_colour_manual(
+      NULL,
+      values = colours, limits = function(used) intersect(names(colours), used),
+      aesthetics = c("colour", "fill")
+    ) +
+    ggplot2::labs(caption = top_n_caption(nrow(shown), nrow(scored))) +
+    theme_featsift()
+}
+
+#' Box plots of the features and the shadows, sorted by median
+#' @param history (`data.frame`) From `boruta_history()`, with a `decision` column.
+#' @param position (`integer`) For each row of `history`, the row of `shown`.
+#' @param shown (`data.frame`) The rows of the result to draw.
+#' @param shadows (`matrix`) Each round's worst, mean and best shadow.
+#' @noRd
+plot_boruta_boxes <- function(history, position, shown, shadows) {
+  shadow_names <- c("(worst shadow)", "(mean shadow)", "(best shadow)")
+  boxes <- vctrs::vec_rbind(
+    history[c("round", "feature", "importance", "decision")],
+    tibble::tibble(
+      round = c(row(shadows)), feature = shadow_names[c(col(shadows))], importance = c(shadows),
+      decision = factor("shadow", levels(history$decision))
+    )
+  )
+  # Boxes are keyed by number, because a shortened or odd name could equal another.
+  medians <- c(shown$score, apply(shadows, 2, stats::median))
+  upwards <- rev(order(-medians))
+  boxes$box <- factor(c(position, nrow(shown) + c(col(shadows))), upwards)
+  is_crowded <- nrow(shown) > 80
+  labelled <- if (is_crowded) length(medians) else upwards
+  ggplot2::ggplot(boxes, ggplot2::aes(.data$importance, .data$box)) +
+    ggplot2::geom_vline(
+      xintercept = medians[[length(medians)]], linetype = "dashed", colour = plot_colours[["ink"]]
+    ) +
+    ggplot2::geom_boxplot(
+      ggplot2::aes(colour = .data$decision, fill = .data$decision),
+      alpha = 0.4, linewidth = 0.4, outlier.size = 0.6, orientation = "y",
+      outlier.shape = if (is_crowded) NA else 19
+    ) +
+    ggplot2::scale_y_discrete(
+      breaks = as.character(labelled),
+      labels = c(shorten_names(shown$feature), shadow_names)[labelled]
+    ) +
+    ggplot2::labs(x = "Importance", y = NULL)
+}
+
+#' A line per feature over the rounds, and the best shadow
+#' @inheritParams plot_boruta_boxes
+#' @noRd
+plot_boruta_rounds <- function(history, shadows) {
+  best <- tibble::tibble(round = seq_len(nrow(shadows)), importance = shadows[, 3])
+  by_decision <- ggplot2::aes(group = .data$feature, colour = .data$decision)
+  layers <- if (nrow(best) > 1) {
+    list(
+      ggplot2::geom_line(by_decision, alpha = 0.7, linewidth = 0.4),
+      ggplot2::geom_line(
+        ggplot2::aes(linetype = "best shadow"),
+        data = best, colour = plot_colours[["ink"]], linewidth = 0.7
+      ),
+      ggplot2::scale_linetype_manual(NULL, values = "dashed")
+    )
+  } else {
+    list(
+      ggplot2::geom_point(by_decision),
+      ggplot2::geom_hline(yintercept = best$importance, linetype = "dashed")
+    )
+  }
+  ggplot2::ggplot(history, ggplot2::aes(.data$round, .data$importance)) +
+    layers +
+    ggplot2::scale_x_continuous(breaks = function(limits) unique(round(pretty(limits)))) +
+    ggplot2::labs(x = "Round", y = "Importance")
+}

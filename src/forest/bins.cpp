@@ -1,0 +1,87 @@
+#include "forest/bins.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace featsift {
+namespace {
+
+constexpr int kValueBins = kMostBins - 1;  // one code is kept for NA
+constexpr double kTailShare = 0.25;        // of the bins, spaced evenly in log-odds of the rank
+constexpr std::size_t kComparisonsPerCheck = 1U << 20U;
+
+struct Entry {
+  double value;
+  std::uint32_t row;
+};
+
+std::vector<Entry> sort_present_values(const std::vector<double>& values, Workers& workers) {
+  std::vector<Entry> entries;
+  entries.reserve(values.size());
+  for (std::uint32_t row = 0; row < values.size(); ++row) {
+    if (!std::isnan(values[row])) entries.push_back({values[row], row});
+  }
+  std::size_t comparisons = 0;
+  std::sort(entries.begin(), entries.end(), [&](const Entry& left, const Entry& right) {
+    if (++comparisons % kComparisonsPerCheck == 0) workers.checkpoint();
+    return left.value < right.value;
+  });
+  return entries;
+}
+
+// Where each run of equal values starts, and then the end of the last.
+std::vector<std::uint32_t> find_runs(const std::vector<Entry>& sorted) {
+  std::vector<std::uint32_t> starts;
+  for (std::uint32_t at = 0; at < sorted.size(); ++at) {
+    if (at == 0 || sorted[at].value != sorted[at - 1].value) starts.push_back(at);
+  }
+  starts.push_back(static_cast<std::uint32_t>(sorted.size()));
+  return starts;
+}
+
+// A run's position is half by rows and half by distinct values: a common value, such as zero, then
+// gets a bin to itself without using up the bins of the others.
+int bin_of_run(const std::vector<std::uint32_t>& starts, std::size_t run, double most_log_odds) {
+  const double by_rows = 0.5 * (starts[run] + starts[run + 1]) / starts.back();
+  const double by_runs = (static_cast<double>(run) + 0.5) / static_cast<double>(starts.size() - 1);
+  const double position = (by_rows + by_runs) / 2;
+  const double by_odds = 0.5 + 0.5 * std::log(position / (1 - position)) / most_log_odds;
+  const double share = (1 - kTailShare) * position + kTailShare * by_odds;
+  return std::clamp(static_cast<int>(share * kValueBins), 0, kValueBins - 1);
+}
+
+}  // namespace
+
+Feature bin_column(const std::vector<double>& values, std::uint8_t* codes, Workers& workers) {
+  const std::size_t rows = values.size();
+  const std::vector<Entry> sorted = sort_present_values(values, workers);
+  const std::vector<std::uint32_t> starts = find_runs(sorted);
+  const std::size_t runs = starts.size() - 1;
+  const double most_log_odds = std::log(2.0 * static_cast<double>(rows));
+
+  Feature feature;
+  feature.codes = codes;
+  int last_bin = -1;
+  for (std::size_t run = 0; run < runs; ++run) {
+    const int bin =
+        runs <= kValueBins ? static_cast<int>(run) : bin_of_run(starts, run, most_log_odds);
+    if (bin > last_bin) {
+      last_bin = bin;
+      ++feature.values;
+    }
+    for (std::uint32_t at = starts[run]; at < starts[run + 1]; ++at) {
+      codes[sorted[at].row] = static_cast<std::uint8_t>(feature.values - 1);
+    }
+  }
+  feature.has_missing = sorted.size() < rows;
+  if (feature.has_missing) {
+    for (std::size_t row = 0; row < rows; ++row) {
+      if (std::isnan(values[row])) codes[row] = static_cast<std::uint8_t>(feature.values);
+    }
+    ++feature.values;
+  }
+  return feature;
+}
+
+}  // namespace featsift

@@ -1,0 +1,39 @@
+#ifndef FEATSIFT_FOREST_DATA_H
+#define FEATSIFT_FOREST_DATA_H
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace featsift {
+
+constexpr int kMostBins = 256;
+
+// A column as the forest sees it. Exactly one of `codes` and `levels` is set.
+struct Feature {
+  const std::uint8_t* codes = nullptr;  // ranks, from bin_column()
+  const int* levels = nullptr;          // an unordered factor, coded from 1, with NA as in R
+  int values = 0;                       // the number of codes, or of levels
+  bool has_missing = false;             // whether the last code stands for NA
+};
+
+// What the trees predict. Exactly one of `labels` and `numbers` is filled.
+struct ForestOutcome {
+  std::vector<int> labels;  // from 0
+  std::vector<double> numbers;
+  std::vector<float> weights;  // positive, one per row
+  int classes = 0;             // 0 for regression
+
+  std::size_t rows() const { return weights.size(); }
+};
+
+struct ForestSettings {
+  std::size_t trees = 0;
+  std::size_t mtry = 0;     // the features that each node tries
+  std::uint32_t min_n = 0;  // a node with this many bootstrap draws or fewer is a leaf
+  std::uint32_t depth = 0;  // the most splits from the root to a leaf
+};
+
+}  // namespace featsift
+
+#endif

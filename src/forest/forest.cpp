@@ -1,0 +1,110 @@
+#include "forest/forest.h"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <numeric>
+
+#include "forest/bootstrap.h"
+#include "forest/grower.h"
+#include "forest/out_of_bag.h"
+
+namespace featsift {
+namespace {
+
+// Trees' results wait to be added up in order, so this bounds their memory.
+constexpr std::size_t kTreesPerBatch = 1024;
+// Keeps a score finite when every tree reports the same change.
+constexpr double kLeastRelativeVariance = 1e-12;
+
+// Owns one shuffled copy of a feature.
+struct Shadow {
+  std::vector<std::uint8_t> codes;
+  std::vector<int> levels;
+
+  Feature fill(Feature source, std::size_t rows, const BorutaRound& round, std::size_t index) {
+    const auto shuffled = [&](auto& copy, const auto* values) {
+      copy.assign(values, values + rows);
+      round.shuffle(index, copy.data(), rows);
+      return copy.data();
+    };
+    if (source.levels != nullptr) {
+      source.levels = shuffled(levels, source.levels);
+    } else {
+      source.codes = shuffled(codes, source.codes);
+    }
+    return source;
+  }
+};
+
+// One thread's memory, aligned so that no cache line is shared with another's.
+struct alignas(128) WorkArea {
+  WorkArea(const std::vector<Feature>& features, const ForestOutcome& outcome,
+           const ForestSettings& settings, Workers& workers)
+      : grower(features, outcome, settings, workers), scorer(features.size(), outcome, workers) {}
+
+  Bootstrap sample;
+  TreeGrower grower;
+  OutOfBagScorer scorer;
+};
+
+std::vector<std::uint32_t> order_by_class(const ForestOutcome& outcome) {
+  std::vector<std::uint32_t> order(outcome.rows());
+  std::iota(order.begin(), order.end(), 0U);
+  std::vector<std::uint32_t> starts(static_cast<std::size_t>(outcome.classes) + 1);
+  for (const int label : outcome.labels) ++starts[static_cast<std::size_t>(label) + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (std::uint32_t row = 0; row < outcome.labels.size(); ++row) {
+    order[starts[static_cast<std::size_t>(outcome.labels[row])]++] = row;
+  }
+  return order;
+}
+
+double z_score(double sum, double squares, double trees) {
+  if (squares == 0) return 0;
+  const double mean = sum / trees;
+  const double variance = std::max(squares / trees - mean * mean, kLeastRelativeVariance * squares);
+  return mean / std::sqrt(variance / trees);
+}
+
+}  // namespace
+
+std::vector<double> forest_importance(std::vector<Feature> features,
+                                      const std::vector<Feature>& shadowed,
+                                      const ForestOutcome& outcome, const ForestSettings& settings,
+                                      const BorutaRound& round, Workers& workers) {
+  const std::size_t real = features.size();
+  std::vector<Shadow> shadows(shadowed.size());
+  features.resize(real + shadows.size());
+  workers.for_each(shadows.size(), [&](std::size_t index, std::size_t /*worker*/) {
+    features[real + index] = shadows[index].fill(shadowed[index], outcome.rows(), round, index);
+  });
+
+  const std::vector<std::uint32_t> order = order_by_class(outcome);
+  std::vector<std::unique_ptr<WorkArea>> areas(workers.threads());
+  std::vector<double> sums(features.size());
+  std::vector<double> squares(features.size());
+  for (std::size_t first = 0; first < settings.trees; first += kTreesPerBatch) {
+    std::vector<std::vector<LossChange>> batch(std::min(kTreesPerBatch, settings.trees - first));
+    workers.for_each(batch.size(), [&](std::size_t index, std::size_t worker) {
+      std::unique_ptr<WorkArea>& area = areas[worker];
+      if (!area) area = std::make_unique<WorkArea>(features, outcome, settings, workers);
+      RandomStream random = round.tree_stream(first + index);
+      area->sample.draw(order, random);
+      const GrownTree& tree = area->grower.grow(area->sample, random);
+      batch[index] = area->scorer.score(tree, area->sample.out_of_bag, random);
+    });
+    for (const std::vector<LossChange>& changes : batch) {
+      for (const LossChange& found : changes) {
+        sums[found.feature] += found.change;
+        squares[found.feature] += found.change * found.change;
+      }
+    }
+  }
+  for (std::size_t index = 0; index < sums.size(); ++index) {
+    sums[index] = z_score(sums[index], squares[index], static_cast<double>(settings.trees));
+  }
+  return sums;
+}
+
+}  // namespace featsift

@@ -1,0 +1,65 @@
+#ifndef FEATSIFT_FOREST_TREE_COLUMNS_H
+#define FEATSIFT_FOREST_TREE_COLUMNS_H
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "base/random.h"
+#include "forest/bootstrap.h"
+#include "forest/data.h"
+
+namespace featsift {
+
+// Ordered codes from 0 to `bins` - 1, one per row.
+struct CodedColumn {
+  const std::uint8_t* codes = nullptr;
+  int bins = 0;
+};
+
+// Gives every feature an order for the life of one tree, so that every split is a threshold.
+// NA goes below or above all numbers by the toss of a coin. A factor's levels, NA among them, are
+// ordered at random, or by the in-bag outcome if there are many and it clearly depends on them.
+class TreeColumns {
+ public:
+  TreeColumns(const std::vector<Feature>& features, const ForestOutcome& outcome);
+
+  std::size_t size() const { return columns_.size(); }
+
+  // Forgets the last tree's orders.
+  void reset();
+
+  // A feature is ordered when it is first asked for. The result is valid until reset().
+  CodedColumn get(std::uint32_t feature, const Bootstrap& sample, RandomStream& random) {
+    if (columns_[feature].codes == nullptr) recode(feature, sample, random);
+    return columns_[feature];
+  }
+
+ private:
+  struct Level {
+    double rows = 0;
+    double sum = 0;
+  };
+
+  void recode(std::uint32_t feature, const Bootstrap& sample, RandomStream& random);
+  CodedColumn place_missing(const Feature& feature, RandomStream& random);
+  CodedColumn order_levels(const Feature& feature, const Bootstrap& sample, RandomStream& random);
+  bool outcome_follows_levels(const Feature& feature, const Bootstrap& sample,
+                              RandomStream& random);
+  std::uint8_t* take_buffer();
+
+  const std::vector<Feature>& features_;
+  const ForestOutcome& outcome_;
+  std::vector<CodedColumn> columns_;
+  std::vector<std::uint32_t> recoded_;
+  std::vector<std::vector<std::uint8_t>> buffers_;
+  std::size_t buffers_taken_ = 0;
+  std::vector<Level> levels_;
+  std::vector<std::uint32_t> level_order_;
+  std::vector<std::uint8_t> level_codes_;
+  std::vector<double> class_scores_;
+};
+
+}  // namespace featsift
+
+#endif

@@ -1,0 +1,169 @@
+#include "linear/glm_design.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace featsift {
+namespace {
+
+// Small enough for the reference BLAS to finish well within the time allowed for an interrupt.
+constexpr std::size_t kProductsPerBlock = 1U << 26U;
+
+void standardise(double* values, const arma::vec& weights) {
+  const std::size_t rows = weights.n_elem;
+  double lowest = std::numeric_limits<double>::infinity();
+  double highest = -lowest;
+  for (std::size_t row = 0; row < rows; ++row) {
+    lowest = std::min(lowest, values[row]);
+    highest = std::max(highest, values[row]);
+  }
+  // Mapping to [0, 1] first keeps large offsets exact and squares finite.
+  const double half_range = highest / 2 - lowest / 2;
+  if (!(half_range > 0)) {
+    std::fill_n(values, rows, 0.0);
+    return;
+  }
+  double present = 0;
+  double sum = 0;
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (std::isnan(values[row])) continue;
+    values[row] = (values[row] / 2 - lowest / 2) / half_range;
+    present += weights[row];
+    sum += weights[row] * values[row];
+  }
+  const double mean = sum / present;
+  double squares = 0;
+  for (std::size_t row = 0; row < rows; ++row) {
+    values[row] = std::isnan(values[row]) ? 0 : values[row] - mean;
+    squares += weights[row] * values[row] * values[row];
+  }
+  const double scale = std::sqrt(static_cast<double>(rows) / squares);
+  for (std::size_t row = 0; row < rows; ++row) values[row] *= scale;
+}
+
+}  // namespace
+
+GlmDesign::GlmDesign(const std::vector<Column>& features, const std::vector<Column>& shadowed,
+                     const arma::vec& weights, const BorutaRound& round, Workers& workers)
+    : workers_(workers) {
+  const std::size_t rows = weights.n_elem;
+  const std::size_t real = features.size();
+  const auto source = [&](std::size_t index) -> const Column& {
+    return index < real ? features[index] : shadowed[index - real];
+  };
+  std::size_t numbers = 0;
+  std::size_t factors = 0;
+  for (std::size_t index = 0; index < real + shadowed.size(); ++index) {
+    const bool is_factor = source(index).levels > 0;
+    places_.push_back({is_factor, is_factor ? factors++ : numbers++});
+  }
+  numbers_.set_size(weights.n_elem, static_cast<arma::uword>(numbers));
+  factors_.resize(factors);
+
+  workers.for_each(places_.size(), [&](std::size_t index, std::size_t /*worker*/) {
+    const Column& column = source(index);
+    if (!places_[index].is_factor) {
+      double* values = numbers_.memptr() + places_[index].index * rows;
+      column.read(0, rows, values);
+      if (index >= real) round.shuffle(index - real, values, rows);
+      standardise(values, weights);
+      return;
+    }
+    Factor& factor = factors_[places_[index].index];
+    factor.levels.assign(column.integers, column.integers + rows);
+    if (index >= real) round.shuffle(index - real, factor.levels.data(), rows);
+    factor.shares.resize(static_cast<std::size_t>(column.levels) + 1);
+    for (std::size_t row = 0; row < rows; ++row) {
+      if (factor.levels[row] >= factor.shares.size()) factor.levels[row] = 0;
+      factor.shares[factor.levels[row]] += weights[row] / static_cast<double>(rows);
+    }
+    for (const double share : factor.shares) {
+      factor.scales.push_back(share > 0 ? 1 / std::sqrt(share) : 0);
+    }
+  });
+
+  terms_ = numbers_.n_cols;
+  for (Factor& factor : factors_) {
+    factor.first_term = terms_;
+    terms_ += static_cast<arma::uword>(factor.shares.size());
+  }
+  ++terms_;
+}
+
+template <typename Step>
+void GlmDesign::for_each_block(arma::uword outputs, const Step& step) const {
+  const std::size_t per_column = static_cast<std::size_t>(numbers_.n_rows) * outputs;
+  const auto width = static_cast<arma::uword>(kProductsPerBlock / per_column + 1);
+  for (arma::uword first = 0; first < numbers_.n_cols; first += width) {
+    step(first, std::min(first + width, numbers_.n_cols) - 1);
+    workers_.checkpoint();
+  }
+}
+
+arma::mat GlmDesign::times(const arma::mat& coefficients) const {
+  arma::mat result = arma::repmat(coefficients.row(terms_ - 1), numbers_.n_rows, 1);
+  for_each_block(result.n_cols, [&](arma::uword first, arma::uword last) {
+    result += numbers_.cols(first, last) * coefficients.rows(first, last);
+  });
+  std::vector<double> effects;
+  for (const Factor& factor : factors_) {
+    effects.resize(factor.shares.size());
+    for (arma::uword output = 0; output < result.n_cols; ++output) {
+      const double* own = coefficients.colptr(output) + factor.first_term;
+      double mean = 0;
+      for (std::size_t level = 0; level < effects.size(); ++level) {
+        effects[level] = own[level] * factor.scales[level];
+        mean += effects[level] * factor.shares[level];
+      }
+      double* values = result.colptr(output);
+      for (const std::uint32_t level : factor.levels) *values++ += effects[level] - mean;
+    }
+    workers_.checkpoint();
+  }
+  return result;
+}
+
+arma::mat GlmDesign::transposed_times(const arma::mat& residuals) const {
+  arma::mat result(terms_, residuals.n_cols, arma::fill::zeros);
+  result.row(terms_ - 1) = arma::sum(residuals, 0);
+  for_each_block(result.n_cols, [&](arma::uword first, arma::uword last) {
+    result.rows(first, last) = numbers_.cols(first, last).t() * residuals;
+  });
+  for (const Factor& factor : factors_) {
+    for (arma::uword output = 0; output < result.n_cols; ++output) {
+      double* own = result.colptr(output) + factor.first_term;
+      const double* values = residuals.colptr(output);
+      for (const std::uint32_t level : factor.levels) own[level] += *values++;
+      const double total = result(terms_ - 1, output);
+      for (std::size_t level = 0; level < factor.shares.size(); ++level) {
+        own[level] = (own[level] - factor.shares[level] * total) * factor.scales[level];
+      }
+    }
+    workers_.checkpoint();
+  }
+  return result;
+}
+
+std::vector<double> GlmDesign::sizes(const arma::mat& coefficients) const {
+  const arma::vec squares = arma::sum(arma::square(coefficients), 1);
+  std::vector<double> result;
+  result.reserve(places_.size());
+  for (const Place& place : places_) {
+    if (!place.is_factor) {
+      result.push_back(std::sqrt(squares[static_cast<arma::uword>(place.index)]));
+      continue;
+    }
+    const Factor& factor = factors_[place.index];
+    double sum = 0;
+    double freedom = -1;
+    for (arma::uword level = 0; level < factor.shares.size(); ++level) {
+      sum += squares[factor.first_term + level];
+      if (factor.shares[level] > 0) freedom += 1;
+    }
+    result.push_back(freedom > 0 ? std::sqrt(sum / freedom) : 0);
+  }
+  return result;
+}
+
+}  // namespace featsift

@@ -1,0 +1,136 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+#include "base/boruta_round.h"
+#include "forest/bins.h"
+#include "forest/forest.h"
+#include "r_bridge.h"
+
+namespace featsift {
+namespace {
+
+// Two levels have only one order, so they can be binned once like numbers.
+bool needs_ordering(const Column& column) { return column.levels > 2; }
+
+std::vector<double> read_rows(const Column& column, std::size_t table_rows, const int* rows,
+                              std::size_t count) {
+  std::vector<double> values(table_rows);
+  column.read(0, table_rows, values.data());
+  // The rows ascend, so none is overwritten before it is read.
+  for (std::size_t at = 0; at < count; ++at) {
+    values[at] = values[static_cast<std::size_t>(rows[at] - 1)];
+  }
+  values.resize(count);
+  return values;
+}
+
+std::vector<Feature> view_features(const Rcpp::List& binned, const Rcpp::IntegerVector& positions) {
+  const Rcpp::List columns = binned["columns"];
+  const Rcpp::IntegerVector values = binned["values"];
+  const Rcpp::LogicalVector has_missing = binned["has_missing"];
+  std::vector<Feature> features;
+  features.reserve(static_cast<std::size_t>(positions.size()));
+  for (const int position : positions) {
+    SEXP column = columns[position - 1];
+    Feature feature;
+    if (TYPEOF(column) == RAWSXP) {
+      feature.codes = RAW(column);
+    } else {
+      feature.levels = INTEGER_RO(column);
+    }
+    feature.values = values[position - 1];
+    feature.has_missing = has_missing[position - 1] != 0;
+    features.push_back(feature);
+  }
+  return features;
+}
+
+ForestOutcome read_outcome(SEXP y, const Rcpp::NumericVector& weights) {
+  ForestOutcome outcome;
+  outcome.weights.assign(weights.begin(), weights.end());
+  if (TYPEOF(y) == REALSXP) {
+    outcome.numbers.assign(REAL_RO(y), REAL_RO(y) + Rf_xlength(y));
+  } else {
+    outcome.labels.assign(INTEGER_RO(y), INTEGER_RO(y) + Rf_xlength(y));
+    outcome.classes = *std::max_element(outcome.labels.begin(), outcome.labels.end()) + 1;
+  }
+  return outcome;
+}
+
+}  // namespace
+}  // namespace featsift
+
+// The ascending `rows` of `columns`, each as raw rank codes or as a factor's integer codes.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_bin_columns(SEXP x, const Rcpp::IntegerVector& rows,
+                           const Rcpp::IntegerVector& columns, int threads) {
+  using namespace featsift;
+  const Table table = view_table(x);
+  Rcpp::List binned(columns.size());
+  std::vector<const Column*> sources;
+  std::vector<std::uint8_t*> codes;
+  Rcpp::IntegerVector values(columns.size());
+  for (R_xlen_t index = 0; index < columns.size(); ++index) {
+    const Column& column = table.columns.at(static_cast<std::size_t>(columns[index] - 1));
+    sources.push_back(&column);
+    if (needs_ordering(column)) {
+      Rcpp::IntegerVector levels(rows.size());
+      std::transform(rows.begin(), rows.end(), levels.begin(),
+                     [&](int row) { return column.integers[row - 1]; });
+      binned[index] = levels;
+      values[index] = column.levels;
+      codes.push_back(nullptr);
+    } else {
+      Rcpp::RawVector ranks(Rcpp::no_init(rows.size()));
+      binned[index] = ranks;
+      codes.push_back(ranks.begin());
+    }
+    if (index % 64 == 63) Rcpp::checkUserInterrupt();
+  }
+
+  Rcpp::LogicalVector has_missing(columns.size());
+  int* value_counts = values.begin();
+  int* missing_flags = has_missing.begin();
+  const int* kept_rows = rows.begin();
+  const auto count = static_cast<std::size_t>(rows.size());
+  Workers workers = make_workers(threads);
+  workers.for_each(sources.size(), [&](std::size_t index, std::size_t /*worker*/) {
+    if (codes[index] == nullptr) return;
+    const std::vector<double> column = read_rows(*sources[index], table.rows, kept_rows, count);
+    const Feature feature = bin_column(column, codes[index], workers);
+    value_counts[index] = feature.values;
+    missing_flags[index] = static_cast<int>(feature.has_missing);
+  });
+  return Rcpp::List::create(Rcpp::Named("columns") = binned, Rcpp::Named("values") = values,
+                            Rcpp::Named("has_missing") = has_missing);
+}
+
+// `y` holds doubles, or integer labels from 0. `round` comes from new_round().
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_forest_importance(const Rcpp::List& binned, SEXP y,
+                                          const Rcpp::NumericVector& weights,
+                                          const Rcpp::List& settings, const Rcpp::List& round,
+                                          int threads, SEXP on_progress) {
+  using namespace featsift;
+  const ForestSettings forest = {settings["trees"], settings["mtry"], settings["min_n"],
+                                 settings["tree_depth"]};
+  Workers workers = make_workers(threads, on_progress);
+  const std::vector<double> scores = forest_importance(
+      view_features(binned, round["features"]), view_features(binned, round["shadowed"]),
+      read_outcome(y, weights), forest, {as_seed(round["seed"]), round["number"]}, workers);
+  return {scores.begin(), scores.end()};
+}
+
+// The row order of shadow number `shadow`, counted from 1, in one round.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_shadow_rows(int rows, double seed, int round, int shadow) {
+  Rcpp::IntegerVector order(Rcpp::no_init(rows));
+  std::iota(order.begin(), order.end(), 1);
+  const featsift::BorutaRound streams = {featsift::as_seed(seed),
+                                         static_cast<std::uint64_t>(round)};
+  streams.shuffle(static_cast<std::size_t>(shadow - 1), order.begin(),
+                  static_cast<std::size_t>(rows));
+  return order;
+}

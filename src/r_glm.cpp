@@ -1,0 +1,46 @@
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "linear/glm.h"
+#include "r_bridge.h"
+
+// The position, from 1, of the first column with an infinite value, or 0.
+// [[Rcpp::export(rng = false)]]
+int cpp_first_infinite_column(SEXP x) {
+  int position = 0;
+  for (const featsift::Column& column : featsift::view_table(x).columns) {
+    ++position;
+    if (column.reals == nullptr) continue;
+    const auto is_infinite = [](double value) { return std::isinf(value); };
+    if (std::any_of(column.reals, column.reals + column.stored, is_infinite)) return position;
+  }
+  return 0;
+}
+
+// `y` holds doubles, or integer labels from 0. `round` comes from new_round().
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_glm_importance(SEXP x, SEXP y, const Rcpp::NumericVector& weights,
+                                       double penalty, const Rcpp::List& round, int threads) {
+  using namespace featsift;
+  const Table table = view_table(x);
+  const auto pick = [&](const Rcpp::IntegerVector& positions) {
+    std::vector<Column> columns;
+    for (const int position : positions) {
+      columns.push_back(table.columns.at(static_cast<std::size_t>(position - 1)));
+    }
+    return columns;
+  };
+  GlmOutcome outcome;
+  outcome.values = Rcpp::as<std::vector<double>>(y);
+  outcome.weights.assign(weights.begin(), weights.end());
+  if (TYPEOF(y) == INTSXP) {
+    const double last_label = *std::max_element(outcome.values.begin(), outcome.values.end());
+    outcome.classes = static_cast<std::size_t>(last_label) + 1;
+  }
+  Workers workers = make_workers(threads);
+  const std::vector<double> sizes =
+      glm_importance(pick(round["features"]), pick(round["shadowed"]), outcome, penalty,
+                     {as_seed(round["seed"]), round["number"]}, workers);
+  return {sizes.begin(), sizes.end()};
+}
