@@ -48,6 +48,15 @@ as_classes <- function(y) {
   as_categories(y, labels[!is_blank_text(labels)])
 }
 
+#' Whole numbers as a factor, without turning each into text as [factor()] does
+#' @param y (`numeric`) The outcome.
+#' @noRd
+numbers_as_classes <- function(y) {
+  labels <- sort(unique(y))
+  check_limit(length(labels), "classes", "y")
+  structure(match(y, labels), levels = sprintf("%.0f", labels), class = "factor")
+}
+
 #' Refuse an outcome that no feature could explain
 #' @param y (`factor` or `numeric`) The outcome, with no `NA`.
 #' @noRd

@@ -61,9 +61,7 @@ selector_view <- function(x, y, data = NULL, weights = NULL, outcome = "known") 
 #' @param view (`list`) From `selector_view()`.
 #' @noRd
 narrow_input <- function(view) {
-  if (length(view$columns) == 0) {
-    stop_featsift("data", "{.arg x} has no feature that can be scored.")
-  }
+  check_has_features(view)
   narrow <- function(table) {
     if (length(view$columns) < (ncol(table) %||% length(table))) {
       table <- slice_columns(table, view$columns)
@@ -77,6 +75,15 @@ narrow_input <- function(view) {
   view$table <- if (is.list(view$table)) narrow(view$table) else view$x
   view$columns <- seq_along(view$columns)
   view
+}
+
+#' Refuse a view whose features are all ID-like
+#' @inheritParams narrow_input
+#' @noRd
+check_has_features <- function(view) {
+  if (length(view$columns) == 0) {
+    stop_featsift("data", "{.arg x} has no feature that can be scored.")
+  }
 }
 
 #' Take columns of any table by position

@@ -1,3 +1,5 @@
+distance_score_name <- "Distance score (lower is better)"
+
 #' Rank features by how well they keep classes apart
 #'
 #' Scores each feature by its distances within classes relative to those between classes. Lower is
@@ -45,7 +47,7 @@ select_distance <- function(x, y, ..., data = NULL, num_terms = NULL, threads = 
       Method = "distance score, lower is better",
       Rows = paste(count_rows(input), "in", nlevels(input$y), "classes")
     ),
-    score_name = "Distance score (lower is better)", sort_by = list(score)
+    score_name = distance_score_name, sort_by = list(score)
   )
 }
 
@@ -77,8 +79,5 @@ as_distance_classes <- function(y) {
   if (length(labels) == length(y)) {
     stop_featsift("outcome", "The distance score needs a class with at least 2 rows in {.arg y}.")
   }
-  if (is.factor(y)) {
-    return(y)
-  }
-  structure(match(y, labels), levels = format_count(labels), class = "factor")
+  if (is.factor(y)) y else numbers_as_classes(y)
 }

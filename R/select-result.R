@@ -28,7 +28,10 @@ new_selection <- function(input, score, selected, class, header, ..., sort_by = 
   )
   columns[names(extra)] <- lapply(names(extra), function(name) arrange(extra[[name]], fill[[name]]))
   counts <- paste(format_count(sum(columns$selected)), "of", format_count(length(columns$rank)))
-  new_result(columns, c(class, "featsift_selection"), c(header, Selected = counts), ...)
+  new_result(
+    columns, c(class, "featsift_selection"), c(header, Selected = counts), ...,
+    column_order = input$features
+  )
 }
 
 #' Names of the selected features

@@ -47,7 +47,7 @@ select_variance <- function(x, ..., data = NULL, threshold = 0, threads = NULL) 
   threshold <- check_number(threshold, min = 0)
   threads <- resolve_threads(threads)
   input <- selector_view(x, data = data, outcome = "none")
-  score <- tidy_scores(cpp_variance_scores(input$table, input$columns, threads), input)
+  score <- variance_scores(input, threads)
   new_selection(
     input, score,
     selected = !is.na(score) & score > threshold * (1 + score_rounding),
@@ -55,4 +55,12 @@ select_variance <- function(x, ..., data = NULL, threshold = 0, threads = NULL) 
     header = c(Method = paste("variance above", format(threshold)), Rows = count_rows(input)),
     score_name = "Variance", threshold = threshold
   )
+}
+
+#' The variance of each usable feature
+#' @param input (`list`) From `selector_view()`.
+#' @param threads (`integer(1)`) The number of threads.
+#' @noRd
+variance_scores <- function(input, threads) {
+  tidy_scores(cpp_variance_scores(input$table, input$columns, input$rows, threads), input)
 }

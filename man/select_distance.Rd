@@ -70,6 +70,7 @@ select_distance(mtcars, "cyl")
 }
 \seealso{
 Other selectors:
+\code{\link[=select_hybrid]{select_hybrid()}},
 \code{\link[=select_variance]{select_variance()}}
 }
 \concept{selectors}

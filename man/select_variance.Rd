@@ -66,6 +66,7 @@ selected_features(result)
 \code{\link[=selected_features]{selected_features()}}, \code{\link[=autoplot.featsift_selection]{autoplot.featsift_selection()}}
 
 Other selectors:
-\code{\link[=select_distance]{select_distance()}}
+\code{\link[=select_distance]{select_distance()}},
+\code{\link[=select_hybrid]{select_hybrid()}}
 }
 \concept{selectors}

@@ -12,14 +12,15 @@ Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
 // cpp_variance_scores
-std::vector<double> cpp_variance_scores(SEXP x, Rcpp::IntegerVector columns, int threads);
-RcppExport SEXP _featsift_cpp_variance_scores(SEXP xSEXP, SEXP columnsSEXP, SEXP threadsSEXP) {
+std::vector<double> cpp_variance_scores(SEXP x, Rcpp::IntegerVector columns, Rcpp::IntegerVector rows, int threads);
+RcppExport SEXP _featsift_cpp_variance_scores(SEXP xSEXP, SEXP columnsSEXP, SEXP rowsSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_variance_scores(x, columns, threads));
+    rcpp_result_gen = Rcpp::wrap(cpp_variance_scores(x, columns, rows, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -153,9 +154,24 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_ridge_paths
+void cpp_ridge_paths(SEXP x, Rcpp::IntegerVector columns, SEXP outcome, Rcpp::List folds, Rcpp::List settings, Rcpp::Function on_fold, int threads);
+RcppExport SEXP _featsift_cpp_ridge_paths(SEXP xSEXP, SEXP columnsSEXP, SEXP outcomeSEXP, SEXP foldsSEXP, SEXP settingsSEXP, SEXP on_foldSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type outcome(outcomeSEXP);
+    Rcpp::traits::input_parameter< Rcpp::List >::type folds(foldsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::List >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< Rcpp::Function >::type on_fold(on_foldSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    cpp_ridge_paths(x, columns, outcome, folds, settings, on_fold, threads);
+    return R_NilValue;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_featsift_cpp_variance_scores", (DL_FUNC) &_featsift_cpp_variance_scores, 3},
+    {"_featsift_cpp_variance_scores", (DL_FUNC) &_featsift_cpp_variance_scores, 4},
     {"_featsift_cpp_distance_scores", (DL_FUNC) &_featsift_cpp_distance_scores, 5},
     {"_featsift_cpp_correlation_scores", (DL_FUNC) &_featsift_cpp_correlation_scores, 5},
     {"_featsift_cpp_bin_columns", (DL_FUNC) &_featsift_cpp_bin_columns, 4},
@@ -166,6 +182,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_is_plain_column", (DL_FUNC) &_featsift_cpp_is_plain_column, 2},
     {"_featsift_cpp_columns_equal", (DL_FUNC) &_featsift_cpp_columns_equal, 3},
     {"_featsift_cpp_score", (DL_FUNC) &_featsift_cpp_score, 3},
+    {"_featsift_cpp_ridge_paths", (DL_FUNC) &_featsift_cpp_ridge_paths, 7},
     {NULL, NULL, 0}
 };
 

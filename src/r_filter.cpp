@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -14,12 +13,23 @@
 // Each binding scores `columns` of `x`. `rows` may repeat, and `y` has one value for each of them.
 // Both count from 1.
 
+namespace {
+
 using featsift::Column;
 
+std::vector<double> count_rows(const Rcpp::IntegerVector& rows, std::size_t table_rows) {
+  std::vector<double> counts(table_rows);
+  for (const int row : rows) ++counts.at(static_cast<std::size_t>(row - 1));
+  return counts;
+}
+
+}  // namespace
+
 // [[Rcpp::export(rng = false)]]
-std::vector<double> cpp_variance_scores(SEXP x, Rcpp::IntegerVector columns, int threads) {
+std::vector<double> cpp_variance_scores(SEXP x, Rcpp::IntegerVector columns,
+                                        Rcpp::IntegerVector rows, int threads) {
   const featsift::Table table = featsift::view_columns(x, columns);
-  const featsift::Sample sample(std::vector<double>(table.rows, 1));
+  const featsift::Sample sample(count_rows(rows, table.rows));
   featsift::Workers workers = featsift::make_workers(threads);
   return score_columns(table, workers, [&](const Column& column, std::size_t /*worker*/) {
     return variance_score(column, sample);
@@ -48,14 +58,11 @@ std::vector<double> cpp_correlation_scores(SEXP x, Rcpp::IntegerVector columns,
                                            Rcpp::IntegerVector rows, Rcpp::NumericVector y,
                                            int threads) {
   const featsift::Table table = featsift::view_columns(x, columns);
-  std::vector<double> weights(table.rows);
   std::vector<double> outcome(table.rows);
   for (R_xlen_t at = 0; at < rows.size(); ++at) {
-    const auto row = static_cast<std::size_t>(rows[at] - 1);
-    ++weights.at(row);
-    outcome[row] = y[at];
+    outcome.at(static_cast<std::size_t>(rows[at] - 1)) = y[at];
   }
-  const featsift::Sample sample(std::move(weights), std::move(outcome));
+  const featsift::Sample sample(count_rows(rows, table.rows), std::move(outcome));
   featsift::Workers workers = featsift::make_workers(threads);
   return score_columns(table, workers, [&](const Column& column, std::size_t /*worker*/) {
     return std::sqrt(associate(column, sample).share);

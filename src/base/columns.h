@@ -12,10 +12,9 @@ namespace featsift {
 
 // Runs `body(position, worker)` for each column. Short columns are handed out in batches.
 template <typename Body>
-void for_each_column(const Table& table, Workers& workers, const Body& body) {
+void for_each_column(std::size_t rows, std::size_t columns, Workers& workers, const Body& body) {
   constexpr std::size_t kBatchCells = 1U << 14U;
-  const std::size_t batch = kBatchCells / (table.rows + 1) + 1;
-  const std::size_t columns = table.columns.size();
+  const std::size_t batch = kBatchCells / (rows + 1) + 1;
   workers.for_each((columns + batch - 1) / batch, [&](std::size_t item, std::size_t worker) {
     for (std::size_t at = item * batch; at < std::min(columns, (item + 1) * batch); ++at) {
       body(at, worker);
@@ -27,9 +26,10 @@ void for_each_column(const Table& table, Workers& workers, const Body& body) {
 template <typename Score>
 std::vector<double> score_columns(const Table& table, Workers& workers, const Score& score) {
   std::vector<double> scores(table.columns.size());
-  for_each_column(table, workers, [&](std::size_t position, std::size_t worker) {
-    scores[position] = score(table.columns[position], worker);
-  });
+  for_each_column(table.rows, scores.size(), workers,
+                  [&](std::size_t position, std::size_t worker) {
+                    scores[position] = score(table.columns[position], worker);
+                  });
   return scores;
 }
 

@@ -1,0 +1,127 @@
+#' Turn any form of `folds` into a list of ascending `training` and `held_out` positions in `y`
+#' @param folds (any) What the user gave.
+#' @param input (`list`) From `selector_view()`.
+#' @noRd
+as_folds <- function(folds, input) {
+  count <- length(input$y)
+  if (is.numeric(folds) && length(folds) == 1) {
+    folds <- deal_folds(input$y, check_count(folds, min = 2, max = count))
+    return(lapply(folds, function(rows) list(training = seq_len(count)[-rows], held_out = rows)))
+  }
+  splits <- if (inherits(folds, c("rset", "rsplit"))) {
+    rsample_splits(folds, input$row_count)
+  } else {
+    listed_splits(folds, input$row_count)
+  }
+  position <- match(seq_len(input$row_count), input$rows)
+  lapply(seq_along(splits), function(number) {
+    fold <- lapply(splits[[number]], function(rows) sort(position[rows]))
+    if (length(fold$held_out) < 1 || length(fold$training) < 2) {
+      stop_featsift("folds", c(
+        "Fold {number} of {.arg folds} trains on {length(fold$training)} row{?s} and holds out
+         {length(fold$held_out)}.",
+        i = "Each fold needs at least 2 and 1, counting only rows with an outcome."
+      ))
+    }
+    if (any(fold$held_out %in% fold$training)) {
+      stop_featsift("folds", "Fold {number} of {.arg folds} is validated on rows it trains on.")
+    }
+    fold
+  })
+}
+
+#' Deal shuffled rows into folds, class by class
+#' @param y (`factor` or `numeric`) The outcome.
+#' @param count (`integer(1)`) The number of folds.
+#' @noRd
+deal_folds <- function(y, count) {
+  rows <- sample.int(length(y))
+  if (is.factor(y)) {
+    # Classes go in order of appearance, so that the order of the levels changes nothing.
+    codes <- as.integer(y)
+    rows <- rows[order(match(codes, unique(codes))[rows])]
+  }
+  fold <- integer(length(y))
+  fold[rows] <- rep_len(seq_len(count), length(y))
+  unname(split(seq_along(y), fold))
+}
+
+#' The user's rows in each split of an rsample object
+#' @param folds (`rset` or `rsplit`) The object.
+#' @param row_count (`integer(1)`) The rows of `x`.
+#' @noRd
+rsample_splits <- function(folds, row_count) {
+  rlang::check_installed("rsample", "to read its splits.")
+  splits <- if (inherits(folds, "rsplit")) list(folds) else folds$splits
+  lapply(splits, function(split) {
+    if (dim(split)[["n"]] != row_count) {
+      stop_featsift("folds", c(
+        "{.arg folds} splits {dim(split)[['n']]} rows, but {.arg x} has {row_count}.",
+        i = "Make the folds from the same rows, in the same order."
+      ))
+    }
+    list(
+      training = as.integer(split, data = "analysis"),
+      held_out = as.integer(split, data = "assessment")
+    )
+  })
+}
+
+#' The user's rows in each split of a list of held-out rows
+#' @param folds (any) What the user gave.
+#' @inheritParams rsample_splits
+#' @noRd
+listed_splits <- function(folds, row_count) {
+  if (!rlang::is_bare_list(folds) || length(folds) == 0) {
+    stop_argument(folds, "folds", "a count, a list of held-out row numbers or an rsample object")
+  }
+  lapply(seq_along(folds), function(number) {
+    rows <- folds[[number]]
+    if (!is_positions(rows, row_count) || anyDuplicated(as.vector(rows))) {
+      stop_featsift(
+        "folds", "Fold {number} of {.arg folds} must be distinct row numbers from 1 to {row_count}."
+      )
+    }
+    list(training = seq_len(row_count)[-rows], held_out = as.integer(rows))
+  })
+}
+
+#' Whether a value is one or more whole numbers from 1 to `max`
+#' @param value (any) What the user gave.
+#' @param max (`integer(1)`) The largest allowed.
+#' @noRd
+is_positions <- function(value, max) {
+  is.numeric(value) && length(value) > 0 && rlang::is_integerish(value, finite = TRUE) &&
+    all(value >= 1 & value <= max)
+}
+
+#' Some of the outcome, without the classes that those rows lack
+#' @param input (`list`) From `selector_view()`.
+#' @param cases (`integer`) Positions in `y`.
+#' @noRd
+outcome_of <- function(input, cases) {
+  y <- input$y[cases]
+  if (is.factor(y)) as_categories(y, used_labels(y)) else y
+}
+
+#' Make a function that takes the stacked predictions of all folds, and scores each fold
+#'
+#' How to read predictions is settled on all held-out rows, since one fold may lack a class.
+#' @param job (`list`) From `hybrid_job()`.
+#' @param prediction (vector or `matrix`) Stacked predictions of the form that will come.
+#' @noRd
+fold_scorer <- function(job, prediction) {
+  held_out <- lapply(job$folds, `[[`, "held_out")
+  y <- job$input$y[unlist(held_out)]
+  task <- scoring_task(y, prediction, job$metrics)
+  parts <- split(seq_along(y), rep(seq_along(held_out), lengths(held_out)))
+  tasks <- lapply(parts, function(rows) {
+    replace(task, c("rows", "y", "truth"), list(length(rows), y[rows], task$truth[rows]))
+  })
+  function(prediction) {
+    estimate <- matrix(conform_predictions(prediction, task), length(y))
+    vapply(seq_along(parts), function(fold) {
+      unname(score_predictions(tasks[[fold]], estimate[parts[[fold]], ]))
+    }, numeric(1))
+  }
+}

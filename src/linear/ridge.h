@@ -1,0 +1,54 @@
+#ifndef FEATSIFT_LINEAR_RIDGE_H
+#define FEATSIFT_LINEAR_RIDGE_H
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "base/parallel.h"
+#include "base/table.h"
+
+namespace featsift {
+
+// Ascending row numbers, which may repeat.
+using Rows = std::vector<std::uint32_t>;
+
+// What is summed over the held-out rows. With kNone the predictions themselves are kept.
+enum class PathLoss { kNone, kHits, kSquared, kAbsolute };
+
+// Ridge regression with a free intercept. A factor, whether a feature or the outcome, stands for
+// one 0/1 term per level. A missing value takes the mean of the training rows.
+struct RidgeProblem {
+  Table features;
+  Column outcome;
+  double penalty = 1;  // positive
+  bool standardize = true;
+  PathLoss loss = PathLoss::kNone;
+  bool folds_are_complements = false;  // each fold splits the same rows in two, with no repeat
+  std::size_t max_side = 0;            // of any square matrix
+};
+
+struct RidgeFold {
+  Rows training;
+  Rows held_out;
+  std::vector<std::size_t> features;  // best first
+};
+
+// The fit on the best k features predicts start + terms[, 1:e] %*% t(loadings[, 1:e]) for the
+// held-out rows, where e is ends[k]. Matrices are stored by column.
+struct RidgePath {
+  std::vector<std::size_t> ends;
+  std::vector<double> start;     // one per output
+  std::vector<double> terms;     // held-out rows by terms; only with PathLoss::kNone
+  std::vector<double> loadings;  // outputs by terms
+  std::vector<double> losses;    // after each term
+};
+
+// Validates every number of features in every fold. `on_fold` is called on this thread, in order.
+void ridge_paths(const RidgeProblem& problem, const std::vector<RidgeFold>& folds, Workers& workers,
+                 const std::function<void(const RidgePath&)>& on_fold);
+
+}  // namespace featsift
+
+#endif

@@ -1,0 +1,64 @@
+#include "linear/ridge_factor.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "base/simd.h"
+
+namespace featsift {
+
+PanelCholesky::PanelCholesky(std::size_t side)
+    : panels_(count_panels(side)), values_(offset(panels_)) {}
+
+void PanelCholesky::add(std::size_t left, std::size_t right, const Tile& tile, double sign) {
+  double* values = &(*this)(left, right);
+  for (std::size_t at = 0; at < tile.size(); ++at) values[at] += sign * tile[at];
+}
+
+void PanelCholesky::factor(const std::vector<double>& floors, Workers& workers) {
+  constexpr std::size_t kStep = 8;
+  inverse_pivots_ = floors;
+  const std::size_t blocks = floors.size() / kPanel;
+  for (std::size_t first = 0; first < blocks; first += kStep) {
+    const std::size_t end = std::min(blocks, first + kStep);
+    for (std::size_t own = first; own < end; ++own) {
+      for (std::size_t block = first; block < own; ++block) solve(panel(own), block);
+      eliminate(panel(own), own, &inverse_pivots_[own * kPanel]);
+    }
+    workers.for_each(panels_ - end, [&](std::size_t item, std::size_t /*worker*/) {
+      for (std::size_t block = first; block < end; ++block) solve(panel(end + item), block);
+    });
+  }
+}
+
+void PanelCholesky::eliminate(double* vectors, std::size_t block, double* pivots) const {
+  const std::size_t first = block * kPanel;
+  const double* own = values_.data() + offset(block);
+  const Tile known = multiply_panels(vectors, own, first);
+  double* values = vectors + first * kPanel;
+  const double* triangle = own + first * kPanel;
+  run_vectorised([&] {
+    for (std::size_t step = 0; step < kPanel; ++step) {
+      std::array<double, kPanel> rest;
+      for (std::size_t lane = 0; lane < kPanel; ++lane) {
+        rest[lane] = values[step * kPanel + lane] - known[step * kPanel + lane];
+      }
+      for (std::size_t earlier = 0; earlier < step; ++earlier) {
+        const double factor = triangle[earlier * kPanel + step];
+        for (std::size_t lane = 0; lane < kPanel; ++lane) {
+          rest[lane] -= values[earlier * kPanel + lane] * factor;
+        }
+      }
+      if (pivots != nullptr) {
+        pivots[step] = rest[step] > pivots[step] ? 1 / std::sqrt(rest[step]) : 0;
+      }
+      const double inverse = inverse_pivots_[first + step];
+      for (std::size_t lane = 0; lane < kPanel; ++lane) {
+        values[step * kPanel + lane] = rest[lane] * inverse;
+      }
+    }
+  });
+}
+
+}  // namespace featsift

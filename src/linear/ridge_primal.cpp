@@ -1,0 +1,179 @@
+#include "linear/ridge_primal.h"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <limits>
+#include <numeric>
+#include <utility>
+
+#include "linear/gram.h"
+#include "linear/ridge_scorer.h"
+
+namespace featsift {
+namespace {
+
+constexpr double kPivotRounding = 1e-13;  // relative to the column's sum of squares
+constexpr double kLeastRemainder = 1e-4;  // of a sum of squares, after the held-out rows are taken
+constexpr std::size_t kItemPanels = 4;    // of held-out rows that are solved together
+constexpr std::size_t kItemsAtOnce = 256;
+
+double gram_cost(std::size_t rows, std::size_t terms) {
+  return static_cast<double>(rows) * static_cast<double>(terms) * static_cast<double>(terms);
+}
+
+// Writes the inputs of `count` rows as consecutive panels, which hold 0 past the last row.
+void pack_rows(const RidgeDesign& design, const std::uint32_t* rows, std::size_t count,
+               std::vector<double>& panels) {
+  std::array<double, kItemPanels * kPanel> values{};
+  panels.resize(values.size() * design.inputs);
+  for (std::size_t term = 0; term < design.inputs; ++term) {
+    design.terms[term].read(rows, count, values.data());
+    for (std::size_t panel = 0; panel < kItemPanels; ++panel) {
+      std::copy_n(&values[panel * kPanel], kPanel,
+                  &panels[(panel * design.inputs + term) * kPanel]);
+    }
+  }
+}
+
+}  // namespace
+
+RidgePath PrimalSolver::solve(const RidgeFold& fold) {
+  RidgeDesign design(problem_, fold.features, fold.training, workers_);
+  PanelCholesky gram(design.terms.size());
+  if (!std::exchange(has_tried_total_, true)) compute_total();
+  if (copy_total(fold, design, gram)) {
+    add_rows(design, fold.held_out, -1, gram);
+  } else {
+    add_rows(design, fold.training, 1, gram);
+  }
+
+  // The intercept comes first and has no penalty, which centres all that follows. A penalty in
+  // proportion to the variance is the same as standardising.
+  std::vector<double> floors(design.inputs, std::numeric_limits<double>::infinity());
+  floors[0] = 0;
+  for (std::size_t term = 1; term < design.inputs; ++term) {
+    const double variance = design.terms[term].variance;
+    if (variance == 0) continue;
+    floors[term] = kPivotRounding * gram(term, term);
+    gram(term, term) += problem_.penalty * (problem_.standardize ? variance : 1);
+  }
+  gram.factor(floors, workers_);
+
+  RidgePath path = start_path(problem_, design, fold);
+  for (std::size_t at = 0; at < path.loadings.size(); ++at) {
+    path.loadings[at] = gram(design.inputs + at % design.outputs(), at / design.outputs());
+  }
+  validate(fold, design, gram, path);
+  return path;
+}
+
+// Leaves no total where it would not pay, or where each fold fills in other means for NA.
+void PrimalSolver::compute_total() {
+  if (!problem_.folds_are_complements) return;
+  constexpr std::size_t kAbsent = std::numeric_limits<std::size_t>::max();
+  std::vector<std::size_t> features;
+  std::vector<std::size_t> places(problem_.features.columns.size(), kAbsent);
+  double saving = 0;
+  for (const RidgeFold& fold : folds_) {
+    const std::size_t terms = count_terms(problem_.features, fold.features);
+    saving += gram_cost(fold.training.size(), terms) - gram_cost(fold.held_out.size(), terms);
+    for (const std::size_t feature : fold.features) {
+      if (places[feature] != kAbsent) continue;
+      places[feature] = features.size();
+      features.push_back(feature);
+    }
+  }
+  Rows rows;
+  std::merge(folds_[0].training.begin(), folds_[0].training.end(), folds_[0].held_out.begin(),
+             folds_[0].held_out.end(), std::back_inserter(rows));
+  const std::size_t terms = count_terms(problem_.features, features);
+  if (terms > problem_.max_side || gram_cost(rows.size(), terms) >= saving) return;
+
+  RidgeDesign design(problem_, features, rows, workers_);
+  if (design.has_missing) return;
+  PanelCholesky gram(design.terms.size());
+  add_rows(design, rows, 1, gram);
+  total_ = Total{std::move(design), std::move(places), std::move(gram)};
+}
+
+// Puts the total in the fold's order, and its centres in the design. It declines where a held-out
+// outlier would leave little but rounding error after the subtraction.
+bool PrimalSolver::copy_total(const RidgeFold& fold, RidgeDesign& design, PanelCholesky& gram) {
+  if (!total_) return false;
+  const RidgeDesign& all = total_->design;
+  // Padding maps to the intercept: its variance of 0 keeps it out of the fit.
+  std::vector<std::size_t> source(design.terms.size());
+  for (std::size_t at = 0; at < fold.features.size(); ++at) {
+    std::iota(source.data() + design.first_term(at), source.data() + design.ends[at],
+              all.first_term(total_->places[fold.features[at]]));
+  }
+  std::iota(source.data() + design.inputs, source.data() + source.size(), all.inputs);
+  for (std::size_t term = 0; term < source.size(); ++term) {
+    const double remainder =
+        design.terms[term].variance * static_cast<double>(fold.training.size());
+    const double whole = total_->gram(source[term], source[term]);
+    const bool is_idle = remainder == 0 && term < design.inputs;
+    if (!is_idle && remainder < kLeastRemainder * whole) return false;
+  }
+  workers_.for_each(count_panels(source.size()), [&](std::size_t panel, std::size_t /*worker*/) {
+    for (std::size_t row = panel * kPanel; row < std::min(source.size(), (panel + 1) * kPanel);
+         ++row) {
+      design.terms[row].centre = all.terms[source[row]].centre;
+      for (std::size_t column = 0; column <= row; ++column) {
+        const auto [low, high] = std::minmax(source[row], source[column]);
+        gram(row, column) = total_->gram(high, low);
+      }
+    }
+  });
+  return true;
+}
+
+void PrimalSolver::add_rows(const RidgeDesign& design, const Rows& rows, double sign,
+                            PanelCholesky& gram) {
+  cross_product(
+      rows.size(), design.terms.size(),
+      [&](std::size_t term, std::size_t begin, std::size_t end, double* out) {
+        design.terms[term].read(&rows[begin], end - begin, out);
+      },
+      [&](std::size_t left, std::size_t right, const Tile& tile) {
+        gram.add(left, right, tile, sign);
+      },
+      workers_);
+}
+
+void PrimalSolver::validate(const RidgeFold& fold, const RidgeDesign& design,
+                            const PanelCholesky& factor, RidgePath& path) {
+  constexpr std::size_t kItemRows = kItemPanels * kPanel;
+  const std::size_t rows = fold.held_out.size();
+  const std::size_t items = (rows + kItemRows - 1) / kItemRows;
+  const std::size_t inputs = design.inputs;
+  std::vector<std::vector<double>> scratch(workers_.threads());
+  std::vector<double> losses;
+  for (std::size_t first = 0; first < items; first += kItemsAtOnce) {
+    const std::size_t count = std::min(kItemsAtOnce, items - first);
+    losses.assign(count * inputs, 0);
+    workers_.for_each(count, [&](std::size_t item, std::size_t worker) {
+      const std::size_t first_row = (first + item) * kItemRows;
+      const std::size_t own_rows = std::min(kItemRows, rows - first_row);
+      std::vector<double>& panels = scratch[worker];
+      pack_rows(design, &fold.held_out[first_row], own_rows, panels);
+      for (std::size_t block = 0; block < inputs / kPanel; ++block) {
+        for (std::size_t panel = 0; panel < count_panels(own_rows); ++panel) {
+          factor.solve(&panels[panel * inputs * kPanel], block);
+        }
+      }
+      for (std::size_t panel = 0; panel < count_panels(own_rows); ++panel) {
+        PanelScorer(problem_, fold, first_row / kPanel + panel, path)
+            .add(&panels[panel * inputs * kPanel], 0, inputs, &losses[item * inputs]);
+      }
+    });
+    for (std::size_t item = 0; item < count; ++item) {
+      for (std::size_t term = 0; term < inputs; ++term) {
+        path.losses[term] += losses[item * inputs + term];
+      }
+    }
+  }
+}
+
+}  // namespace featsift

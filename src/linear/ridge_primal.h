@@ -1,0 +1,47 @@
+#ifndef FEATSIFT_LINEAR_RIDGE_PRIMAL_H
+#define FEATSIFT_LINEAR_RIDGE_PRIMAL_H
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "base/parallel.h"
+#include "linear/ridge.h"
+#include "linear/ridge_design.h"
+#include "linear/ridge_factor.h"
+
+namespace featsift {
+
+// The Cholesky factor of the Gram matrix, with its terms in rank order, holds the factor of every
+// prefix. So one factorisation and one forward substitution give the whole path.
+class PrimalSolver {
+ public:
+  PrimalSolver(const RidgeProblem& problem, const std::vector<RidgeFold>& folds, Workers& workers)
+      : problem_(problem), folds_(folds), workers_(workers) {}
+
+  RidgePath solve(const RidgeFold& fold);
+
+ private:
+  // The Gram matrix of all rows, from which a fold takes away its held-out ones.
+  struct Total {
+    RidgeDesign design;
+    std::vector<std::size_t> places;  // of each feature in the design
+    PanelCholesky gram;
+  };
+
+  void compute_total();
+  bool copy_total(const RidgeFold& fold, RidgeDesign& design, PanelCholesky& gram);
+  void add_rows(const RidgeDesign& design, const Rows& rows, double sign, PanelCholesky& gram);
+  void validate(const RidgeFold& fold, const RidgeDesign& design, const PanelCholesky& factor,
+                RidgePath& path);
+
+  const RidgeProblem& problem_;
+  const std::vector<RidgeFold>& folds_;
+  Workers& workers_;
+  bool has_tried_total_ = false;
+  std::optional<Total> total_;
+};
+
+}  // namespace featsift
+
+#endif
