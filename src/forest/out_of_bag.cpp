@@ -90,24 +90,21 @@ void OutOfBagScorer::walk_detours(const GrownTree& tree, const Block& block, std
   Detour* detours = detours_.data();
   std::uint32_t* walking = walking_.data();
   const std::uint32_t* const sources[2] = {block.rows, block.donors};
-  std::size_t left = 0;
-  for (std::uint32_t index = 0; index < count; ++index) {
-    walking[left] = index;
-    left += static_cast<std::size_t>(detours[index].node >= 0);
-  }
-  while (left > 0) {
+  std::iota(walking, walking + count, 0U);
+  for (std::size_t left = count; left > 0;) {
     std::size_t kept = 0;
     for (std::size_t at = 0; at < left; ++at) {
       const std::uint32_t index = walking[at];
-      Detour& detour = detours[index];
-      const TreeSplit& split = splits[detour.node];
-      const std::uint32_t row = sources[split.feature == detour.feature][detour.member];
-      const NodeId next = split.children[split.codes[row] > split.threshold];
-      detour.node = next;
       walking[kept] = index;
-      kept += static_cast<std::size_t>(next >= 0);
+      kept += static_cast<std::size_t>(detours[index].node >= 0);
     }
     left = kept;
+    for (std::size_t at = 0; at < left; ++at) {
+      Detour& detour = detours[walking[at]];
+      const TreeSplit& split = splits[detour.node];
+      const std::uint32_t row = sources[split.feature == detour.feature][detour.member];
+      detour.node = split.children[split.codes[row] > split.threshold];
+    }
   }
 }
 

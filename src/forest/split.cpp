@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "base/simd.h"
 
@@ -18,7 +19,6 @@ using Integers = std::int32_t __attribute__((vector_size(sizeof(Cell))));
 constexpr std::size_t kHistogramCells = kMostBins + 6;
 constexpr std::size_t kMostPairedRows = 64;
 constexpr std::size_t kThresholdsPerPass = 4;
-constexpr std::size_t kLanesPerPass = 4;
 
 enum class Task { kRegression, kTwoClasses, kManyClasses };
 
@@ -38,10 +38,10 @@ struct Leaders {
   // fall in impurity is proportional to the sum over channels of (S W - T L)^2 / (L (W - L)).
   void offer(const Floats& squares, const Floats& left_weight, const Floats& threshold) {
     const Floats balance = left_weight * (weight - left_weight);
-    const Floats gain = squares / balance;
-    const Integers is_better = (balance > 0.0F) & (gain > gains);
-    gains = is_better ? gain : gains;
-    thresholds = is_better ? threshold : thresholds;
+    // An empty side gives 0 / 0, which loses every comparison.
+    const Floats gain = (balance > 0.0F ? squares : 0.0F) / (balance > 0.0F ? balance : 0.0F);
+    thresholds = gain > gains ? threshold : thresholds;
+    gains = gains < gain ? gain : gains;
   }
 
   // Of two channels, the second adds nothing to the ranking.
@@ -70,13 +70,19 @@ struct Leaders {
   Floats thresholds = {};
 };
 
-// Adds a channel's rows to the histograms of four features. Regression fills both channels at once.
-template <Task kTask>
+// Calls `step` with each index as a constant, which unrolls the loop at any optimisation level.
+template <typename Step, std::size_t... kIndices>
+inline void unroll(std::index_sequence<kIndices...> /*indices*/, const Step& step) {
+  (step(std::integral_constant<std::size_t, kIndices>()), ...);
+}
+
+// Adds a channel's rows to the first `kUsed` histograms. Regression fills both channels at once.
+template <Task kTask, std::size_t kUsed>
 void fill_histograms(const SplitTarget& target, std::size_t channel, const CodedColumn* columns,
-                     std::size_t first_lane, Cell* histogram) {
-  const std::uint8_t* const codes[kLanesPerPass] = {
-      columns[first_lane].codes, columns[first_lane + 1].codes, columns[first_lane + 2].codes,
-      columns[first_lane + 3].codes};
+                     Cell* histogram) {
+  constexpr std::make_index_sequence<kUsed> kEachLane;
+  const std::uint8_t* codes[kUsed];
+  unroll(kEachLane, [&](auto lane) { codes[lane] = columns[lane].codes; });
   const Channel source = target.channels[channel];
   const float* weights = target.channels.back().values;
   const std::uint32_t* rows = target.rows;
@@ -84,15 +90,14 @@ void fill_histograms(const SplitTarget& target, std::size_t channel, const Coded
     const std::size_t row = rows[at];
     const float value = source.values[at];
     const float weight = weights[at];
-    const auto add = [&](std::size_t lane) {
-      Cell* cell = histogram + codes[lane][row];
-      cell->lanes[first_lane + lane] += value;
-      if (kTask == Task::kRegression) cell[kHistogramCells].lanes[first_lane + lane] += weight;
-    };
-    add(0);
-    add(1);
-    add(2);
-    add(3);
+    // All codes are read first: bytes may alias the histograms, so the compiler can't reorder them.
+    std::size_t bins[kUsed];
+    unroll(kEachLane, [&](auto lane) { bins[lane] = codes[lane][row]; });
+    unroll(kEachLane, [&](auto lane) {
+      Cell* cell = histogram + bins[lane];
+      cell->lanes[lane] += value;
+      if (kTask == Task::kRegression) cell[kHistogramCells].lanes[lane] += weight;
+    });
   }
 }
 
@@ -134,20 +139,15 @@ inline void sum_left_of(const Channel& channel, const Cell* codes, const Cell* t
                         Cell* sums, std::size_t stride) {
   Floats limits[kThresholdsPerPass];
   Floats totals[kThresholdsPerPass] = {};
-  const auto for_each_threshold = [](const auto& step) {
-    step(0);
-    step(1);
-    step(2);
-    step(3);
-  };
-  for_each_threshold([&](std::size_t at) { load(thresholds[at], limits[at]); });
+  constexpr std::make_index_sequence<kThresholdsPerPass> kEachThreshold;
+  unroll(kEachThreshold, [&](std::size_t at) { load(thresholds[at], limits[at]); });
   for (std::size_t row = channel.begin; row < channel.end; ++row) {
     Floats code;
     load(codes[row], code);
     const Floats value = channel.values[row] - Floats{};
-    for_each_threshold([&](std::size_t at) { totals[at] += code <= limits[at] ? value : 0.0F; });
+    unroll(kEachThreshold, [&](std::size_t at) { totals[at] += code <= limits[at] ? value : 0.0F; });
   }
-  for_each_threshold([&](std::size_t at) { store(totals[at], sums[at * stride]); });
+  unroll(kEachThreshold, [&](std::size_t at) { store(totals[at], sums[at * stride]); });
 }
 
 // In a small node, comparing every row with every other costs less than visiting every bin.
@@ -217,10 +217,12 @@ Split find_split(const SplitTarget& target, const CodedColumn* candidates, std::
       compare_pairs(target, columns, left_sums, leaders);
     } else {
       const std::size_t passes = kTask == Task::kRegression ? 1 : leaders.count;
-      for (std::size_t lane = 0; lane < lanes; lane += kLanesPerPass) {
-        for (std::size_t channel = 0; channel < passes; ++channel) {
-          fill_histograms<kTask>(target, channel, columns, lane,
-                                 histograms + channel * kHistogramCells);
+      for (std::size_t channel = 0; channel < passes; ++channel) {
+        Cell* histogram = histograms + channel * kHistogramCells;
+        if (lanes <= kLanes / 2) {
+          fill_histograms<kTask, kLanes / 2>(target, channel, columns, histogram);
+        } else {
+          fill_histograms<kTask, kLanes>(target, channel, columns, histogram);
         }
       }
       scan_histograms(histograms, bins, left_sums, leaders);

@@ -1,0 +1,50 @@
+# One source's importances for the columns of `x`, with no shadow unless `shadowed` asks for some.
+score_once <- function(source, x, y, weights = NULL, shadowed = integer(), seed = 1, threads = 2L) {
+  view <- drop_weightless_rows(selector_view(x, y, weights = weights, outcome = "any"))
+  round <- new_round(seq_along(view$columns), shadowed, seed, 1L)
+  prepare_source(as_source(source), view, threads)(round)
+}
+
+noise_matrix <- function(rows, columns) {
+  matrix(stats::rnorm(rows * columns), rows, dimnames = list(NULL, paste0("x", seq_len(columns))))
+}
+
+robot_sensors <- function() {
+  x <- noise_matrix(300, 8)
+  risk <- stats::plogis(1.6 * x[, 1] + 1.2 * x[, 3] + 0.8 * x[, 6])
+  list(x = x, y = stats::runif(300) < risk)
+}
+
+madelon_relevant <- c(
+  29, 49, 65, 106, 129, 154, 242, 282, 319, 337, 339, 379, 434, 443, 452, 454, 456, 473, 476, 494
+)
+
+standardise_columns <- function(x, weights = rep(1, nrow(x))) {
+  centred <- sweep(x, 2, colSums(x * weights) / sum(weights))
+  sweep(centred, 2, sqrt(colSums(centred^2 * weights) / sum(weights)), "/")
+}
+
+absolute_correlation <- function(x, y) {
+  abs(drop(stats::cor(as.matrix(x), as.numeric(y))))
+}
+
+# Boruta's bookkeeping, one feature at a time, from a table of hits with a row per round.
+naive_boruta <- function(hit_table, alpha, tests, sequential) {
+  last <- nrow(hit_table)
+  outcome <- lapply(seq_len(ncol(hit_table)), function(feature) {
+    for (round in if (sequential) seq_len(last) else last) {
+      hits <- sum(hit_table[seq_len(round), feature])
+      for (side in c("greater", "less")) {
+        if (stats::binom.test(hits, round, alternative = side)$p.value * tests < alpha) {
+          return(list(if (side == "greater") "confirmed" else "rejected", round))
+        }
+      }
+    }
+    list("tentative", last)
+  })
+  decision <- vapply(outcome, `[[`, character(1), 1)
+  decided_in <- vapply(outcome, `[[`, integer(1), 2)
+  rounds <- ifelse(decision == "rejected", decided_in, max(decided_in))
+  hits <- vapply(seq_along(rounds), function(at) sum(hit_table[seq_len(rounds[at]), at]), 1L)
+  list(decision = decision, rounds = rounds, hits = hits)
+}
