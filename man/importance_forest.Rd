@@ -58,9 +58,9 @@ equally likely to be drawn, so heavy rows are still tested out of bag.
 
 \section{Limits}{
 
-At most 16,000,000 rows. The binned columns and their shadows take 2 bytes per cell (8 for
-factors with more than two levels), and \code{x} is not copied. Each thread needs about 50 bytes per
-row, and one more byte per row for each factor or incomplete column that a tree uses.
+At most 16,000,000 rows. The binned columns and their shadows take 2 bytes per cell (4 from
+30,000 rows; 8 for factors with more than two levels), and \code{x} is not copied. Each thread needs
+about 60 bytes per row, and one more for each factor or incomplete column that a tree uses.
 }
 
 \examples{

@@ -17,6 +17,15 @@ struct Feature {
   bool has_missing = false;             // whether the last code stands for NA
 };
 
+// Ordered codes from 0 to `bins` - 1, one per row, `stride` bytes apart.
+struct CodedColumn {
+  const std::uint8_t* codes = nullptr;
+  int bins = 0;
+  std::uint32_t stride = 1;
+
+  std::uint8_t operator[](std::size_t row) const { return codes[row * stride]; }
+};
+
 // What the trees predict. Exactly one of `labels` and `numbers` is filled.
 struct ForestOutcome {
   std::vector<int> labels;  // from 0

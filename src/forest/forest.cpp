@@ -39,9 +39,9 @@ struct Shadow {
 
 // One thread's memory, aligned so that no cache line is shared with another's.
 struct alignas(128) WorkArea {
-  WorkArea(const std::vector<Feature>& features, const ForestOutcome& outcome,
+  WorkArea(const std::vector<Feature>& features, const RowCopy& row_copy, const ForestOutcome& outcome,
            const ForestSettings& settings, Workers& workers)
-      : grower(features, outcome, settings, workers), scorer(features.size(), outcome, workers) {}
+      : grower(features, row_copy, outcome, settings, workers), scorer(features.size(), outcome, workers) {}
 
   Bootstrap sample;
   TreeGrower grower;
@@ -80,6 +80,7 @@ std::vector<double> forest_importance(std::vector<Feature> features,
     features[real + index] = shadows[index].fill(shadowed[index], outcome.rows(), round, index);
   });
 
+  const RowCopy row_copy(features, outcome.rows(), workers);
   const std::vector<std::uint32_t> order = order_by_class(outcome);
   std::vector<std::unique_ptr<WorkArea>> areas(workers.threads());
   std::vector<double> sums(features.size());
@@ -88,7 +89,7 @@ std::vector<double> forest_importance(std::vector<Feature> features,
     std::vector<std::vector<LossChange>> batch(std::min(kTreesPerBatch, settings.trees - first));
     workers.for_each(batch.size(), [&](std::size_t index, std::size_t worker) {
       std::unique_ptr<WorkArea>& area = areas[worker];
-      if (!area) area = std::make_unique<WorkArea>(features, outcome, settings, workers);
+      if (!area) area = std::make_unique<WorkArea>(features, row_copy, outcome, settings, workers);
       RandomStream random = round.tree_stream(first + index);
       area->sample.draw(order, random);
       const GrownTree& tree = area->grower.grow(area->sample, random);

@@ -8,15 +8,17 @@ namespace featsift {
 namespace {
 
 constexpr std::size_t kCellsPerCheck = 1U << 22U;
+// With its rows this far apart on average, a node gains little from the cache in a column.
+constexpr std::size_t kScatteredGap = 32;
 
 }  // namespace
 
-TreeGrower::TreeGrower(const std::vector<Feature>& features, const ForestOutcome& outcome,
+TreeGrower::TreeGrower(const std::vector<Feature>& features, const RowCopy& row_copy, const ForestOutcome& outcome,
                        const ForestSettings& settings, Workers& workers)
     : outcome_(outcome),
       settings_(settings),
       workers_(workers),
-      columns_(features, outcome),
+      columns_(features, row_copy, outcome),
       finder_(static_cast<std::size_t>(std::max(outcome.classes, 2))),
       right_rows_(outcome.rows()),
       row_weights_(outcome.rows()),
@@ -106,10 +108,12 @@ TreeGrower::NodeSummary TreeGrower::gather_numbers(const Bootstrap& sample) {
 
 void TreeGrower::draw_candidates(const Bootstrap& sample, RandomStream& random) {
   const std::size_t mtry = settings_.mtry;
+  const bool is_scattered = target_.size * kScatteredGap < outcome_.rows();
   for (std::size_t at = 0; at < mtry; ++at) {
     const std::size_t pick = at + random.below(static_cast<std::uint32_t>(columns_.size() - at));
     std::swap(feature_order_[at], feature_order_[pick]);
     candidates_[at] = columns_.get(feature_order_[at], sample, random);
+    if (is_scattered) candidates_[at] = columns_.get_by_row(feature_order_[at]);
     unchecked_work_ += target_.size;
     if (unchecked_work_ > kCellsPerCheck) {
       unchecked_work_ = 0;
@@ -126,7 +130,7 @@ bool TreeGrower::try_split(const OpenNode& node, const Bootstrap& sample, Random
 
   // A stable partition, which keeps each class's rows together.
   const auto winner = static_cast<std::size_t>(best.candidate);
-  const std::uint8_t* codes = candidates_[winner].codes;
+  const CodedColumn codes = candidates_[winner];
   std::uint32_t* rows = rows_.data() + node.begin;
   std::uint32_t* right_rows = right_rows_.data();
   const std::uint32_t size = node.end - node.begin;
@@ -146,7 +150,8 @@ bool TreeGrower::try_split(const OpenNode& node, const Bootstrap& sample, Random
 
   // The threshold goes halfway between the two sides, with a toss for a code in the very middle.
   const auto threshold = static_cast<std::uint8_t>(best.threshold + (gap + random.below(2)) / 2);
-  TreeSplit split = {codes, {0, 0}, feature_order_[winner], threshold, 0, UINT8_MAX};
+  const std::uint32_t feature = feature_order_[winner];
+  TreeSplit split = {columns_.get_by_row(feature), {0, 0}, feature, threshold, 0, UINT8_MAX};
   bound_by_ancestors(node, split);
   const auto id = static_cast<NodeId>(tree_.splits.size());
   attach(node, id);

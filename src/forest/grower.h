@@ -17,7 +17,7 @@ namespace featsift {
 // Grows classification and regression trees, one after another, in the same memory.
 class TreeGrower {
  public:
-  TreeGrower(const std::vector<Feature>& features, const ForestOutcome& outcome,
+  TreeGrower(const std::vector<Feature>& features, const RowCopy& row_copy, const ForestOutcome& outcome,
              const ForestSettings& settings, Workers& workers);
 
   // `sample.in_bag` must have each class's rows together. The tree is valid until the next call.

@@ -81,8 +81,8 @@ template <Task kTask, std::size_t kUsed>
 void fill_histograms(const SplitTarget& target, std::size_t channel, const CodedColumn* columns,
                      Cell* histogram) {
   constexpr std::make_index_sequence<kUsed> kEachLane;
-  const std::uint8_t* codes[kUsed];
-  unroll(kEachLane, [&](auto lane) { codes[lane] = columns[lane].codes; });
+  CodedColumn codes[kUsed];
+  unroll(kEachLane, [&](auto lane) { codes[lane] = columns[lane]; });
   const Channel source = target.channels[channel];
   const float* weights = target.channels.back().values;
   const std::uint32_t* rows = target.rows;
@@ -158,9 +158,9 @@ void compare_pairs(const SplitTarget& target, const CodedColumn* columns, Cell* 
   const std::size_t size = target.size;
   for (std::size_t at = 0; at < size; ++at) {
     const std::size_t row = target.rows[at];
-    const Integers code = {columns[0].codes[row], columns[1].codes[row], columns[2].codes[row],
-                           columns[3].codes[row], columns[4].codes[row], columns[5].codes[row],
-                           columns[6].codes[row], columns[7].codes[row]};
+    const Integers code = {columns[0][row], columns[1][row], columns[2][row],
+                           columns[3][row], columns[4][row], columns[5][row],
+                           columns[6][row], columns[7][row]};
     store(__builtin_convertvector(code, Floats), codes[at]);
   }
   for (std::size_t spare = 0; spare < kThresholdsPerPass; ++spare) codes[size + spare] = codes[0];

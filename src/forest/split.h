@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "forest/tree_columns.h"
+#include "forest/data.h"
 
 namespace featsift {
 

@@ -13,7 +13,7 @@ namespace featsift {
 using NodeId = std::int32_t;
 
 struct TreeSplit {
-  const std::uint8_t* codes;
+  CodedColumn codes;
   NodeId children[2];
   std::uint32_t feature;
   std::uint8_t threshold;  // codes above it go to children[1]

@@ -8,21 +8,16 @@
 #include "base/random.h"
 #include "forest/bootstrap.h"
 #include "forest/data.h"
+#include "forest/row_copy.h"
 
 namespace featsift {
-
-// Ordered codes from 0 to `bins` - 1, one per row.
-struct CodedColumn {
-  const std::uint8_t* codes = nullptr;
-  int bins = 0;
-};
 
 // Gives every feature an order for the life of one tree, so that every split is a threshold.
 // NA goes below or above all numbers by the toss of a coin. A factor's levels, NA among them, are
 // ordered at random, or by the in-bag outcome if there are many and it clearly depends on them.
 class TreeColumns {
  public:
-  TreeColumns(const std::vector<Feature>& features, const ForestOutcome& outcome);
+  TreeColumns(const std::vector<Feature>& features, const RowCopy& row_copy, const ForestOutcome& outcome);
 
   std::size_t size() const { return columns_.size(); }
 
@@ -33,6 +28,12 @@ class TreeColumns {
   CodedColumn get(std::uint32_t feature, const Bootstrap& sample, RandomStream& random) {
     if (columns_[feature].codes == nullptr) recode(feature, sample, random);
     return columns_[feature];
+  }
+
+  // The same codes as get() gave, from the copy by rows if they are in it.
+  CodedColumn get_by_row(std::uint32_t feature) const {
+    const bool is_copied = !row_copy_.empty() && columns_[feature].codes == features_[feature].codes;
+    return is_copied ? row_copy_.column(feature) : columns_[feature];
   }
 
  private:
@@ -49,6 +50,7 @@ class TreeColumns {
   std::uint8_t* take_buffer();
 
   const std::vector<Feature>& features_;
+  const RowCopy& row_copy_;
   const ForestOutcome& outcome_;
   std::vector<CodedColumn> columns_;
   std::vector<std::uint32_t> recoded_;

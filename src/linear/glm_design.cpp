@@ -9,6 +9,7 @@ namespace {
 
 // Small enough for the reference BLAS to finish well within the time allowed for an interrupt.
 constexpr std::size_t kProductsPerBlock = 1U << 26U;
+constexpr std::size_t kRowsPerItem = 2048;
 
 void standardise(double* values, const arma::vec& weights) {
   const std::size_t rows = weights.n_elem;
@@ -106,22 +107,34 @@ arma::mat GlmDesign::times(const arma::mat& coefficients) const {
   for_each_block(result.n_cols, [&](arma::uword first, arma::uword last) {
     result += numbers_.cols(first, last) * coefficients.rows(first, last);
   });
-  std::vector<double> effects;
-  for (const Factor& factor : factors_) {
-    effects.resize(factor.shares.size());
-    for (arma::uword output = 0; output < result.n_cols; ++output) {
-      const double* own = coefficients.colptr(output) + factor.first_term;
-      double mean = 0;
-      for (std::size_t level = 0; level < effects.size(); ++level) {
-        effects[level] = own[level] * factor.scales[level];
-        mean += effects[level] * factor.shares[level];
-      }
-      double* values = result.colptr(output);
-      for (const std::uint32_t level : factor.levels) *values++ += effects[level] - mean;
-    }
-    workers_.checkpoint();
-  }
+  if (!factors_.empty()) add_factor_effects(coefficients, result);
   return result;
+}
+
+void GlmDesign::add_factor_effects(arma::mat effects, arma::mat& result) const {
+  for (const Factor& factor : factors_) {
+    for (arma::uword output = 0; output < result.n_cols; ++output) {
+      double* own = effects.colptr(output) + factor.first_term;
+      double mean = 0;
+      for (std::size_t level = 0; level < factor.shares.size(); ++level) {
+        own[level] *= factor.scales[level];
+        mean += own[level] * factor.shares[level];
+      }
+      for (std::size_t level = 0; level < factor.shares.size(); ++level) own[level] -= mean;
+    }
+  }
+  const std::size_t rows = result.n_rows;
+  const std::size_t blocks = (rows + kRowsPerItem - 1) / kRowsPerItem;
+  workers_.for_each(blocks * result.n_cols, [&](std::size_t item, std::size_t /*worker*/) {
+    const auto output = static_cast<arma::uword>(item / blocks);
+    const std::size_t begin = item % blocks * kRowsPerItem;
+    const std::size_t end = std::min(begin + kRowsPerItem, rows);
+    double* values = result.colptr(output);
+    for (const Factor& factor : factors_) {
+      const double* own = effects.colptr(output) + factor.first_term;
+      for (std::size_t row = begin; row < end; ++row) values[row] += own[factor.levels[row]];
+    }
+  });
 }
 
 arma::mat GlmDesign::transposed_times(const arma::mat& residuals) const {
@@ -130,18 +143,20 @@ arma::mat GlmDesign::transposed_times(const arma::mat& residuals) const {
   for_each_block(result.n_cols, [&](arma::uword first, arma::uword last) {
     result.rows(first, last) = numbers_.cols(first, last).t() * residuals;
   });
-  for (const Factor& factor : factors_) {
+  workers_.for_each(factors_.size(), [&](std::size_t index, std::size_t /*worker*/) {
+    const Factor& factor = factors_[index];
     for (arma::uword output = 0; output < result.n_cols; ++output) {
       double* own = result.colptr(output) + factor.first_term;
       const double* values = residuals.colptr(output);
-      for (const std::uint32_t level : factor.levels) own[level] += *values++;
+      // Summed apart from `result`, whose cache lines other threads share.
+      std::vector<double> sums(factor.shares.size());
+      for (const std::uint32_t level : factor.levels) sums[level] += *values++;
       const double total = result(terms_ - 1, output);
       for (std::size_t level = 0; level < factor.shares.size(); ++level) {
-        own[level] = (own[level] - factor.shares[level] * total) * factor.scales[level];
+        own[level] = (sums[level] - factor.shares[level] * total) * factor.scales[level];
       }
     }
-    workers_.checkpoint();
-  }
+  });
   return result;
 }
 

@@ -43,6 +43,7 @@ class GlmDesign {
     std::size_t index;
   };
 
+  void add_factor_effects(arma::mat effects, arma::mat& result) const;
   template <typename Step>
   void for_each_block(arma::uword outputs, const Step& step) const;
 
