@@ -45,7 +45,63 @@ cpp_score <- function(task, metrics, predictions) {
     .Call(`_featsift_cpp_score`, task, metrics, predictions)
 }
 
+cpp_mix_dense <- function(state, x, rows, donors, sizes, columns, stale, attributes) {
+    invisible(.Call(`_featsift_cpp_mix_dense`, state, x, rows, donors, sizes, columns, stale, attributes))
+}
+
+cpp_gather <- function(values, rows) {
+    .Call(`_featsift_cpp_gather`, values, rows)
+}
+
+cpp_mix_sparse <- function(x, rows, donors, sizes, columns) {
+    .Call(`_featsift_cpp_mix_sparse`, x, rows, donors, sizes, columns)
+}
+
+cpp_native_new <- function(model, rows, groups, threads) {
+    .Call(`_featsift_cpp_native_new`, model, rows, groups, threads)
+}
+
+cpp_native_free <- function(handle) {
+    invisible(.Call(`_featsift_cpp_native_free`, handle))
+}
+
+cpp_native_describe <- function(handle) {
+    .Call(`_featsift_cpp_native_describe`, handle)
+}
+
+cpp_native_predict <- function(handle, rows, donors, groups, threads) {
+    .Call(`_featsift_cpp_native_predict`, handle, rows, donors, groups, threads)
+}
+
+cpp_native_score <- function(handle, scorer_handle, first_column, on_draw, on_progress, threads) {
+    invisible(.Call(`_featsift_cpp_native_score`, handle, scorer_handle, first_column, on_draw, on_progress, threads))
+}
+
 cpp_ridge_paths <- function(x, columns, outcome, folds, settings, on_fold, threads) {
     invisible(.Call(`_featsift_cpp_ridge_paths`, x, columns, outcome, folds, settings, on_fold, threads))
+}
+
+cpp_scorer_new <- function(task, metrics, baseline, strata, seed, repeats, twins) {
+    .Call(`_featsift_cpp_scorer_new`, task, metrics, baseline, strata, seed, repeats, twins)
+}
+
+cpp_scorer_free <- function(handle) {
+    invisible(.Call(`_featsift_cpp_scorer_free`, handle))
+}
+
+cpp_scorer_draws <- function(handle) {
+    .Call(`_featsift_cpp_scorer_draws`, handle)
+}
+
+cpp_scorer_donors <- function(handle, groups, draws) {
+    .Call(`_featsift_cpp_scorer_donors`, handle, groups, draws)
+}
+
+cpp_scorer_add <- function(handle, groups, draws, stacked, baseline, tolerance) {
+    .Call(`_featsift_cpp_scorer_add`, handle, groups, draws, stacked, baseline, tolerance)
+}
+
+cpp_scorer_results <- function(handle) {
+    .Call(`_featsift_cpp_scorer_results`, handle)
 }
 

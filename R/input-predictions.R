@@ -62,10 +62,7 @@ conform_predictions <- function(prediction, task, rows = task$rows) {
     return(rep(NA_real_, rows * task$width))
   }
   if (!is.numeric(prediction) || NCOL(prediction) != task$given_width) {
-    stop_featsift("predictions", c(
-      "The predictions changed their form between calls: now they are {describe(prediction)}.",
-      i = "{.arg predict_fn} must return the same columns for any rows."
-    ))
+    stop_changed_form(prediction)
   }
   columns <- task$columns
   if (task$given_width > 1 && !identical(colnames(prediction), task$given_names)) {
@@ -92,4 +89,29 @@ match_labels <- function(labels, classes) {
   unmatched <- is.na(positions)
   positions[unmatched] <- match(aliases[text[unmatched]], classes)
   positions[match(labels, distinct)]
+}
+
+#' Join the predictions of several batches
+#' @param batches (`list`) Each from `plain_predictions()`.
+#' @noRd
+bind_predictions <- function(batches) {
+  if (!is.matrix(batches[[1]])) {
+    return(unlist(batches, use.names = FALSE))
+  }
+  names <- colnames(batches[[1]])
+  do.call(rbind, lapply(batches, function(batch) {
+    if (NCOL(batch) != ncol(batches[[1]]) || !setequal(colnames(batch), names)) {
+      stop_changed_form(batch)
+    }
+    if (identical(colnames(batch), names)) batch else batch[, names, drop = FALSE]
+  }))
+}
+
+#' @inheritParams plain_predictions
+#' @noRd
+stop_changed_form <- function(prediction) {
+  stop_featsift("predictions", c(
+    "The predictions changed their form between calls: now they are {describe(prediction)}.",
+    i = "{.arg predict_fn} must return the same columns for any rows."
+  ))
 }

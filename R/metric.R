@@ -47,7 +47,7 @@ custom_metric <- function(fn, name, direction = c("minimize", "maximize"),
         fn(truth, estimate)
       }
     },
-    takes_weights = takes_weights
+    takes_weights = takes_weights, fn = fn
   )
 }
 
@@ -63,12 +63,13 @@ print.featsift_metric <- function(x, ...) {
 #' @param compute (`NULL` or `function(truth, estimate, weights, event)`) `NULL` for a metric that
 #'   C++ computes.
 #' @param takes_weights (`logical(1)`) Whether it can honour case weights.
+#' @param fn (`NULL` or `function`) The user's own function inside `compute`.
 #' @noRd
-new_metric <- function(name, direction, type, compute = NULL, takes_weights = TRUE) {
+new_metric <- function(name, direction, type, compute = NULL, takes_weights = TRUE, fn = NULL) {
   structure(
     list(
       name = name, direction = direction, type = type, compute = compute,
-      takes_weights = takes_weights
+      takes_weights = takes_weights, fn = fn
     ),
     class = "featsift_metric"
   )

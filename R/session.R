@@ -32,9 +32,10 @@ draw_seed <- function() {
 
 #' A seed for `with_seed()`: it carries the generator's kind, which a worker may have set otherwise
 #' @param seed (`numeric(1)`) From `draw_seed()`.
+#' @param kinds (`character(3)`) From [RNGkind()].
 #' @noRd
-portable_seed <- function(seed) {
-  list(value = seed %% .Machine$integer.max, kinds = RNGkind())
+portable_seed <- function(seed, kinds = RNGkind()) {
+  list(value = seed %% .Machine$integer.max, kinds = kinds)
 }
 
 #' Run the user's code from a fixed seed and put R's generator back, so that a random model gives

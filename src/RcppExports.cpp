@@ -154,6 +154,107 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_mix_dense
+void cpp_mix_dense(SEXP state, SEXP x, SEXP rows, SEXP donors, SEXP sizes, SEXP columns, SEXP stale, const Rcpp::List& attributes);
+RcppExport SEXP _featsift_cpp_mix_dense(SEXP stateSEXP, SEXP xSEXP, SEXP rowsSEXP, SEXP donorsSEXP, SEXP sizesSEXP, SEXP columnsSEXP, SEXP staleSEXP, SEXP attributesSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type state(stateSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type donors(donorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type stale(staleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type attributes(attributesSEXP);
+    cpp_mix_dense(state, x, rows, donors, sizes, columns, stale, attributes);
+    return R_NilValue;
+END_RCPP
+}
+// cpp_gather
+SEXP cpp_gather(SEXP values, SEXP rows);
+RcppExport SEXP _featsift_cpp_gather(SEXP valuesSEXP, SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_gather(values, rows));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_mix_sparse
+Rcpp::List cpp_mix_sparse(SEXP x, SEXP rows, SEXP donors, SEXP sizes, SEXP columns);
+RcppExport SEXP _featsift_cpp_mix_sparse(SEXP xSEXP, SEXP rowsSEXP, SEXP donorsSEXP, SEXP sizesSEXP, SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type donors(donorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mix_sparse(x, rows, donors, sizes, columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_native_new
+SEXP cpp_native_new(const Rcpp::List& model, int rows, const Rcpp::List& groups, int threads);
+RcppExport SEXP _featsift_cpp_native_new(SEXP modelSEXP, SEXP rowsSEXP, SEXP groupsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_native_new(model, rows, groups, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_native_free
+void cpp_native_free(SEXP handle);
+RcppExport SEXP _featsift_cpp_native_free(SEXP handleSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    cpp_native_free(handle);
+    return R_NilValue;
+END_RCPP
+}
+// cpp_native_describe
+Rcpp::List cpp_native_describe(SEXP handle);
+RcppExport SEXP _featsift_cpp_native_describe(SEXP handleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_native_describe(handle));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_native_predict
+Rcpp::NumericMatrix cpp_native_predict(SEXP handle, const std::vector<int>& rows, const std::vector<int>& donors, const std::vector<int>& groups, int threads);
+RcppExport SEXP _featsift_cpp_native_predict(SEXP handleSEXP, SEXP rowsSEXP, SEXP donorsSEXP, SEXP groupsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type donors(donorsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_native_predict(handle, rows, donors, groups, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_native_score
+void cpp_native_score(SEXP handle, SEXP scorer_handle, int first_column, SEXP on_draw, const Rcpp::Function& on_progress, int threads);
+RcppExport SEXP _featsift_cpp_native_score(SEXP handleSEXP, SEXP scorer_handleSEXP, SEXP first_columnSEXP, SEXP on_drawSEXP, SEXP on_progressSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scorer_handle(scorer_handleSEXP);
+    Rcpp::traits::input_parameter< int >::type first_column(first_columnSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type on_draw(on_drawSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type on_progress(on_progressSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    cpp_native_score(handle, scorer_handle, first_column, on_draw, on_progress, threads);
+    return R_NilValue;
+END_RCPP
+}
 // cpp_ridge_paths
 void cpp_ridge_paths(SEXP x, Rcpp::IntegerVector columns, SEXP outcome, Rcpp::List folds, Rcpp::List settings, Rcpp::Function on_fold, int threads);
 RcppExport SEXP _featsift_cpp_ridge_paths(SEXP xSEXP, SEXP columnsSEXP, SEXP outcomeSEXP, SEXP foldsSEXP, SEXP settingsSEXP, SEXP on_foldSEXP, SEXP threadsSEXP) {
@@ -169,6 +270,78 @@ BEGIN_RCPP
     return R_NilValue;
 END_RCPP
 }
+// cpp_scorer_new
+SEXP cpp_scorer_new(const Rcpp::List& task, const Rcpp::IntegerVector& metrics, const Rcpp::NumericVector& baseline, const std::vector<int>& strata, double seed, int repeats, const Rcpp::List& twins);
+RcppExport SEXP _featsift_cpp_scorer_new(SEXP taskSEXP, SEXP metricsSEXP, SEXP baselineSEXP, SEXP strataSEXP, SEXP seedSEXP, SEXP repeatsSEXP, SEXP twinsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type task(taskSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type metrics(metricsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type baseline(baselineSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type strata(strataSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< int >::type repeats(repeatsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type twins(twinsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_scorer_new(task, metrics, baseline, strata, seed, repeats, twins));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_scorer_free
+void cpp_scorer_free(SEXP handle);
+RcppExport SEXP _featsift_cpp_scorer_free(SEXP handleSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    cpp_scorer_free(handle);
+    return R_NilValue;
+END_RCPP
+}
+// cpp_scorer_draws
+std::vector<double> cpp_scorer_draws(SEXP handle);
+RcppExport SEXP _featsift_cpp_scorer_draws(SEXP handleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_scorer_draws(handle));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_scorer_donors
+Rcpp::IntegerVector cpp_scorer_donors(SEXP handle, const std::vector<int>& groups, const std::vector<int>& draws);
+RcppExport SEXP _featsift_cpp_scorer_donors(SEXP handleSEXP, SEXP groupsSEXP, SEXP drawsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type draws(drawsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_scorer_donors(handle, groups, draws));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_scorer_add
+int cpp_scorer_add(SEXP handle, const std::vector<int>& groups, const std::vector<int>& draws, const Rcpp::NumericVector& stacked, const Rcpp::NumericVector& baseline, double tolerance);
+RcppExport SEXP _featsift_cpp_scorer_add(SEXP handleSEXP, SEXP groupsSEXP, SEXP drawsSEXP, SEXP stackedSEXP, SEXP baselineSEXP, SEXP toleranceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type stacked(stackedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type baseline(baselineSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_scorer_add(handle, groups, draws, stacked, baseline, tolerance));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_scorer_results
+Rcpp::List cpp_scorer_results(SEXP handle);
+RcppExport SEXP _featsift_cpp_scorer_results(SEXP handleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_scorer_results(handle));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_variance_scores", (DL_FUNC) &_featsift_cpp_variance_scores, 4},
@@ -182,7 +355,21 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_is_plain_column", (DL_FUNC) &_featsift_cpp_is_plain_column, 2},
     {"_featsift_cpp_columns_equal", (DL_FUNC) &_featsift_cpp_columns_equal, 3},
     {"_featsift_cpp_score", (DL_FUNC) &_featsift_cpp_score, 3},
+    {"_featsift_cpp_mix_dense", (DL_FUNC) &_featsift_cpp_mix_dense, 8},
+    {"_featsift_cpp_gather", (DL_FUNC) &_featsift_cpp_gather, 2},
+    {"_featsift_cpp_mix_sparse", (DL_FUNC) &_featsift_cpp_mix_sparse, 5},
+    {"_featsift_cpp_native_new", (DL_FUNC) &_featsift_cpp_native_new, 4},
+    {"_featsift_cpp_native_free", (DL_FUNC) &_featsift_cpp_native_free, 1},
+    {"_featsift_cpp_native_describe", (DL_FUNC) &_featsift_cpp_native_describe, 1},
+    {"_featsift_cpp_native_predict", (DL_FUNC) &_featsift_cpp_native_predict, 5},
+    {"_featsift_cpp_native_score", (DL_FUNC) &_featsift_cpp_native_score, 6},
     {"_featsift_cpp_ridge_paths", (DL_FUNC) &_featsift_cpp_ridge_paths, 7},
+    {"_featsift_cpp_scorer_new", (DL_FUNC) &_featsift_cpp_scorer_new, 7},
+    {"_featsift_cpp_scorer_free", (DL_FUNC) &_featsift_cpp_scorer_free, 1},
+    {"_featsift_cpp_scorer_draws", (DL_FUNC) &_featsift_cpp_scorer_draws, 1},
+    {"_featsift_cpp_scorer_donors", (DL_FUNC) &_featsift_cpp_scorer_donors, 3},
+    {"_featsift_cpp_scorer_add", (DL_FUNC) &_featsift_cpp_scorer_add, 6},
+    {"_featsift_cpp_scorer_results", (DL_FUNC) &_featsift_cpp_scorer_results, 1},
     {NULL, NULL, 0}
 };
 

@@ -1,0 +1,103 @@
+#' Groups along an axis of an array, or in a grid of patches
+#'
+#' An array's features are its cells: single pixels, or single dimensions of single tokens. These
+#' helpers gather cells into groups for [permutation_importance()], which then replaces each group
+#' by the same cells of another observation.
+#'
+#' * `groups_from_axis()` makes one group per index of an axis: a channel, a position in a sequence,
+#'   an embedding dimension, a feature map or an attention head.
+#' * `groups_from_patches()` cuts some axes into a grid. A patch spans all other axes, so it holds
+#'   every channel of its pixels. Patches at the far edges are smaller where `size` does not divide
+#'   the axis.
+#'
+#' @param x (`array` or `matrix`) Observations along the first axis.
+#' @param axis (`integer(1)`) An axis, numbered as in `dim(x)`: the first one after the observations
+#'   is 2.
+#' @param size (`integer`) The extent of a patch along each of `axes`; one number serves for all.
+#' @param axes (`NULL` or `integer`) The axes to cut. The default is the last two, so give `2:3` for
+#'   images whose channels come last.
+#' @return A named list with the positions of each group's cells within one observation.
+#' @export
+#' @examples
+#' set.seed(1)
+#' images <- array(runif(100 * 3 * 8 * 8), c(100, 3, 8, 8))
+#' brightness <- function(model, images) rowMeans(images[, 1, 3:6, 3:6])
+#' y <- brightness(NULL, images)
+#'
+#' channels <- groups_from_axis(images, 2)
+#' permutation_importance(NULL, images, y, predict_fn = brightness, groups = channels)
+#'
+#' patches <- groups_from_patches(images, 2)
+#' autoplot(permutation_importance(NULL, images, y, predict_fn = brightness, groups = patches))
+groups_from_axis <- function(x, axis) {
+  check_table(x, allow_array = TRUE)
+  axis <- check_count(if (!missing(axis)) axis, 2, length(dim(x)), arg = "axis")
+  groups <- split_cells(x, axis, 1L)
+  names <- dimnames(x)[[axis]]
+  has_names <- !is.null(names) && !anyDuplicated(names) && !anyNA(names) && all(nzchar(names))
+  rlang::set_names(groups, if (has_names) names else paste0("axis", axis, "_", seq_along(groups)))
+}
+
+#' @rdname groups_from_axis
+#' @export
+groups_from_patches <- function(x, size, axes = NULL) {
+  check_table(x, allow_array = TRUE)
+  rank <- length(dim(x))
+  axes <- axes %||% seq(max(rank - 1, 2), rank)
+  if (!is.numeric(axes) || length(axes) == 0 || !all(axes %in% 2:rank) || anyDuplicated(axes)) {
+    stop_argument(axes, "axes", paste("different axes from 2 to", rank))
+  }
+  size <- if (!missing(size)) size
+  if (!length(size) %in% c(1, length(axes))) {
+    stop_argument(size, "size", paste("one extent, or one for each of the", length(axes), "axes"))
+  }
+  size <- rep_len(vapply(size, check_count, integer(1), arg = "size"), length(axes))
+  grid <- expand.grid(lapply(ceiling(dim(x)[axes] / size), seq_len))
+  names <- do.call(paste, c("patch", grid, sep = "_"))
+  structure(split_cells(x, axes, size), names = names, axes = as.integer(axes))
+}
+
+#' The cells of each block of a grid over some axes, the first of them varying fastest
+#' @inheritParams groups_from_patches
+#' @noRd
+split_cells <- function(x, axes, size) {
+  extent <- dim(x)[-1]
+  cells <- seq_len(prod(extent))
+  blocks <- t((t(arrayInd(cells, extent)[, axes - 1, drop = FALSE]) - 1L) %/% size)
+  strides <- cumprod(c(1, ceiling(dim(x)[axes] / size)))[seq_along(axes)]
+  unname(split(cells, as.integer(blocks %*% strides)))
+}
+
+#' Where each group lies in the image plane, or `NULL` unless all are rectangles that tile it
+#'
+#' Returns a data frame: `feature`, `top`, `bottom`, `left`, `right`, and `panel`, which names the
+#' group's place on the other axes where it does not span them.
+#' @param groups (`list`) From `resolve_groups()`.
+#' @param extent (`integer`) The array's dimensions, without the first.
+#' @param axes (`NULL` or `integer`) The image's two axes, numbered with the first.
+#' @noRd
+image_regions <- function(groups, extent, axes = NULL) {
+  plane <- if (length(axes) == 2) axes - 1 else length(extent) - 1:0
+  if (length(extent) < 2 || anyDuplicated(unlist(groups, use.names = FALSE))) {
+    return(NULL)
+  }
+  index <- arrayInd(unlist(groups, use.names = FALSE), extent)
+  owner <- rep(seq_along(groups), lengths(groups))
+  last <- cumsum(lengths(groups))
+  sorted <- apply(index, 2, function(values) values[order(owner, values)], simplify = FALSE)
+  low <- do.call(cbind, lapply(sorted, `[`, last - lengths(groups) + 1))
+  high <- do.call(cbind, lapply(sorted, `[`, last))
+  spans <- high - low + 1
+  is_cut <- colSums(spans != rep(extent, each = length(groups))) > 0
+  if (!all(is_cut[plane]) || any(apply(spans, 1, prod) != lengths(groups))) {
+    return(NULL)
+  }
+  places <- lapply(setdiff(which(is_cut), plane), function(axis) {
+    paste0("axis ", axis + 1, " = ", low[, axis])
+  })
+  data.frame(
+    feature = names(groups), top = low[, plane[[1]]], bottom = high[, plane[[1]]],
+    left = low[, plane[[2]]], right = high[, plane[[2]]],
+    panel = if (length(places) > 0) do.call(paste, c(places, sep = ", ")) else ""
+  )
+}

@@ -1,0 +1,108 @@
+#' Make a function that builds what the model sees
+#'
+#' Returns `function(rows, donors, sizes, columns)`. It gives `x[rows, ]`, cut into consecutive
+#' segments of `sizes` rows, where segment k takes `columns[[k]]` from `donors` instead. The result
+#' has the class, types and attributes of `x`. Calls with the same `rows` share their work.
+#' @param x (`data.frame`, `matrix`, `array` or `dgCMatrix`) The features.
+#' @noRd
+new_mixer <- function(x) {
+  mix <- if (is.data.frame(x)) mix_frame else if (is_sparse(x)) mix_sparse else mix_dense
+  state <- rlang::new_environment(list(batch = NULL))
+  function(rows, donors = rows, sizes = length(rows), columns = list(integer())) {
+    if (!identical(state$rows, rows)) {
+      state$rows <- rows
+      state$last <- NULL
+    }
+    mix(state, x, rows, donors, sizes, columns)
+  }
+}
+
+#' @param state (`environment`) What the last call left: `last` is `NULL` if it had other rows.
+#' @inheritParams new_mixer
+#' @param rows,donors,sizes (`integer`) See `new_mixer()`.
+#' @param columns (`list`) See `new_mixer()`.
+#' @noRd
+mix_frame <- function(state, x, rows, donors, sizes, columns) {
+  if (is.null(state$last)) {
+    state$is_whole <- identical(rows, seq_len(nrow(x)))
+    state$last <- if (state$is_whole) .subset(x, TRUE) else lapply(x, take_values, rows)
+  }
+  mixed <- state$last
+  segments <- rep(seq_along(sizes), lengths(columns))
+  columns <- unlist(columns, use.names = FALSE)
+  starts <- cumsum(sizes) - sizes + 1L
+  for (column in unique(columns)) {
+    moved <- segments[columns == column]
+    index <- donors
+    if (length(moved) < length(sizes)) {
+      places <- sequence(sizes[moved], starts[moved])
+      index <- replace(rows, places, donors[places])
+    }
+    mixed[[column]] <- take_values(.subset2(x, column), index)
+  }
+  rebuild_frame(mixed, x, if (!state$is_whole) length(rows))
+}
+
+#' Take rows of one column of a data frame
+#' @param values (vector) The column.
+#' @param rows (`integer`) Row numbers, known to be in range.
+#' @noRd
+take_values <- function(values, rows) {
+  if (is.atomic(values) && is.null(attributes(values))) {
+    cpp_gather(values, rows)
+  } else {
+    vctrs::vec_slice(values, rows)
+  }
+}
+
+#' A data frame of the same class as `x`, with other columns
+#' @param columns (`list`) The named columns.
+#' @param x (`data.frame`) The model for it.
+#' @param rows (`NULL` or `integer(1)`) The number of rows, if they are not those of `x`.
+#' @noRd
+rebuild_frame <- function(columns, x, rows = NULL) {
+  attributes <- attributes(x)
+  attributes$names <- names(columns)
+  attributes$row.names <- if (is.null(rows)) .row_names_info(x, 0L) else .set_row_names(rows)
+  if (inherits(x, "data.table")) {
+    # Its key and indices would be stale, and `:=` in a predict function would change shared columns.
+    attributes[c("sorted", "index", ".internal.selfref")] <- NULL
+    return(data.table::setalloccol(data.table::copy(`attributes<-`(columns, attributes))))
+  }
+  if (inherits(x, c("grouped_df", "rowwise_df"))) {
+    return(dplyr::dplyr_reconstruct(tibble::new_tibble(columns, nrow = rows %||% nrow(x)), x))
+  }
+  `attributes<-`(columns, attributes)
+}
+
+#' @inheritParams mix_frame
+#' @noRd
+mix_dense <- function(state, x, rows, donors, sizes, columns) {
+  if (is.null(state$last)) {
+    state$attributes <- attributes(x)
+    state$attributes$dim[[1]] <- length(rows)
+    if (!is.null(rownames(x))) {
+      state$attributes$dimnames[[1]] <- rownames(x)[rows]
+    }
+    if (length(rows) != nrow(x)) {
+      state$attributes[c("names", "tsp")] <- NULL
+      state$attributes$class <- if (!stats::is.ts(x)) oldClass(x)
+    }
+  }
+  cpp_mix_dense(state, x, rows, donors, sizes, columns, state$last, state$attributes)
+  state$last <- list(sizes, columns)
+  state$batch
+}
+
+#' @inheritParams mix_frame
+#' @noRd
+mix_sparse <- function(state, x, rows, donors, sizes, columns) {
+  slots <- cpp_mix_sparse(x, rows, donors, sizes, columns)
+  x@Dimnames[1] <- list(rownames(x)[rows])
+  x@Dim[[1]] <- length(rows)
+  x@i <- slots$i
+  x@p <- slots$p
+  x@x <- slots$x
+  x@factors <- list()
+  x
+}

@@ -1,0 +1,190 @@
+#' Permutation importance for any model
+#'
+#' Scores a fitted model, shuffles one feature or group of features over all rows, scores it again,
+#' and reports how much worse each metric gets. Use rows that the model was not trained on.
+#'
+#' # Engines
+#'
+#' The *predict* engine calls the model on shuffled data, so it works for anything. The *native*
+#' engine reads the trees or coefficients of the models listed in [featsift-models] and does the
+#' work in parallel C++. On every call it is checked against the model's own `predict()` on a sample
+#' of original and shuffled rows. Both use the same shuffles and agree to rounding. The printed
+#' result says which one ran, and why.
+#'
+#' If you have set a [future plan](https://future.futureverse.org), the predict engine spreads the
+#' features over its workers.
+#'
+#' # Metrics
+#'
+#' | Name | Definition |
+#' |---|---|
+#' | `"mse"`, `"rmse"`, `"mae"` | Mean squared error, its root, and mean absolute error |
+#' | `"r2"` | 1 - SSE / SST |
+#' | `"accuracy"` | Share of right labels; a tie goes to the model's first class |
+#' | `"log_loss"` | Mean of -log(probability of the true class), floored at 2.2e-16 |
+#' | `"brier"` | Half the squared distance to the true class: (p - y)^2 for two classes |
+#' | `"roc_auc"` | Area under the ROC curve; Hand and Till's mean for more than two classes |
+#'
+#' Several outputs are averaged.
+#'
+#' # Intervals
+#'
+#' `conf_low` and `conf_high` bound the importance that *this fitted model* has in the population
+#' that the rows were drawn from. They say nothing of how another fit would differ. They come from
+#' each row's influence, both when it receives a value and when it donates one, and assume
+#' independent rows. They exist for metrics that are a mean over rows, and are `NA` for `"roc_auc"`,
+#' custom and yardstick metrics. Below a few hundred rows they tend to be too narrow.
+#'
+#' # Missing values
+#'
+#' Rows with no outcome, and rows that the model cannot predict before any shuffle, are left out
+#' with a message. `NA` in `x` is shuffled like any value. A missing prediction that a shuffle causes
+#' is an error.
+#'
+#' @param object (any) A fitted model.
+#' @param x (`data.frame`, `matrix`, `dgCMatrix` or `array`) The features, with observations along
+#'   the first axis. The model gets back the same class, names and types.
+#' @param y (vector, `matrix` or `character`) The outcome, or the name of its column in `x`, which
+#'   is then not passed to the model. Factors, text and logicals are classes. Numbers are a
+#'   regression, unless they are whole and the model or a metric needs classes. A numeric matrix is
+#'   several outputs. A column of `x` that repeats the outcome is not reported, unless the model
+#'   turns out to use it.
+#' @param ... Must be empty.
+#' @param predict_fn (`NULL` or `function(object, new_data)`) Returns numbers, labels, or a matrix or
+#'   data frame of probabilities whose columns are named after the classes (`.pred_` may come first).
+#'   Not needed for the models in [featsift-models], nor for any with a plain `predict()` method.
+#' @param metrics (`character`, metric or `list`) Names from the table below, a [custom_metric()], a
+#'   yardstick metric or metric set, or a list of these. The default is `"rmse"` for numbers,
+#'   `"brier"` for probabilities and `"accuracy"` for labels.
+#' @param groups (`NULL`, `list` or `character`) A named list of column names or positions, each
+#'   shuffled as one block; or names of single features. Only these are scored, and they may
+#'   overlap. See [cluster_features()], [groups_from_names()] and [groups_from_axis()].
+#' @param times (`numeric(1)`) The number of shuffles. `Inf` gives their limit without sampling: the
+#'   mean loss over all pairs of a row and a donor row. That is fast for single features of tree
+#'   models; elsewhere it costs one prediction per row and distinct value, and is refused where that
+#'   is out of reach.
+#' @param strata (`NULL`, vector, `data.frame` or `character`) One value per row, or names of columns
+#'   of `x`. Rows are shuffled only within a stratum, which gives importance conditional on it.
+#' @param weights (`NULL` or `numeric`) Case weights for the metrics. Donors are drawn evenly.
+#' @param event (`NULL` or scalar) Of two classes, the one that a bare probability belongs to. The
+#'   default is the second level.
+#' @param conf_level (`numeric(1)`) The level of the intervals.
+#' @param engine (`character(1)`) `"auto"` takes the native engine where it can; `"native"` is an
+#'   error where it cannot.
+#' @param batch_size (`NULL` or `integer(1)`) The most rows that the model sees at once. Shuffles
+#'   always run over all rows.
+#' @param threads (`NULL` or `integer(1)`) The default is the number set by
+#'   [RcppParallel::setThreadOptions()], or else [parallelly::availableCores()]. Results do not
+#'   depend on it.
+#' @return A tibble of class `featsift_importance`, with one row per feature or group and metric,
+#'   best first within each metric:
+#'   * `importance`: how much worse the metric gets. Larger is always more important.
+#'   * `std_dev`: its spread over the repeats.
+#'   * `conf_low`, `conf_high`: its confidence interval.
+#'   * `baseline`, `permuted`: the metric before and after shuffling.
+#'   * `members`: the group's columns, comma-separated.
+#'
+#'   `attr(result, "engine")` is `"native"` or `"predict"`. Use [set.seed()] to repeat a result.
+#' @seealso [permutation_repeats()], [autoplot.featsift_importance()]
+#' @export
+#' @examples
+#' set.seed(1)
+#' fit <- lm(mpg ~ wt + hp + qsec, data = mtcars)
+#' cars <- mtcars[c("mpg", "wt", "hp", "qsec")]
+#' permutation_importance(fit, cars, "mpg", metrics = c("rmse", "r2"))
+#'
+#' # Exact, and by group
+#' groups <- list(engine = c("hp", "qsec"), weight = "wt")
+#' permutation_importance(fit, cars, "mpg", groups = groups, times = Inf)
+#'
+#' # Any model, through its own predict function
+#' smooth <- loess(mpg ~ wt + hp, data = cars, surface = "direct")
+#' permutation_importance(smooth, cars, "mpg", predict_fn = function(model, data) {
+#'   predict(model, newdata = data)
+#' })
+permutation_importance <- function(object, x, y, ..., predict_fn = NULL, metrics = NULL,
+                                   groups = NULL, times = 10, strata = NULL, weights = NULL,
+                                   event = NULL, conf_level = 0.95,
+                                   engine = c("auto", "native", "predict"), batch_size = NULL,
+                                   threads = NULL) {
+  check_no_dots(...)
+  absent <- c("object", "x", "y")[c(missing(object), missing(x), missing(y))]
+  if (length(absent) > 0) {
+    stop_featsift("argument", "{.arg {absent}} {?is/are} missing, with no default.")
+  }
+  engine <- check_choice(engine, c("auto", "native", "predict"))
+  conf_level <- check_number(conf_level, 0, 1, open = TRUE)
+  threads <- resolve_threads(threads)
+  if (!is.null(predict_fn) && !is.function(predict_fn)) {
+    stop_argument(predict_fn, "predict_fn", "a function of the model and new data")
+  }
+  job <- c(permutation_data(x, y, groups, strata, weights), list(
+    object = object, predict_fn = predict_fn, metrics = as_metrics(metrics), event = event,
+    times = check_times(times), batch_size = check_count(batch_size, allow_null = TRUE)
+  ))
+  check_job_size(job)
+  job$seed <- draw_seed()
+  job$model_seed <- portable_seed(job$seed)
+  progress <- start_progress("Shuffling")
+  scored <- with_seed(job$model_seed, run_engine(job, engine, threads, progress))
+  importance_result(scored, conf_level)
+}
+
+#' Score a job with the best engine that `engine` allows
+#'
+#' Returns the `job` as it was scored (its `task` settled, perhaps with fewer rows), the `scores` of
+#' each group, the `engine`, and the `reason` why that is not the native one.
+#' @param job (`list`) The checked arguments of `permutation_importance()`.
+#' @param engine (`character(1)`) What the user asked for.
+#' @param threads (`integer(1)`) The threads to use.
+#' @param progress (`function(share)`) From `start_progress()`.
+#' @noRd
+run_engine <- function(job, engine, threads, progress) {
+  job$adapter <- job_adapter(job, threads)
+  reason <- "you asked for it"
+  if (engine != "predict") {
+    native <- tryCatch(open_native(job, threads), featsift_not_native = conditionMessage)
+    if (!is.character(native)) {
+      return(c(score_natively(native, threads, progress), engine = "native"))
+    }
+    reason <- native
+  }
+  if (engine == "native") {
+    stop_featsift("engine", c(
+      "The native engine cannot be used, because {reason}.",
+      i = "Use {.code engine = \"auto\"}."
+    ))
+  }
+  c(score_by_predicting(job, threads, progress), engine = "predict", reason = reason)
+}
+
+#' How to call the job's model
+#' @inheritParams run_engine
+#' @noRd
+job_adapter <- function(job, threads) {
+  if (is.null(job$predict_fn)) model_adapter(job$object, threads) else new_adapter(job$predict_fn)
+}
+
+#' Check `times`, and return it
+#' @param times (any) What the user gave.
+#' @noRd
+check_times <- function(times) {
+  if (identical(times, Inf)) Inf else check_count(times, max = size_limits$repeats)
+}
+
+#' Refuse a job that no engine can do
+#' @inheritParams run_engine
+#' @noRd
+check_job_size <- function(job) {
+  if (is.finite(job$times)) {
+    return(check_limit(as.double(job$times) * length(job$groups), "shuffles", "times"))
+  }
+  no_mean <- names(job$metrics)[!is_builtin(job$metrics) | names(job$metrics) == "roc_auc"]
+  if (length(no_mean) > 0) {
+    stop_featsift("metric", c(
+      "{.code times = Inf} needs a metric that is a mean over rows, which {.val {no_mean}}
+       {?is/are} not known to be.",
+      i = "Give a number of repeats, or use a built-in metric other than {.val roc_auc}."
+    ))
+  }
+}

@@ -1,0 +1,122 @@
+#ifndef FEATSIFT_MODEL_ENSEMBLE_H
+#define FEATSIFT_MODEL_ENSEMBLE_H
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "base/buffer.h"
+#include "base/parallel.h"
+#include "base/table.h"
+
+namespace featsift {
+
+// A view of the neutral tree format: see native_trees() in R. Optional arrays may be null.
+struct TreeArrays {
+  std::vector<int> sizes;
+  std::size_t nodes = 0;
+  std::size_t width = 1;
+  std::size_t outputs = 1;
+  const int* left = nullptr;
+  const int* right = nullptr;
+  const int* column = nullptr;
+  const double* threshold = nullptr;
+  const double* value = nullptr;
+  const int* missing_left = nullptr;
+  const int* first_output = nullptr;
+  std::vector<int> set_nodes;
+  std::vector<int> set_sizes;
+  std::vector<int> set_members;
+};
+
+// A column as the bins that the model's splits cut it into. Bin 0 is NA; every other bin has rows.
+struct BinnedColumn {
+  Column source;
+  std::vector<std::uint32_t> bins;  // one per stored value
+  std::uint32_t absent = 0;
+  std::uint32_t count = 0;  // 0 if no tree tests the column
+  bool has_missing = false;
+  std::vector<std::uint32_t> set_bits;  // the bins that go left, for each split by set
+
+  std::uint32_t operator[](std::size_t row) const {
+    if (!source.sparse) return bins[row];
+    const std::size_t at = source.first_stored(row);
+    const bool found = at < bins.size() && static_cast<std::size_t>(source.stored_rows[at]) == row;
+    return found ? bins[at] : absent;
+  }
+
+  // Writes the bins of rows[begin, end), or of those rows themselves if `rows` is null.
+  template <typename Bin>
+  void read(const std::uint32_t* rows, std::size_t begin, std::size_t end, Bin* out,
+            std::size_t step) const {
+    const bool is_sparse_run = source.sparse && rows == nullptr;
+    for (std::size_t at = begin; at < end; ++at) {
+      const std::size_t row = rows == nullptr ? at : rows[at];
+      out[(at - begin) * step] = static_cast<Bin>(is_sparse_run ? absent : (*this)[row]);
+    }
+    if (!is_sparse_run) return;
+    const std::size_t last = source.first_stored(end);
+    for (std::size_t at = source.first_stored(begin); at < last; ++at) {
+      const auto row = static_cast<std::size_t>(source.stored_rows[at]);
+      out[(row - begin) * step] = static_cast<Bin>(bins[at]);
+    }
+  }
+};
+
+struct TreeNode {
+  std::uint32_t left;  // within the tree; 0 in a leaf
+  std::uint32_t right;
+  std::uint32_t column;
+  // Bins from 1 to `cut` go left. In a split by set, where its words start in `set_bits`.
+  std::uint32_t cut : 30;
+  std::uint32_t missing_left : 1;
+  std::uint32_t by_set : 1;
+};
+
+// Trees and the rows that they are run on, both in terms of bins. Leaves are added as integers, so
+// a sum is the same in any order and a change that cancels is exactly 0.
+class Ensemble {
+ public:
+  // Throws std::invalid_argument, with a reason, unless the arrays are sound trees.
+  Ensemble(TreeArrays arrays, const Table& design, Workers& workers);
+
+  std::size_t trees() const { return tree_columns_.size(); }
+  std::size_t nodes() const { return arrays_.nodes; }
+  std::size_t width() const { return arrays_.width; }
+  std::size_t outputs() const { return arrays_.outputs; }
+  const TreeNode* tree(std::size_t index) const { return nodes_.data() + starts_[index]; }
+  const std::vector<std::uint32_t>& columns_of(std::size_t tree) const {
+    return tree_columns_[tree];
+  }
+  const std::vector<BinnedColumn>& columns() const { return columns_; }
+  bool fits_16_bits() const;
+
+  std::int64_t leaf_value(std::size_t tree, std::size_t node, std::size_t part) const {
+    return static_cast<std::int64_t>(arrays_.value[(starts_[tree] + node) * width() + part] *
+                                     units_per_one_);
+  }
+  std::uint32_t leaf_output(std::size_t tree, std::size_t node) const {
+    if (arrays_.first_output == nullptr) return 0;
+    return static_cast<std::uint32_t>(arrays_.first_output[starts_[tree] + node]);
+  }
+  // What 1 in a sum of leaf_value()s stands for.
+  double unit() const { return 1 / units_per_one_; }
+
+ private:
+  struct TreeCheck;
+  struct ColumnSplits;
+
+  std::vector<ColumnSplits> splits_by_column(const std::vector<std::vector<std::uint32_t>>& splits);
+  void bin_column(std::size_t rows, const ColumnSplits& splits, BinnedColumn& column);
+
+  TreeArrays arrays_;
+  std::vector<std::size_t> starts_;
+  Buffer<TreeNode> nodes_;
+  std::vector<std::vector<std::uint32_t>> tree_columns_;
+  std::vector<BinnedColumn> columns_;
+  double units_per_one_ = 1;
+};
+
+}  // namespace featsift
+
+#endif

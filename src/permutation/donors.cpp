@@ -1,0 +1,101 @@
+#include "permutation/donors.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "base/random.h"
+
+namespace featsift {
+namespace {
+
+constexpr std::size_t kKeptOrderBytes = std::size_t{32} << 20U;
+
+}  // namespace
+
+Strata::Strata(std::size_t row_count, const std::vector<int>& codes)
+    : of_row(codes.begin(), codes.end()), rows(row_count) {
+  of_row.resize(row_count);
+  starts.resize(*std::max_element(of_row.begin(), of_row.end()) + std::size_t{2});
+  for (const std::uint32_t stratum : of_row) ++starts[stratum + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<std::size_t> next = starts;
+  for (std::uint32_t row = 0; row < row_count; ++row) rows[next[of_row[row]]++] = row;
+}
+
+Donors::Donors(Strata strata, std::uint64_t seed, std::size_t repeats)
+    : strata_(std::move(strata)), seed_(seed), repeats_(repeats) {
+  const std::size_t affordable = kKeptOrderBytes / (strata_.rows.size() * sizeof(std::uint32_t));
+  orders_.resize(std::min(repeats, std::max(affordable, kLanes)));
+  draw_in_slot_.resize(orders_.size(), SIZE_MAX);
+}
+
+Donors::Donors(Strata strata, std::vector<std::vector<int>> twins)
+    : strata_(std::move(strata)), kinds_(twins.size()) {
+  for (std::size_t group = 0; group < twins.size(); ++group) {
+    Kinds& kinds = kinds_[group];
+    kinds.twins = std::move(twins[group]);
+    if (kinds.twins.empty()) continue;
+    std::vector<double> counts(strata_.rows.size());
+    for (const int twin : kinds.twins) ++counts[static_cast<std::size_t>(twin)];
+    kinds.starts.push_back(0);
+    for (std::size_t stratum = 0; stratum < strata_.count(); ++stratum) {
+      for (std::size_t at = strata_.starts[stratum]; at < strata_.starts[stratum + 1]; ++at) {
+        const std::uint32_t row = strata_.rows[at];
+        if (counts[row] == 0) continue;
+        kinds.rows.push_back(row);
+        kinds.shares.push_back(counts[row] / static_cast<double>(strata_.size(stratum)));
+      }
+      kinds.most = std::max(kinds.most, kinds.rows.size() - kinds.starts.back());
+      kinds.starts.push_back(kinds.rows.size());
+    }
+  }
+}
+
+void Donors::prepare(std::size_t first_draw, std::size_t count) {
+  if (exact()) return;
+  for (std::size_t draw = first_draw; draw < std::min(first_draw + count, repeats_); ++draw) {
+    const std::size_t slot = draw % orders_.size();
+    if (std::exchange(draw_in_slot_[slot], draw) == draw) continue;
+    std::vector<std::uint32_t>& order = orders_[slot];
+    order = strata_.rows;
+    RandomStream random(seed_, draw);
+    for (std::size_t stratum = 0; stratum < strata_.count(); ++stratum) {
+      random.shuffle(order.data() + strata_.starts[stratum], strata_.size(stratum));
+    }
+    if (strata_.count() == 1) continue;
+    const std::vector<std::uint32_t> shuffled = order;
+    for (std::size_t at = 0; at < shuffled.size(); ++at) order[strata_.rows[at]] = shuffled[at];
+  }
+}
+
+const std::uint32_t* Donors::read(std::size_t group, std::size_t draw, std::size_t begin,
+                                  std::size_t end, std::uint32_t* scratch) const {
+  if (!exact()) return orders_[draw % orders_.size()].data() + begin;
+  const Kinds& kinds = kinds_[group];
+  for (std::size_t row = begin; row < end; ++row) {
+    const std::size_t stratum = strata_.of_row[row];
+    const std::size_t at = kinds.starts[stratum] + draw;
+    // A row whose stratum has run out of values keeps its own.
+    scratch[row - begin] =
+        at < kinds.starts[stratum + 1] ? kinds.rows[at] : static_cast<std::uint32_t>(row);
+  }
+  return scratch;
+}
+
+double Donors::share(std::size_t group, std::size_t draw, std::size_t row) const {
+  const Kinds& kinds = kinds_[group];
+  const std::size_t stratum = strata_.of_row[row];
+  const std::size_t at = kinds.starts[stratum] + draw;
+  return at < kinds.starts[stratum + 1] ? kinds.shares[at] : 0.0;
+}
+
+void Donors::spread_to_twins(std::size_t group, double* donated) const {
+  // A twin never comes after its row, so going backwards reads each sum before it is replaced.
+  for (std::size_t row = strata_.rows.size(); row-- > 0;) {
+    donated[row] =
+        donated[kinds_[group].twins[row]] / static_cast<double>(strata_.size(strata_.of_row[row]));
+  }
+}
+
+}  // namespace featsift

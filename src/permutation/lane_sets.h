@@ -1,0 +1,136 @@
+#ifndef FEATSIFT_PERMUTATION_LANE_SETS_H
+#define FEATSIFT_PERMUTATION_LANE_SETS_H
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <utility>
+#include <vector>
+
+#include "permutation/tree_walk.h"
+
+#if defined(__SSE2__) && !defined(FEATSIFT_NO_SIMD)
+#include <emmintrin.h>
+#endif
+
+namespace featsift {
+
+// One bit per lane: whether that lane's bin passes the test.
+template <typename Bin, typename Test>
+unsigned passing_lanes(const Bin* lanes, Test test) {
+  unsigned bits = 0;
+  for (unsigned lane = 0; lane < kLanes; ++lane) bits |= (test(lanes[lane]) ? 1U : 0U) << lane;
+  return bits;
+}
+
+#if defined(__SSE2__) && !defined(FEATSIFT_NO_SIMD)
+inline unsigned passing_lanes(const std::uint16_t* lanes, RangeTest<std::uint16_t> test) {
+  // SSE2 compares signed numbers only, so both sides are shifted by half the range.
+  const __m128i low = _mm_set1_epi16(static_cast<std::int16_t>(test.low ^ 0x8000U));
+  const __m128i size = _mm_set1_epi16(static_cast<std::int16_t>(test.size ^ 0x8000U));
+  const auto passing = [&](const std::uint16_t* half) {
+    const __m128i bins = _mm_loadu_si128(reinterpret_cast<const __m128i*>(half));
+    return _mm_cmpgt_epi16(size, _mm_sub_epi16(bins, low));
+  };
+  return static_cast<unsigned>(
+      _mm_movemask_epi8(_mm_packs_epi16(passing(lanes), passing(lanes + 8))));
+}
+#endif
+
+// Changes are added to four lanes at once.
+constexpr std::size_t kLanesPerAdd = 4;
+inline std::size_t padded_lanes(std::size_t draws) {
+  return divide_up(draws, kLanesPerAdd) * kLanesPerAdd;
+}
+
+// For TreeWalk: the donors of up to kLanes draws, as one bit per draw.
+template <typename Bin>
+class LaneSets {
+ public:
+  using Set = std::uint16_t;
+
+  // Reads the donors' bins for rows [begin, end) of a pass. Their changes go to `changes`, by slot,
+  // output, row of the block and padded lane.
+  void load(const Ensemble& ensemble, const Pass& pass, const Donors& donors, std::size_t begin,
+            std::size_t end, std::int64_t* changes) {
+    rows_ = end - begin;
+    outputs_ = ensemble.outputs();
+    lanes_ = padded_lanes(pass.draws);
+    changes_ = changes;
+    std::fill_n(changes, pass.groups.size() * outputs_ * rows_ * lanes_, 0);
+
+    std::size_t moved = 0;
+    for (const ColumnSet& columns : pass.columns) moved += columns.size();
+    donor_bins_.reserve(moved * rows_ * kLanes);
+    donor_bins_of_.resize(ensemble.columns().size());
+    all_.clear();
+    std::vector<std::uint32_t> scratch(rows_);
+    Bin* next = donor_bins_.data();
+    for (std::size_t slot = 0; slot < pass.groups.size(); ++slot) {
+      const std::size_t draws = pass.draws_of(slot, donors);
+      all_.push_back(static_cast<Set>((1U << draws) - 1));
+      for (const std::uint32_t column : pass.columns[slot]) {
+        donor_bins_of_[column] = next;
+        std::fill_n(next, rows_ * kLanes, 0);
+        for (std::size_t lane = 0; lane < draws; ++lane) {
+          const std::uint32_t* rows =
+              donors.read(pass.groups[slot], pass.first_draw + lane, begin, end, scratch.data());
+          ensemble.columns()[column].read(rows, 0, rows_, next + lane, kLanes);
+        }
+        next += rows_ * kLanes;
+      }
+    }
+  }
+
+  Set all(std::uint32_t slot) const { return all_[slot]; }
+
+  template <typename Test>
+  auto splitter(std::uint32_t column, Test test) const {
+    return [bins = donor_bins_of_[column], test](BlockRow row, Set set) {
+      const auto left = static_cast<Set>(set & passing_lanes(bins + row * kLanes, test));
+      return std::pair<Set, Set>(left, static_cast<Set>(set ^ left));
+    };
+  }
+
+  auto adder() {
+    return [changes = changes_, rows = rows_, outputs = outputs_, lanes = lanes_](
+               std::size_t slot, BlockRow row, unsigned set, std::size_t output,
+               std::int64_t change) {
+      using Four = std::int64_t __attribute__((vector_size(kLanesPerAdd * sizeof(std::int64_t))));
+      std::int64_t* target = changes + ((slot * outputs + output) * rows + row) * lanes;
+      for (std::size_t lane = 0; lane < lanes; lane += kLanesPerAdd) {
+        Four sums;
+        Four chosen;
+        std::memcpy(&sums, target + lane, sizeof sums);
+        std::memcpy(&chosen, kChosenLanes[(set >> lane) & 15U].data(), sizeof chosen);
+        sums += chosen & change;
+        std::memcpy(target + lane, &sums, sizeof sums);
+      }
+    };
+  }
+
+ private:
+  // Each pattern of four bits, with every bit widened to 64.
+  alignas(32) static constexpr auto kChosenLanes = [] {
+    std::array<std::array<std::int64_t, kLanesPerAdd>, 16> table{};
+    for (std::size_t bits = 0; bits < table.size(); ++bits) {
+      for (std::size_t lane = 0; lane < kLanesPerAdd; ++lane) {
+        table[bits][lane] = -static_cast<std::int64_t>((bits >> lane) & 1U);
+      }
+    }
+    return table;
+  }();
+
+  std::size_t rows_ = 0;
+  std::size_t outputs_ = 0;
+  std::size_t lanes_ = 0;
+  std::int64_t* changes_ = nullptr;
+  std::vector<Set> all_;
+  Buffer<Bin> donor_bins_;  // by moved column, row and lane
+  std::vector<const Bin*> donor_bins_of_;
+};
+
+}  // namespace featsift
+
+#endif

@@ -1,0 +1,256 @@
+// Exact importance of single columns of a tree model: a row's loss is constant between the steps
+// of its prediction, so all donors cost one weighted sum over those steps.
+
+#include <numeric>
+
+#include "permutation/native_engine.h"
+#include "permutation/step_sets.h"
+#include "permutation/tree_predictor.h"
+
+namespace featsift {
+namespace {
+
+constexpr std::size_t kStepBytes = std::size_t{128} << 20U;
+constexpr std::size_t kMostSlabRows = 1024;
+
+// One column's donors, sorted into kinds: the rows of one stratum and bin.
+struct DonorKinds {
+  DonorKinds(const BinnedColumn& column, const Strata& strata) : starts(1), rows_before(1) {
+    std::vector<std::uint32_t> sorted;
+    for (std::size_t stratum = 0; stratum < strata.count(); ++stratum) {
+      sorted.resize(strata.size(stratum));
+      column.read(strata.rows.data(), strata.starts[stratum], strata.starts[stratum + 1],
+                  sorted.data(), 1);
+      if (strata.count() == 1) {
+        // Every bin is a kind, so find() needs no search.
+        bins.resize(column.count);
+        std::iota(bins.begin(), bins.end(), 0);
+        rows_before.resize(column.count + 1);
+        for (const std::uint32_t bin : sorted) ++rows_before[bin + 1];
+        std::partial_sum(rows_before.begin(), rows_before.end(), rows_before.begin());
+      } else {
+        std::sort(sorted.begin(), sorted.end());
+        for (std::size_t at = 0; at < sorted.size(); ++at) {
+          if (at == 0 || sorted[at] != sorted[at - 1]) {
+            bins.push_back(sorted[at]);
+            rows_before.push_back(rows_before.back());
+          }
+          ++rows_before.back();
+        }
+      }
+      starts.push_back(bins.size());
+    }
+  }
+
+  // The first kind of the stratum at or after a bin.
+  std::size_t find(std::size_t stratum, std::uint32_t bin) const {
+    if (starts.size() == 2) return bin;
+    const std::uint32_t* first = bins.data();
+    return static_cast<std::size_t>(
+        std::lower_bound(first + starts[stratum], first + starts[stratum + 1], bin) - first);
+  }
+
+  std::vector<std::uint32_t> bins;
+  std::vector<std::size_t> starts;
+  std::vector<double> rows_before;
+};
+
+// By slot, then loss and kind: the jumps in what the kinds donate. Its prefix sums are the totals.
+using DonatedJumps = std::vector<std::vector<double>>;
+
+class StepPass {
+ public:
+  StepPass(const NativeRun& run, const Pass& pass)
+      : run_(run),
+        pass_(pass),
+        trees_(dynamic_cast<const TreePredictor&>(*run.model.predictor)),
+        strata_(run.scorer.donors().strata()),
+        losses_(run.scorer.losses().size()),
+        plan_(trees_.ensemble(), pass.columns) {
+    for (const ColumnSet& columns : pass.columns) {
+      kinds_.emplace_back(trees_.ensemble().columns()[columns[0]], strata_);
+      received_.emplace_back(losses_ * run.model.rows);
+      donated_.emplace_back(losses_ * (kinds_.back().bins.size() + 1));
+    }
+  }
+
+  // Slabs of rows do not depend on the thread count, and what they donate is added in their order.
+  void run() {
+    const std::size_t rows = run_.model.rows;
+    const std::size_t slab_rows = divide_up(rows, divide_up(rows, kMostSlabRows * 8) * 8);
+    const std::size_t slabs = divide_up(rows, slab_rows);
+    const std::size_t threads = std::min(run_.workers.threads(), slabs);
+    std::vector<Worker> workers(threads, Worker{StepSets(trees_.ensemble(), pass_), donated_});
+    run_.progress.span /= static_cast<double>(divide_up(slabs, threads));
+    for (std::size_t first = 0; first < slabs; first += threads) {
+      const std::size_t wave = std::min(threads, slabs - first);
+      run_.workers.for_each(wave, [&](std::size_t item, std::size_t /*worker*/) {
+        const std::size_t begin = (first + item) * slab_rows;
+        score_slab(begin, std::min(begin + slab_rows, rows), workers[item]);
+      });
+      for (std::size_t item = 0; item < wave; ++item) collect(workers[item].donated);
+      run_.progress.start += run_.progress.span;
+    }
+    run_.workers.for_each(plan_.slots, [this](std::size_t slot, std::size_t) { finish(slot); });
+  }
+
+ private:
+  struct Worker {
+    StepSets sets;
+    DonatedJumps donated;
+    std::vector<std::size_t> first_kinds{};  // of each stretch between steps, and the end
+    std::vector<std::int64_t> sums{};        // by stretch and output
+    std::vector<double> predictions{};
+    std::vector<double> losses{};
+    Predictions stretches{};
+  };
+
+  void score_slab(std::size_t begin, std::size_t end, Worker& worker) {
+    const std::size_t affordable = kStepBytes / worker.sets.row_bytes() + 1;
+    const std::size_t block_rows = divide_up(end - begin, divide_up(end - begin, affordable));
+    worker.sets.make_room(block_rows);
+    TreeWalk<std::uint32_t, StepSets> walk(trees_.ensemble(), plan_);
+    for (std::size_t first = begin; first < end; first += block_rows) {
+      const std::size_t last = std::min(first + block_rows, end);
+      walk.load({}, first, last);
+      for (const std::size_t tree : plan_.trees) {
+        walk.walk(tree, worker.sets);
+        run_.workers.checkpoint();
+      }
+      for (std::size_t slot = 0; slot < plan_.slots; ++slot) {
+        for (std::size_t row = first; row < last; ++row) {
+          predict_stretches(slot, row, row - first, worker);
+          score_stretches(slot, row, worker);
+        }
+        run_.workers.checkpoint();
+      }
+    }
+  }
+
+  // Finds the stretches that hold donors of the row's stratum, and the row's prediction in each.
+  void predict_stretches(std::size_t slot, std::size_t row, std::size_t block_row, Worker& worker) {
+    const DonorKinds& kinds = kinds_[slot];
+    const Output& output = run_.model.output;
+    const std::size_t outputs = output.sums();
+    const std::size_t stratum = strata_.of_row[row];
+    const std::size_t most = kinds.starts[stratum + 1] - kinds.starts[stratum] + 2;
+    if (worker.first_kinds.size() < most) {
+      worker.first_kinds.resize(most);
+      worker.sums.resize(most * outputs);
+      worker.predictions.resize(most * output.columns());
+      worker.losses.resize(most);
+    }
+    std::size_t* first_kinds = worker.first_kinds.data();
+    std::int64_t* sums = worker.sums.data();
+    std::size_t count = 0;
+    first_kinds[0] = kinds.starts[stratum];
+    for (std::size_t index = 0; index < outputs; ++index) sums[index] = trees_.own_sum(row, index);
+    const auto end_stretch = [&](std::size_t kind) {
+      count += kinds.rows_before[kind] > kinds.rows_before[first_kinds[count]] ? 1 : 0;
+      first_kinds[count] = kind;
+    };
+    worker.sets.drain(slot, block_row, [&](std::uint32_t bin, const std::int64_t* jumps) {
+      const std::int64_t* before = sums + count * outputs;
+      end_stretch(kinds.find(stratum, bin));
+      for (std::size_t index = 0; index < outputs; ++index) {
+        sums[count * outputs + index] = before[index] + jumps[index];
+      }
+    });
+    end_stretch(kinds.starts[stratum + 1]);
+
+    const double unit = trees_.ensemble().unit();
+    for (std::size_t index = 0; index < outputs; ++index) {
+      double* out = worker.predictions.data() + (output.first_sum() + index) * count;
+      for (std::size_t at = 0; at < count; ++at) {
+        out[at] = static_cast<double>(sums[at * outputs + index]) * unit;
+      }
+    }
+    output.predict(worker.predictions.data(), count, run_.first_column);
+    worker.stretches = {worker.predictions.data() + run_.first_column * count, count, count};
+  }
+
+  void score_stretches(std::size_t slot, std::size_t row, Worker& worker) {
+    const DonorKinds& kinds = kinds_[slot];
+    const Truth& truth = run_.scorer.truth();
+    const double weight =
+        truth.weight(row) / static_cast<double>(strata_.size(strata_.of_row[row]));
+    const bool is_finite = all_finite(worker.stretches, truth.width);
+    const std::size_t* first_kinds = worker.first_kinds.data();
+    for (std::size_t loss = 0; loss < losses_; ++loss) {
+      losses_of_row(run_.scorer.losses()[loss], truth, row, worker.stretches, worker.losses.data());
+      double* donated = worker.donated[slot].data() + loss * (kinds.bins.size() + 1);
+      const double before = run_.scorer.baseline_loss(loss, row);
+      double received = 0;
+      double previous = 0;
+      for (std::size_t at = 0; at < worker.stretches.count; ++at) {
+        const double change = (worker.losses[at] - before) * weight;
+        received +=
+            change * (kinds.rows_before[first_kinds[at + 1]] - kinds.rows_before[first_kinds[at]]);
+        donated[first_kinds[at]] += change - previous;
+        previous = change;
+      }
+      donated[first_kinds[worker.stretches.count]] -= previous;
+      received_[slot][loss * truth.rows + row] = is_finite ? received : kMissing;
+    }
+  }
+
+  void collect(DonatedJumps& part) {
+    for (std::size_t slot = 0; slot < part.size(); ++slot) {
+      for (std::size_t at = 0; at < part[slot].size(); ++at) {
+        donated_[slot][at] += std::exchange(part[slot][at], 0.0);
+      }
+    }
+  }
+
+  void finish(std::size_t slot) {
+    std::vector<double>& received = received_[slot];
+    if (!all_finite({received.data(), received.size(), 0}, 1)) {
+      return run_.scorer.fail(pass_.groups[slot]);
+    }
+    const DonorKinds& kinds = kinds_[slot];
+    const BinnedColumn& column = trees_.ensemble().columns()[pass_.columns[slot][0]];
+    const std::size_t rows = run_.model.rows;
+    std::vector<double> donated(received.size());
+    for (std::size_t loss = 0; loss < losses_; ++loss) {
+      double* totals = donated_[slot].data() + loss * (kinds.bins.size() + 1);
+      std::partial_sum(totals, totals + kinds.bins.size(), totals);
+      for (std::size_t row = 0; row < rows; ++row) {
+        donated[loss * rows + row] = totals[kinds.find(strata_.of_row[row], column[row])];
+      }
+    }
+    run_.scorer.set_exact(pass_.groups[slot], std::move(received), donated);
+  }
+
+  const NativeRun& run_;
+  const Pass& pass_;
+  const TreePredictor& trees_;
+  const Strata& strata_;
+  std::size_t losses_;
+  WalkPlan plan_;
+  std::vector<DonorKinds> kinds_;
+  std::vector<std::vector<double>> received_;  // by slot, then loss and row
+  DonatedJumps donated_;
+};
+
+}  // namespace
+
+bool is_step_function(const NativeModel& model, std::size_t group) {
+  const auto* trees = dynamic_cast<const TreePredictor*>(model.predictor.get());
+  const ColumnSet& columns = model.groups[group];
+  return trees != nullptr && columns.size() == 1 &&
+         trees->ensemble().columns()[columns[0]].set_bits.empty();
+}
+
+void score_steps(const NativeRun& run) {
+  std::vector<std::size_t> groups;
+  for (std::size_t group = 0; group < run.model.groups.size(); ++group) {
+    if (is_step_function(run.model, group)) groups.push_back(group);
+  }
+  for (const Pass& pass : plan_passes(run.model, groups, affordable_groups(run))) {
+    run.progress.span =
+        static_cast<double>(pass.groups.size()) / static_cast<double>(groups.size());
+    StepPass(run, pass).run();
+  }
+}
+
+}  // namespace featsift

@@ -1,0 +1,45 @@
+#ifndef FEATSIFT_PERMUTATION_TREE_PREDICTOR_H
+#define FEATSIFT_PERMUTATION_TREE_PREDICTOR_H
+
+#include <utility>
+
+#include "model/ensemble.h"
+#include "permutation/predictor.h"
+
+namespace featsift {
+
+class TreePredictor : public Predictor {
+ public:
+  TreePredictor(TreeArrays arrays, const Table& design, Workers& workers)
+      : ensemble_(std::move(arrays), design, workers), rows_(design.rows) {}
+
+  bool uses(std::uint32_t column) const override { return ensemble_.columns()[column].count > 0; }
+  double row_cost() const override { return static_cast<double>(ensemble_.trees() + 1); }
+  std::size_t pass_bytes(std::size_t draws) const override;
+  void sum_rows(const RowSample& sample, double* sums, Workers& workers) override;
+  void start(const Pass& pass, const Donors& donors, Workers& workers) override;
+  void sum_draws(const Pass& pass, std::size_t slot, const Donors& donors, double* sums,
+                 const std::function<void(std::size_t)>& take) const override;
+
+  const Ensemble& ensemble() const { return ensemble_; }
+  // A row's sum with nothing shuffled, in the ensemble's units.
+  std::int64_t own_sum(std::size_t row, std::size_t output) const {
+    return own_sums_[output * rows_ + row];
+  }
+
+ private:
+  template <typename Bin>
+  void walk_rows(const RowSample& sample, std::int64_t* sums, Workers& workers) const;
+  template <typename Bin>
+  void walk_pass(const Pass& pass, const Donors& donors, Workers& workers);
+
+  Ensemble ensemble_;
+  std::size_t rows_;
+  std::vector<std::int64_t> own_sums_;
+  std::size_t block_rows_ = 0;    // in the started pass
+  Buffer<std::int64_t> changes_;  // block after block, each as LaneSets lays it out
+};
+
+}  // namespace featsift
+
+#endif

@@ -1,0 +1,293 @@
+#ifndef FEATSIFT_PERMUTATION_TREE_WALK_H
+#define FEATSIFT_PERMUTATION_TREE_WALK_H
+
+// The one tree walk. A block of rows goes down a tree together, as lists that each node splits in
+// two without a branch. Where some of a row's donors would go the other way, they leave the row's
+// path as a stray, which follows the donors at its own group's nodes and the row at all others.
+// A stray that reaches a leaf changes its donors' predictions by (that leaf - the row's own leaf).
+//
+// `Sets` says how a set of donors is held. It has:
+//   Set                             a value that converts to false when empty
+//   all(slot)                       every donor of the group
+//   splitter(column, test)          a function of (row, set) that returns its left and right parts
+//   adder()                         a function of (slot, row, set, output, change)
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "base/buffer.h"
+#include "base/simd.h"
+#include "model/ensemble.h"
+#include "permutation/predictor.h"
+
+namespace featsift {
+
+using BlockRow = std::uint16_t;
+constexpr std::uint32_t kNoSlot = UINT32_MAX - 1;
+
+// Bins in [low, low + size) go left; NA is among them if `low` is 0.
+template <typename Bin>
+struct RangeTest {
+  Bin low;
+  Bin size;
+  bool operator()(Bin bin) const { return static_cast<Bin>(bin - low) < size; }
+};
+
+struct SetTest {
+  const std::uint32_t* bits;
+  bool operator()(std::uint32_t bin) const { return ((bits[bin / 32] >> (bin % 32)) & 1U) != 0; }
+};
+
+// Which trees a walk visits, and where each column's bins and donors are kept.
+struct WalkPlan {
+  // Trees that test none of the groups are left out, unless there are no groups.
+  WalkPlan(const Ensemble& ensemble, const std::vector<ColumnSet>& groups);
+
+  std::size_t slots;
+  std::vector<std::uint32_t> slot_of_column;
+  std::vector<std::size_t> trees;
+  ColumnSet columns;                        // all that those trees test
+  std::vector<std::uint32_t> column_place;  // each one's position in `columns`
+};
+
+template <typename Bin, typename Sets>
+class TreeWalk {
+ public:
+  TreeWalk(const Ensemble& ensemble, const WalkPlan& plan) : ensemble_(ensemble), plan_(plan) {}
+
+  // Takes positions [begin, end) of the sample as the block.
+  void load(const RowSample& sample, std::size_t begin, std::size_t end) {
+    rows_ = end - begin;
+    bins_.reserve(plan_.columns.size() * rows_);
+    for (std::size_t place = 0; place < plan_.columns.size(); ++place) {
+      ensemble_.columns()[plan_.columns[place]].read(sample.rows_of(plan_.columns[place]), begin,
+                                                     end, bins_.data() + place * rows_, 1);
+    }
+    staying_.reserve(plan_.slots * rows_);
+    staying_tree_.assign(plan_.slots, SIZE_MAX);
+    own_leaf_.reserve(rows_);
+  }
+
+  // Sends the block down one tree, and reports each change to `sets`.
+  void walk(std::size_t tree, Sets& sets) {
+    run_vectorised([&] {
+      descend(tree, sets);
+      report_changes(sets);
+    });
+  }
+
+  // Adds the leaves that the last walk took the rows themselves to.
+  void add_own_leaves(std::int64_t* sums, std::size_t stride) const {
+    const std::size_t width = ensemble_.width();
+    for (std::size_t row = 0; row < rows_; ++row) {
+      const std::size_t leaf = own_leaf_[row];
+      for (std::size_t part = 0; part < width; ++part) {
+        sums[(leaf_outputs_[leaf] + part) * stride + row] += leaf_values_[leaf * width + part];
+      }
+    }
+  }
+
+ private:
+  using Set = typename Sets::Set;
+
+  struct Stray {
+    std::uint32_t slot;
+    BlockRow row;
+    Set set;
+  };
+  struct Arrival {
+    Stray stray;
+    std::uint32_t leaf;
+  };
+  // What is at a node: rows, and strays sorted by slot and followed by an end mark. Both lie in
+  // stacks that are free from their ends on.
+  struct Visit {
+    std::uint32_t node;
+    std::size_t rows_begin, rows_end;
+    std::size_t strays_begin, strays_end;
+  };
+  static constexpr std::uint32_t kEndMark = UINT32_MAX;
+
+  template <typename Value>
+  static Value* room_for(std::vector<Value>& stack, std::size_t size) {
+    if (stack.size() < size) stack.resize(size + size / 2);
+    return stack.data();
+  }
+
+  void descend(std::size_t tree, const Sets& sets) {
+    const TreeNode* nodes = ensemble_.tree(tree);
+    BlockRow* all_rows = room_for(row_stack_, rows_);
+    std::iota(all_rows, all_rows + rows_, BlockRow{0});
+    room_for(stray_stack_, 1)->slot = kEndMark;
+    leaf_values_.clear();
+    leaf_outputs_.clear();
+    arrived_ = 0;
+    pending_.assign(1, {0, 0, rows_, 0, 0});
+    while (!pending_.empty()) {
+      const Visit visit = pending_.back();
+      pending_.pop_back();
+      const TreeNode node = nodes[visit.node];
+      if (node.left == 0) {
+        arrive(tree, visit);
+      } else if (node.by_set != 0) {
+        const SetTest test{ensemble_.columns()[node.column].set_bits.data() + node.cut};
+        split(tree, visit, node, test, sets);
+      } else {
+        const RangeTest<Bin> test{static_cast<Bin>(1 - node.missing_left),
+                                  static_cast<Bin>(node.cut + node.missing_left)};
+        split(tree, visit, node, test, sets);
+      }
+    }
+  }
+
+  template <typename Test>
+  void split(std::size_t tree, const Visit& visit, TreeNode node, Test goes_left,
+             const Sets& sets) {
+    const Bin* bins = bins_.data() + plan_.column_place[node.column] * rows_;
+    const std::uint32_t slot = plan_.slot_of_column[node.column];
+    const std::size_t rows = visit.rows_end - visit.rows_begin;
+    const std::size_t most_strays = visit.strays_end - visit.strays_begin + rows + 1;
+    // The left side is visited first, so it lies above the right.
+    BlockRow* const row_base = room_for(row_stack_, visit.rows_end + rows);
+    BlockRow* const first_right_row = row_base + visit.rows_begin;
+    BlockRow* const first_left_row = row_base + visit.rows_end;
+    Stray* const stray_base = room_for(stray_stack_, visit.strays_end + 1 + 2 * most_strays);
+    Stray* const first_right = stray_base + visit.strays_end + 1;
+    Stray* const first_left = first_right + most_strays;
+
+    BlockRow* left_row = first_left_row;
+    BlockRow* right_row = first_right_row;
+    for (const BlockRow* next = first_right_row; next != first_left_row; ++next) {
+      const BlockRow row = *next;
+      const std::size_t is_left = goes_left(bins[row]) ? 1 : 0;
+      *left_row = *right_row = row;
+      left_row += is_left;
+      right_row += 1 - is_left;
+    }
+
+    const Stray* next = stray_base + visit.strays_begin;
+    Stray* left = first_left;
+    Stray* right = first_right;
+    const auto follow_rows = [&](std::uint32_t end_slot) {
+      for (; next->slot < end_slot; ++next) {
+        const Stray stray = *next;
+        const std::size_t is_left = goes_left(bins[next->row]) ? 1 : 0;
+        *left = *right = stray;
+        left += is_left;
+        right += 1 - is_left;
+      }
+    };
+    const auto push = [slot](Stray*& side, BlockRow row, Set set) {
+      *side = {slot, row, set};
+      side += set ? 1 : 0;
+    };
+    follow_rows(slot);
+    if (slot != kNoSlot) {
+      const auto divide = sets.splitter(node.column, goes_left);
+      for (; next->slot == slot; ++next) {
+        const BlockRow row = next->row;
+        const auto [to_left, to_right] = divide(row, next->set);
+        push(left, row, to_left);
+        push(right, row, to_right);
+      }
+      Set* staying = staying_.data() + slot * rows_;
+      if (std::exchange(staying_tree_[slot], tree) != tree) {
+        std::fill_n(staying, rows_, sets.all(slot));
+      }
+      for (const BlockRow* at = first_left_row; at != left_row; ++at) {
+        const BlockRow row = *at;
+        const auto [to_left, to_right] = divide(row, staying[row]);
+        staying[row] = to_left;
+        push(right, row, to_right);
+      }
+      for (const BlockRow* at = first_right_row; at != right_row; ++at) {
+        const BlockRow row = *at;
+        const auto [to_left, to_right] = divide(row, staying[row]);
+        staying[row] = to_right;
+        push(left, row, to_left);
+      }
+      follow_rows(kEndMark);
+    }
+
+    const auto queue = [&](std::uint32_t child, BlockRow* rows_begin, BlockRow* rows_end,
+                           Stray* strays_begin, Stray* strays_end) {
+      if (rows_begin == rows_end && strays_begin == strays_end) return;
+      strays_end->slot = kEndMark;
+      pending_.push_back({child, static_cast<std::size_t>(rows_begin - row_base),
+                          static_cast<std::size_t>(rows_end - row_base),
+                          static_cast<std::size_t>(strays_begin - stray_base),
+                          static_cast<std::size_t>(strays_end - stray_base)});
+    };
+    queue(node.right, first_right_row, right_row, first_right, right);
+    queue(node.left, first_left_row, left_row, first_left, left);
+  }
+
+  // A row's own leaf may not be known yet, so the changes wait until the tree is done.
+  void arrive(std::size_t tree, const Visit& visit) {
+    const auto leaf = static_cast<std::uint32_t>(leaf_outputs_.size());
+    leaf_outputs_.push_back(ensemble_.leaf_output(tree, visit.node));
+    for (std::size_t part = 0; part < ensemble_.width(); ++part) {
+      leaf_values_.push_back(ensemble_.leaf_value(tree, visit.node, part));
+    }
+    for (std::size_t at = visit.rows_begin; at < visit.rows_end; ++at) {
+      own_leaf_[row_stack_[at]] = leaf;
+    }
+    const std::size_t count = visit.strays_end - visit.strays_begin;
+    Arrival* arrivals = room_for(arrivals_, arrived_ + count) + arrived_;
+    const Stray* strays = stray_stack_.data() + visit.strays_begin;
+    for (std::size_t at = 0; at < count; ++at) arrivals[at] = {strays[at], leaf};
+    arrived_ += count;
+  }
+
+  void report_changes(Sets& sets) const {
+    const std::int64_t* values = leaf_values_.data();
+    const std::uint32_t* outputs = leaf_outputs_.data();
+    const std::uint32_t* own_leaf = own_leaf_.data();
+    const std::size_t width = ensemble_.width();
+    const Arrival* const last = arrivals_.data() + arrived_;
+    const auto add = sets.adder();
+    if (ensemble_.outputs() == 1) {
+      for (const Arrival* at = arrivals_.data(); at != last; ++at) {
+        const Stray stray = at->stray;
+        add(stray.slot, stray.row, stray.set, 0, values[at->leaf] - values[own_leaf[stray.row]]);
+      }
+      return;
+    }
+    for (const Arrival* at = arrivals_.data(); at != last; ++at) {
+      const Stray stray = at->stray;
+      const std::size_t own = own_leaf[stray.row];
+      for (std::size_t part = 0; part < width; ++part) {
+        std::int64_t change = values[at->leaf * width + part];
+        if (outputs[own] == outputs[at->leaf]) {
+          change -= values[own * width + part];
+        } else {
+          add(stray.slot, stray.row, stray.set, outputs[own] + part, -values[own * width + part]);
+        }
+        if (change != 0) add(stray.slot, stray.row, stray.set, outputs[at->leaf] + part, change);
+      }
+    }
+  }
+
+  const Ensemble& ensemble_;
+  const WalkPlan& plan_;
+  std::size_t rows_ = 0;
+  Buffer<Bin> bins_;
+  Buffer<Set> staying_;                    // by slot and row: the donors still on the row's path
+  std::vector<std::size_t> staying_tree_;  // the tree that each slot's were last reset for
+  Buffer<std::uint32_t> own_leaf_;
+  std::vector<BlockRow> row_stack_;
+  std::vector<Stray> stray_stack_;
+  std::vector<Visit> pending_;
+  std::vector<std::int64_t> leaf_values_;  // of the leaves reached, in that order
+  std::vector<std::uint32_t> leaf_outputs_;
+  std::vector<Arrival> arrivals_;
+  std::size_t arrived_ = 0;
+};
+
+}  // namespace featsift
+
+#endif

@@ -1,0 +1,117 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "permutation/scorer.h"
+#include "r_metric.h"
+
+using featsift::Scorer;
+
+// `strata` and `twins` count from 0. With `repeats` 0 it is exact, and `twins` has one entry per
+// group: see Donors.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_scorer_new(const Rcpp::List& task, const Rcpp::IntegerVector& metrics,
+                    const Rcpp::NumericVector& baseline, const std::vector<int>& strata,
+                    double seed, int repeats, const Rcpp::List& twins) {
+  featsift::Truth truth = featsift::as_truth(task);
+  const featsift::Predictions predictions = featsift::view_predictions(baseline, truth);
+  const featsift::Strata rows(truth.rows, strata);
+  featsift::Donors donors =
+      repeats > 0
+          ? featsift::Donors(rows, featsift::as_seed(seed), static_cast<std::size_t>(repeats))
+          : featsift::Donors(rows, Rcpp::as<std::vector<std::vector<int>>>(twins));
+  return Rcpp::XPtr<Scorer>(new Scorer(std::move(truth), featsift::as_metrics(metrics), predictions,
+                                       std::move(donors), static_cast<std::size_t>(twins.size())));
+}
+
+// R's collector cannot see how large it is, so it is freed by hand.
+// [[Rcpp::export(rng = false)]]
+void cpp_scorer_free(SEXP handle) { Rcpp::XPtr<Scorer>(handle).release(); }
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_scorer_draws(SEXP handle) {
+  Scorer& scorer = *Rcpp::XPtr<Scorer>(handle);
+  std::vector<double> draws(scorer.groups());
+  for (std::size_t group = 0; group < draws.size(); ++group) {
+    draws[group] = static_cast<double>(scorer.donors().draws(group));
+  }
+  return draws;
+}
+
+// The donor of every row, job after job. Groups, draws and rows count from 1.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_scorer_donors(SEXP handle, const std::vector<int>& groups,
+                                      const std::vector<int>& draws) {
+  Scorer& scorer = *Rcpp::XPtr<Scorer>(handle);
+  const std::size_t rows = scorer.truth().rows;
+  Rcpp::IntegerVector result(Rcpp::no_init(static_cast<R_xlen_t>(rows * groups.size())));
+  std::vector<std::uint32_t> scratch(scorer.donors().exact() ? rows : 0);
+  for (std::size_t job = 0; job < groups.size(); ++job) {
+    const auto draw = static_cast<std::size_t>(draws[job] - 1);
+    scorer.donors().prepare(draw, 1);
+    const std::uint32_t* donors = scorer.donors().read(static_cast<std::size_t>(groups[job] - 1),
+                                                       draw, 0, rows, scratch.data());
+    std::transform(donors, donors + rows, result.begin() + job * rows,
+                   [](std::uint32_t row) { return static_cast<int>(row + 1); });
+  }
+  return result;
+}
+
+namespace {
+
+// A BLAS may round a row differently in another place of a stack. That is no change.
+bool equal_to_rounding(const featsift::Predictions& a, const featsift::Predictions& b,
+                       std::size_t width, double tolerance) {
+  for (std::size_t column = 0; column < width; ++column) {
+    for (std::size_t row = 0; row < a.count; ++row) {
+      if (!(std::fabs(a.at(row, column) - b.at(row, column)) <= tolerance)) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+// Scores the stacked predictions of some jobs. Returns the first that is not finite, or 0.
+// [[Rcpp::export(rng = false)]]
+int cpp_scorer_add(SEXP handle, const std::vector<int>& groups, const std::vector<int>& draws,
+                   const Rcpp::NumericVector& stacked, const Rcpp::NumericVector& baseline,
+                   double tolerance) {
+  Scorer& scorer = *Rcpp::XPtr<Scorer>(handle);
+  const featsift::Truth& truth = scorer.truth();
+  const std::size_t height = truth.rows * groups.size();
+  if (static_cast<std::size_t>(stacked.size()) != height * truth.width) {
+    Rcpp::stop("Predictions do not have the stack's size.");
+  }
+  const featsift::Predictions before = featsift::view_predictions(baseline, truth);
+  for (std::size_t job = 0; job < groups.size(); ++job) {
+    const auto group = static_cast<std::size_t>(groups[job] - 1);
+    const auto draw = static_cast<std::size_t>(draws[job] - 1);
+    const featsift::Predictions after{stacked.begin() + job * truth.rows, truth.rows, height};
+    scorer.donors().prepare(draw, 1);
+    scorer.add(group, draw, 0,
+               equal_to_rounding(after, before, truth.width, tolerance) ? before : after);
+    if (scorer.failed(group)) return static_cast<int>(job + 1);
+  }
+  return 0;
+}
+
+// `permuted` runs over results, then metrics, then groups; `std_error` over metrics, then groups.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_scorer_results(SEXP handle) {
+  Scorer& scorer = *Rcpp::XPtr<Scorer>(handle);
+  std::vector<double> permuted;
+  std::vector<double> std_error;
+  std::vector<bool> failed;
+  for (std::size_t group = 0; group < scorer.groups(); ++group) {
+    failed.push_back(scorer.failed(group));
+    for (std::size_t metric = 0; metric < scorer.metrics(); ++metric) {
+      std_error.push_back(scorer.std_error(group, metric));
+      for (std::size_t result = 0; result < scorer.donors().results(); ++result) {
+        permuted.push_back(scorer.permuted(group, metric, result));
+      }
+    }
+  }
+  return Rcpp::List::create(Rcpp::Named("permuted") = permuted,
+                            Rcpp::Named("std_error") = std_error, Rcpp::Named("failed") = failed);
+}
