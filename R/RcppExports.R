@@ -77,6 +77,26 @@ cpp_native_score <- function(handle, scorer_handle, first_column, on_draw, on_pr
     invisible(.Call(`_featsift_cpp_native_score`, handle, scorer_handle, first_column, on_draw, on_progress, threads))
 }
 
+cpp_parse_xgboost <- function(bytes, names) {
+    .Call(`_featsift_cpp_parse_xgboost`, bytes, names)
+}
+
+cpp_parse_lightgbm <- function(bytes, names) {
+    .Call(`_featsift_cpp_parse_lightgbm`, bytes, names)
+}
+
+cpp_last_below <- function(bounds, as_float) {
+    .Call(`_featsift_cpp_last_below`, bounds, as_float)
+}
+
+cpp_mask_members <- function(masks) {
+    .Call(`_featsift_cpp_mask_members`, masks)
+}
+
+cpp_join_indices <- function(pieces) {
+    .Call(`_featsift_cpp_join_indices`, pieces)
+}
+
 cpp_ridge_paths <- function(x, columns, outcome, folds, settings, on_fold, threads) {
     invisible(.Call(`_featsift_cpp_ridge_paths`, x, columns, outcome, folds, settings, on_fold, threads))
 }

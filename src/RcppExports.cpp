@@ -255,6 +255,59 @@ BEGIN_RCPP
     return R_NilValue;
 END_RCPP
 }
+// cpp_parse_xgboost
+Rcpp::List cpp_parse_xgboost(const Rcpp::RawVector& bytes, const Rcpp::CharacterVector& names);
+RcppExport SEXP _featsift_cpp_parse_xgboost(SEXP bytesSEXP, SEXP namesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::RawVector& >::type bytes(bytesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type names(namesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_parse_xgboost(bytes, names));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_parse_lightgbm
+Rcpp::List cpp_parse_lightgbm(const Rcpp::RawVector& bytes, const Rcpp::CharacterVector& names);
+RcppExport SEXP _featsift_cpp_parse_lightgbm(SEXP bytesSEXP, SEXP namesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::RawVector& >::type bytes(bytesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type names(namesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_parse_lightgbm(bytes, names));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_last_below
+Rcpp::NumericVector cpp_last_below(const Rcpp::NumericVector& bounds, bool as_float);
+RcppExport SEXP _featsift_cpp_last_below(SEXP boundsSEXP, SEXP as_floatSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type bounds(boundsSEXP);
+    Rcpp::traits::input_parameter< bool >::type as_float(as_floatSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_last_below(bounds, as_float));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_mask_members
+Rcpp::List cpp_mask_members(const Rcpp::NumericVector& masks);
+RcppExport SEXP _featsift_cpp_mask_members(SEXP masksSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type masks(masksSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mask_members(masks));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_join_indices
+Rcpp::IntegerVector cpp_join_indices(const Rcpp::List& pieces);
+RcppExport SEXP _featsift_cpp_join_indices(SEXP piecesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pieces(piecesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_join_indices(pieces));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_ridge_paths
 void cpp_ridge_paths(SEXP x, Rcpp::IntegerVector columns, SEXP outcome, Rcpp::List folds, Rcpp::List settings, Rcpp::Function on_fold, int threads);
 RcppExport SEXP _featsift_cpp_ridge_paths(SEXP xSEXP, SEXP columnsSEXP, SEXP outcomeSEXP, SEXP foldsSEXP, SEXP settingsSEXP, SEXP on_foldSEXP, SEXP threadsSEXP) {
@@ -363,6 +416,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_native_describe", (DL_FUNC) &_featsift_cpp_native_describe, 1},
     {"_featsift_cpp_native_predict", (DL_FUNC) &_featsift_cpp_native_predict, 5},
     {"_featsift_cpp_native_score", (DL_FUNC) &_featsift_cpp_native_score, 6},
+    {"_featsift_cpp_parse_xgboost", (DL_FUNC) &_featsift_cpp_parse_xgboost, 2},
+    {"_featsift_cpp_parse_lightgbm", (DL_FUNC) &_featsift_cpp_parse_lightgbm, 2},
+    {"_featsift_cpp_last_below", (DL_FUNC) &_featsift_cpp_last_below, 2},
+    {"_featsift_cpp_mask_members", (DL_FUNC) &_featsift_cpp_mask_members, 1},
+    {"_featsift_cpp_join_indices", (DL_FUNC) &_featsift_cpp_join_indices, 1},
     {"_featsift_cpp_ridge_paths", (DL_FUNC) &_featsift_cpp_ridge_paths, 7},
     {"_featsift_cpp_scorer_new", (DL_FUNC) &_featsift_cpp_scorer_new, 7},
     {"_featsift_cpp_scorer_free", (DL_FUNC) &_featsift_cpp_scorer_free, 1},

@@ -1,0 +1,59 @@
+#' The adapter for support vector machines
+#' @inheritParams model_adapter
+#' @noRd
+adapter_svm <- function(object, x) {
+  # Older versions store no levels, and would code text by the values in each batch.
+  text <- text_levels(x, setdiff(all.vars(object$terms), names(object$xlevels)))
+  new_adapter(with_settings(predict_svm, text))
+}
+
+#' Call a support vector machine: for probabilities if it was fitted with them, else for labels
+#' @inheritParams predict_generic
+#' @param text (`list`) From `text_levels()`.
+#' @noRd
+predict_svm <- function(object, new_data, text) {
+  # Types 0 and 1 are the classifiers.
+  has_probabilities <- isTRUE(object$compprob) && object$type < 2
+  predict_rows <- function(data) {
+    values <- stats::predict(object, data, probability = has_probabilities)
+    if (!has_probabilities) {
+      return(unname(values))
+    }
+    probabilities <- attr(values, "probabilities")
+    as_predictions(probabilities, colnames(probabilities))
+  }
+  if (inherits(object, "svm.formula")) {
+    # predict() drops a row for a missing value in any column, used or not.
+    data <- formula_data(object$terms, new_data)
+    data <- data[intersect(all.vars(stats::delete.response(object$terms)), names(data))]
+    needed <- formula_variables(object$terms, data)$frame
+    return(predict_complete(restore_levels(data, text), predict_rows, needed))
+  }
+  table <- take_columns(new_data, svm_columns(object, new_data))
+  predict_complete(as_model_matrix(check_numeric_columns(table)), predict_rows)
+}
+
+#' The positions in `x` of a machine's columns
+#' @inheritParams model_adapter
+#' @noRd
+svm_columns <- function(object, x) {
+  # The stored names are syntactic for some kinds of fit and not for others.
+  syntactic <- function(names) make.names(names, unique = TRUE)
+  count <- ncol(object$SV)
+  model_columns(
+    x, syntactic(colnames(object$SV)), count, syntactic(colnames(x)), syntactic(seq_len(count))
+  )
+}
+
+#' Call a naive Bayes classifier
+#' @inheritParams predict_generic
+#' @noRd
+predict_naive_bayes <- function(object, new_data) {
+  # predict() only warns about an absent column, and reads a factor by its codes.
+  data <- as_model_frame(new_data)
+  data <- take_columns(data, model_columns(data, names(object$tables)))
+  is_factor <- !object$isnumeric & !vapply(data, is.logical, logical(1))
+  data[is_factor] <- Map(factor, data[is_factor], lapply(object$tables[is_factor], colnames))
+  probabilities <- stats::predict(object, data, type = "raw")
+  as_predictions(probabilities, as.character(object$levels))
+}

@@ -1,0 +1,86 @@
+#' The adapter for `glmnet()` and `cv.glmnet()` fits
+#' @inheritParams model_adapter
+#' @noRd
+adapter_glmnet <- function(object, penalty = NULL) {
+  fit <- glmnet_path(object)
+  if (isTRUE(fit$offset)) {
+    stop_featsift("model", c(
+      "The glmnet model was fitted with an offset, which is not part of {.arg x}.",
+      i = "Give a {.arg predict_fn} that passes {.arg newoffset} to {.fn predict}."
+    ))
+  }
+  if (inherits(object, "cv.glmnet")) {
+    penalty <- penalty %||% "lambda.1se"
+  }
+  penalty <- penalty %||% fit$lambda
+  if (length(penalty) != 1) {
+    stop_featsift("model", c(
+      "The glmnet model is a path of {length(penalty)} penalties, and only one can be scored.",
+      i = "Fit it with one {.arg lambda}, or let {.fn cv.glmnet} choose.",
+      i = "Or give a {.arg predict_fn} that passes {.arg s} to {.fn predict}."
+    ))
+  }
+  new_adapter(with_settings(predict_glmnet, penalty), with_settings(read_glmnet, penalty))
+}
+
+#' The path of fits inside a model
+#' @inheritParams model_adapter
+#' @noRd
+glmnet_path <- function(object) {
+  if (inherits(object, "cv.glmnet")) object$glmnet.fit else object
+}
+
+#' A path's classes; `NULL` for regression
+#' @param fit (`glmnet`) From `glmnet_path()`.
+#' @noRd
+glmnet_classes <- function(fit) {
+  if (inherits(fit, c("lognet", "multnet"))) {
+    return(fit$classnames %||% class_codes(if (is.list(fit$beta)) length(fit$beta) else 2))
+  }
+  if (inherits(fit, "glmnetfit") && is_binomial(fit$family)) class_codes(2)
+}
+
+#' The model's columns, with their positions in `x`
+#' @inheritParams glmnet_classes
+#' @inheritParams model_columns
+#' @noRd
+glmnet_design <- function(fit, x) {
+  beta <- if (is.list(fit$beta)) fit$beta[[1]] else fit$beta
+  positions <- model_columns(
+    x, rownames(beta), nrow(beta),
+    default_names = paste0("V", seq_len(nrow(beta)))
+  )
+  native_design(check_numeric_columns(take_columns(x, positions)), positions)
+}
+
+#' Call a glmnet model
+#' @inheritParams predict_generic
+#' @param penalty (`numeric(1)` or `character(1)`) The `s` of `predict()`.
+#' @noRd
+predict_glmnet <- function(object, new_data, penalty) {
+  fit <- glmnet_path(object)
+  data <- as_model_matrix(glmnet_design(fit, new_data)$table)
+  as_predictions(stats::predict(object, data, s = penalty, type = "response"), glmnet_classes(fit))
+}
+
+#' Read a glmnet model
+#' @inheritParams model_adapter
+#' @inheritParams predict_glmnet
+#' @noRd
+read_glmnet <- function(object, x, penalty) {
+  links <- c(
+    elnet = "identity", mrelnet = "identity", lognet = "logistic", multnet = "softmax",
+    fishnet = "exp"
+  )
+  fit <- glmnet_path(object)
+  kind <- setdiff(class(fit), "relaxed")[[1]]
+  check_native_class(structure(list(), class = kind), c(names(links), "glmnetfit"))
+  coefficients <- stats::coef(object, s = penalty)
+  if (!is.list(coefficients)) {
+    coefficients <- list(coefficients)
+  }
+  coefficients <- do.call(cbind, lapply(coefficients, as.matrix))
+  link <- if (kind == "glmnetfit") native_link(fit$family) else links[[kind]]
+  output <- native_output(coefficients[1, ], link = link, classes = glmnet_classes(fit))
+  native_linear(glmnet_design(fit, x), output, coefficients[-1, ])
+}

@@ -1,0 +1,25 @@
+#' Call a linear or quadratic discriminant analysis
+#'
+#' Its labels break near ties at random, so the posterior probabilities are scored.
+#' @inheritParams predict_generic
+#' @noRd
+predict_discriminant <- function(object, new_data) {
+  predict_rows <- function(data) {
+    posterior <- stats::predict(object, data)$posterior
+    as_predictions(posterior, colnames(posterior))
+  }
+  if (!is.null(object$terms)) {
+    needed <- formula_variables(object$terms, new_data)$frame
+    return(predict_complete(as_model_frame(new_data), predict_rows, needed))
+  }
+  positions <- model_columns(new_data, colnames(object$means), ncol(object$means))
+  table <- check_numeric_columns(take_columns(check_dense(new_data), positions))
+  predict_complete(as_model_matrix(table), predict_rows)
+}
+
+#' Call an ordered logistic or probit regression
+#' @inheritParams predict_generic
+#' @noRd
+predict_polr <- function(object, new_data) {
+  predict_class_table(object, new_data, object$lev)
+}

@@ -1,0 +1,199 @@
+# Counting votes needs every tree's answer for every row: this many are held at once.
+ranger_vote_cells <- 4e6
+
+#' The adapter for ranger forests
+#' @inheritParams model_adapter
+#' @noRd
+adapter_ranger <- function(object, threads, x) {
+  forest <- object$forest
+  if (is.null(forest)) {
+    stop_featsift("model", c(
+      "The forest was not kept, so it cannot predict.",
+      i = "Fit it again with {.code write.forest = TRUE}."
+    ))
+  }
+  if (forest$treetype == "Survival") {
+    stop_featsift("model", c(
+      "A survival forest predicts curves, not one value per row.",
+      i = "Give a {.arg predict_fn} that returns a risk score, and a {.fn custom_metric}."
+    ))
+  }
+  has_levels <- lengths(forest$covariate.levels) > 0
+  names <- forest$independent.variable.names
+  about <- list(
+    levels = text_levels(x, setdiff(names, names[has_levels])),
+    takes_missing = package_version(getNamespaceVersion("ranger")) >= "0.17.0"
+  )
+  is_voting <- forest$treetype == "Classification"
+  new_adapter(
+    with_settings(predict_ranger, about, threads), with_settings(read_ranger, about),
+    prefers_labels = is_voting, mends_predict = is_voting || length(about$levels) > 0
+  )
+}
+
+#' The classes of a forest, in the order of its levels; `NULL` for regression
+#' @param forest (`list`) The model's `$forest`.
+#' @noRd
+ranger_classes <- function(forest) {
+  if (forest$treetype == "Regression") {
+    return(NULL)
+  }
+  values <- sort(forest$class.values)
+  if (is.null(forest$levels)) as.character(values) else forest$levels[values]
+}
+
+#' The forest's columns, with their positions in `x`
+#' @inheritParams ranger_classes
+#' @inheritParams model_columns
+#' @param about (`list`) The `levels` of text columns, and whether this ranger `takes_missing`.
+#' @noRd
+ranger_design <- function(forest, x, about) {
+  positions <- model_columns(x, forest$independent.variable.names)
+  table <- take_columns(x, positions)
+  if (is.data.frame(table)) {
+    table <- restore_levels(table, about$levels)
+  } else if (is.null(colnames(table))) {
+    colnames(table) <- forest$independent.variable.names
+  }
+  native_design(table, positions)
+}
+
+#' Call a ranger forest
+#' @inheritParams predict_generic
+#' @inheritParams ranger_design
+#' @inheritParams model_adapter
+#' @noRd
+predict_ranger <- function(object, new_data, about, threads) {
+  forest <- object$forest
+  # Without a seed, ranger would draw one from R's generator.
+  call_forest <- function(data, ...) {
+    stats::predict(object, data, num.threads = threads, seed = 1, verbose = FALSE, ...)$predictions
+  }
+  predict_rows <- function(data) {
+    if (forest$treetype == "Classification") {
+      values <- ranger_vote_shares(forest, data, call_forest)
+    } else {
+      values <- call_forest(data)
+    }
+    if (forest$treetype == "Probability estimation" && is.null(forest$levels)) {
+      values <- values[, order(forest$class.values), drop = FALSE]
+    }
+    as_predictions(values, ranger_classes(forest))
+  }
+  data <- ranger_design(forest, new_data, about)$table
+  if (about$takes_missing) predict_rows(data) else predict_complete(data, predict_rows)
+}
+
+#' The share of trees that vote for each class; ranger's own labels break ties at random
+#' @inheritParams ranger_classes
+#' @param data (`data.frame`, `matrix` or `dgCMatrix`) The forest's columns.
+#' @param call_forest (`function(data, ...)`) Calls `predict()`.
+#' @noRd
+ranger_vote_shares <- function(forest, data, call_forest) {
+  values <- sort(forest$class.values)
+  counts <- matrix(0, nrow(data), length(values))
+  step <- max(1, ranger_vote_cells %/% forest$num.trees)
+  for (start in seq(1, nrow(data), by = step)) {
+    rows <- seq(start, min(start + step - 1, nrow(data)))
+    votes <- match(call_forest(slice_rows(data, rows), predict.all = TRUE), values)
+    cells <- (votes - 1L) * length(rows) + seq_along(rows)
+    counts[rows, ] <- tabulate(cells, length(rows) * length(values))
+  }
+  counts / forest$num.trees
+}
+
+#' Read a ranger forest
+#' @inheritParams model_adapter
+#' @inheritParams ranger_design
+#' @noRd
+read_ranger <- function(object, x, about) {
+  check_native_class(object, "ranger")
+  forest <- object$forest
+  if (!is.null(forest$dependent.varID)) {
+    stop_not_native("the forest was grown by a ranger older than 0.11.5")
+  }
+  design <- ranger_design(forest, x, about)
+  if (!about$takes_missing) {
+    check_native_complete(design$table)
+  }
+  design$table <- ranger_codes(design$table, forest$covariate.levels)
+  children <- function(side) cpp_join_indices(lapply(forest$child.nodeIDs, `[[`, side))
+  left <- children(1)
+  right <- children(2)
+  column <- cpp_join_indices(forest$split.varIDs)
+  threshold <- unlist(forest$split.values, use.names = FALSE)
+  missing_left <- NULL
+  if (length(forest$child.nodeIDs[[1]]) == 3 && anyNA(design$table)) {
+    missing_left <- children(3) != right
+  }
+  leaves <- ranger_leaves(forest, left, threshold)
+
+  categories <- NULL
+  if (!all(forest$is.ordered)) {
+    if (anyNA(take_columns(design$table, which(!forest$is.ordered)))) {
+      stop_not_native("ranger leaves undefined where a partitioned factor's missing values go")
+    }
+    # A mask's bits are the levels that go right, so these nodes' sides are swapped.
+    nodes <- which(left > 0 & !forest$is.ordered[column + 1L])
+    sets <- cpp_mask_members(threshold[nodes])
+    categories <- list(nodes = nodes - 1L, sizes = sets$sizes, members = sets$members + 1L)
+    members_left <- right[nodes]
+    right[nodes] <- left[nodes]
+    left[nodes] <- members_left
+    check_native_codes(design$table, which(!forest$is.ordered))
+  }
+  classes <- ranger_classes(forest)
+  native_trees(
+    design, forest_output(forest$num.trees, classes), lengths(forest$split.values), left, right,
+    column, threshold, leaves$value, missing_left, leaves$first_output, leaves$width %||% 1L,
+    categories
+  )
+}
+
+#' Code factors as ranger does: the levels of training first, then new ones
+#' @param table (`data.frame`, `matrix` or `dgCMatrix`) The forest's columns.
+#' @param levels (`NULL` or `list`) Each column's levels in training.
+#' @noRd
+ranger_codes <- function(table, levels) {
+  if (!is.data.frame(table)) {
+    return(check_numeric_columns(table))
+  }
+  for (index in seq_along(table)) {
+    values <- table[[index]]
+    values <- if (is.character(values)) factor(values) else values
+    if (length(levels[[index]]) > 0) {
+      values <- factor(values, union(levels[[index]], levels(values)), exclude = NULL)
+    }
+    if (is.factor(values)) {
+      table[[index]] <- as.integer(values)
+    }
+  }
+  check_numeric_columns(table)
+}
+
+#' The `value`, `first_output` and `width` of a forest's leaves
+#' @inheritParams ranger_classes
+#' @param left (`integer`) Every node's left child.
+#' @param threshold (`numeric`) Every node's split value, which in a leaf is its prediction.
+#' @noRd
+ranger_leaves <- function(forest, left, threshold) {
+  values <- forest$class.values
+  if (forest$treetype == "Regression") {
+    return(list(value = threshold))
+  }
+  if (forest$treetype == "Classification") {
+    return(vote_leaves(match(threshold, sort(values)), length(values)))
+  }
+  shares <- unlist(forest$terminal.class.counts, use.names = FALSE)
+  nodes <- which(left == 0)
+  # With `node.stats = TRUE`, inner nodes have shares too.
+  if (length(shares) != length(nodes) * length(values)) {
+    nodes <- which(unlist(lapply(forest$terminal.class.counts, lengths)) > 0)
+  }
+  dim(shares) <- c(length(values), length(nodes))
+  outputs <- if (length(values) == 2) which.max(values) else order(values)
+  value <- matrix(0, length(outputs), length(left))
+  value[, nodes] <- shares[outputs, ]
+  dim(value) <- NULL
+  list(value = value, width = length(outputs))
+}

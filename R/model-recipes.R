@@ -1,0 +1,65 @@
+# What the recipe inside a workflow or a caret model does to columns and rows.
+
+# Steps that drop columns, or compute each new column from one old column, row by row.
+columnwise_steps <- paste0("step_", c(
+  "bin2factor", "BoxCox", "bs", "center", "corr", "count", "cut", "date", "discretize", "dummy",
+  "dummy_extract", "factor2string", "filter_missing", "harmonic", "holiday", "hyperbolic",
+  "impute_mean", "impute_median", "impute_mode", "indicate_na", "integer", "inverse", "invlogit",
+  "lincomb", "log", "logit", "naomit", "normalize", "novel", "ns", "num2factor", "nzv",
+  "ordinalscore", "other", "percentile", "poly", "poly_bernstein", "range", "regex", "relevel",
+  "relu", "rename", "rename_at", "rm", "scale", "select", "sift", "spline_b", "spline_convex",
+  "spline_monotone", "spline_natural", "spline_nonnegative", "sqrt", "string2factor", "time",
+  "unknown", "unorder", "YeoJohnson", "zv"
+))
+
+#' The steps that run on new data
+#' @param recipe (`NULL` or `recipe`) A trained recipe.
+#' @noRd
+baked_steps <- function(recipe) {
+  Filter(function(step) inherits(step, "step") && !isTRUE(step$skip), recipe$steps)
+}
+
+#' Refuse to read through a recipe that may make one column out of several
+#' @inheritParams baked_steps
+#' @noRd
+check_recipe_apart <- function(recipe) {
+  uses_one_column <- function(input) {
+    expression <- rlang::quo_squash(input)
+    picks_columns <- any(grepl("across|pick|if_a|cur_data", all.names(expression)))
+    length(all.vars(expression)) <= 1 && !picks_columns
+  }
+  for (step in baked_steps(recipe)) {
+    name <- class(step)[[1]]
+    is_apart <- name %in% columnwise_steps ||
+      (name == "step_mutate" && all(vapply(step$inputs, uses_one_column, logical(1))))
+    if (!is_apart) {
+      stop_not_native(paste0("the recipe's ", name, "() may mix columns or rows"))
+    }
+  }
+}
+
+#' The columns in which a missing value makes the recipe drop the row
+#' @inheritParams baked_steps
+#' @noRd
+recipe_omitted_columns <- function(recipe) {
+  steps <- Filter(function(step) inherits(step, "step_naomit"), baked_steps(recipe))
+  columns <- unique(unlist(lapply(steps, `[[`, "columns"), use.names = FALSE))
+  original <- recipe$var_info$variable
+  # A column that an earlier step made may come from any predictor.
+  if (all(columns %in% original)) columns else original[recipe$var_info$role %in% "predictor"]
+}
+
+#' Give `NA` for the rows that a recipe would drop
+#' @inheritParams predict_generic
+#' @param predict (`function(object, new_data)`) Calls the model.
+#' @param omitted (`character`) From `recipe_omitted_columns()`.
+#' @noRd
+predict_without_omitted <- function(object, new_data, predict, omitted) {
+  # An earlier step may have filled the gaps, so the recipe is asked first.
+  values <- predict(object, new_data)
+  if (NROW(values) == nrow(new_data)) {
+    return(values)
+  }
+  needed <- take_columns(new_data, which(colnames(new_data) %in% omitted))
+  predict_complete(new_data, function(data) predict(object, data), needed)
+}

@@ -1,0 +1,75 @@
+skip_if_not_installed("parsnip")
+# parsnip finds its one-hot contrasts only on the search path.
+withr::local_package("parsnip")
+withr::local_seed(1)
+d <- model_data()
+x <- cbind(id = "row", d$x[6:1])
+
+expect_parsnip <- function(spec, outcomes = list(d$number, d$two, d$three)) {
+  for (y in outcomes) {
+    spec <- parsnip::set_mode(spec, if (is.factor(y)) "classification" else "regression")
+    fit <- parsnip::fit(spec, y ~ a + b + count + colour, cbind(d$x, y))
+    values <- adapter_predict(fit, x)
+    expect_same_numbers(values, predict(fit, x, type = if (is.factor(y)) "prob"))
+    testthat::expect_equal(colnames(values), levels(y))
+    expect_reads(fit, x)
+  }
+}
+
+test_that("linear engines are called and read", {
+  skip_if_not_installed("glmnet")
+  expect_parsnip(parsnip::linear_reg(), list(d$number))
+  expect_parsnip(parsnip::logistic_reg(), list(d$two))
+  expect_parsnip(parsnip::linear_reg(penalty = 0.03, engine = "glmnet"), list(d$number))
+  expect_parsnip(parsnip::logistic_reg(penalty = 0.03, engine = "glmnet"), list(d$two))
+  expect_parsnip(parsnip::multinom_reg(penalty = 0.03, engine = "glmnet"), list(d$three))
+})
+
+test_that("forests and trees are called and read", {
+  skip_if_not_installed("ranger")
+  skip_if_not_installed("randomForest")
+  expect_parsnip(parsnip::set_engine(parsnip::rand_forest(trees = 5), "ranger", num.threads = 1))
+  expect_parsnip(parsnip::rand_forest(trees = 5, engine = "randomForest"))
+  expect_parsnip(parsnip::decision_tree())
+})
+
+test_that("boosters are called and read, with either event level", {
+  skip_if_not_installed("xgboost")
+  skip_if_not_installed("bonsai")
+  skip_if_not_installed("lightgbm")
+  spec <- parsnip::boost_tree(trees = 4, min_n = 2)
+  expect_parsnip(parsnip::set_engine(spec, "xgboost"))
+  expect_parsnip(parsnip::set_engine(spec, "xgboost", event_level = "second"), list(d$two))
+  expect_parsnip(parsnip::set_engine(spec, "lightgbm", num_threads = 1))
+})
+
+test_that("a voting forest gives vote shares", {
+  skip_if_not_installed("ranger")
+  spec <- parsnip::rand_forest("classification", trees = 4)
+  spec <- parsnip::set_engine(spec, "ranger", probability = FALSE, num.threads = 1)
+  fit <- parsnip::fit_xy(spec, d$x, d$three)
+  expect_equal(adapter_predict(fit, x), adapter_predict(fit$fit, x))
+  expect_true(model_adapter(fit, 1L, x)$prefers_labels)
+  expect_reads(fit, x)
+})
+
+test_that("matrices are read, dense or sparse", {
+  skip_if_not_installed("xgboost")
+  skip_if_not_installed("Matrix")
+  for (x in list(d$matrix, as_sparse(d$matrix))) {
+    fit <- parsnip::fit_xy(parsnip::boost_tree("regression", trees = 4), x, d$number)
+    expect_reads(fit, x[, 6:1])
+  }
+})
+
+test_that("an encoding that mixes columns and an unknown engine say why they are not read", {
+  skip_if_not_installed("glmnet")
+  skip_if_not_installed("nnet")
+  data <- cbind(d$x, y = d$number)
+  expect_reads(parsnip::fit(parsnip::linear_reg(), y ~ a * colour, data), x)
+  fit <- parsnip::fit(parsnip::linear_reg(penalty = 0.1, engine = "glmnet"), y ~ a * colour, data)
+  expect_not_native(fit, x, "a:colour")
+  fit <- parsnip::fit(parsnip::mlp("regression", epochs = 5), y ~ ., data)
+  expect_equal(adapter_predict(fit, x), predict(fit, x)$.pred)
+  expect_not_native(fit, x, "nnet")
+})

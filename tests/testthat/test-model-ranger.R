@@ -1,0 +1,97 @@
+skip_if_not_installed("ranger")
+withr::local_seed(1)
+d <- model_data()
+fit_ranger <- function(x, y, ..., trees = 8) {
+  ranger::ranger(x = x, y = y, num.trees = trees, num.threads = 1, ...)
+}
+own_predict <- function(fit, x, ...) predict(fit, x, num.threads = 1, ...)$predictions
+
+test_that("each way of splitting factors is read, whatever their levels' order", {
+  x <- cbind(id = 1, d$x[6:1])
+  x$colour <- factor(x$colour, c("red", "blue", "green", "grey", "pink"))
+  x$colour[1:3] <- "pink"
+  for (mode in c("ignore", "order", "partition")) {
+    fit <- fit_ranger(d$x, d$number, respect.unordered.factors = mode)
+    expect_equal(adapter_predict(fit, x), own_predict(fit, x))
+    expect_reads(fit, x)
+  }
+  expect_reads(fit_ranger(d$x, d$two, splitrule = "extratrees"), d$x)
+})
+
+test_that("probability forests name their columns", {
+  for (y in list(d$two, d$three)) {
+    fit <- fit_ranger(d$x, y, probability = TRUE)
+    expect_equal(adapter_predict(fit, d$x), own_predict(fit, d$x))
+    expect_reads(fit, d$x)
+  }
+  for (y in list(as.numeric(d$two == "up"), as.numeric(d$two != "up"))) {
+    fit <- fit_ranger(d$x, y, probability = TRUE)
+    expect_gt(cor(adapter_predict(fit, d$x)[, "1"], y), 0.7)
+    expect_reads(fit, d$x)
+  }
+  unused <- factor(d$three, c("none", levels(d$three)))
+  expect_reads(suppressWarnings(fit_ranger(d$x, unused, probability = TRUE)), d$x)
+})
+
+test_that("classification forests give vote shares and leave R's generator alone", {
+  for (y in list(d$two, d$three)) {
+    fit <- fit_ranger(d$x, y)
+    votes <- own_predict(fit, d$x, predict.all = TRUE)
+    state <- .Random.seed
+    shares <- adapter_predict(fit, d$x)
+    expect_identical(.Random.seed, state)
+    expect_equal(shares[, levels(y)[[2]]], rowMeans(votes == 2))
+    expect_equal(adapter_predict(fit, d$x, 5), shares[5, , drop = FALSE])
+    expect_true(model_adapter(fit, 1L, d$x)$prefers_labels)
+    expect_reads(fit, d$x)
+  }
+  expect_reads(fit_ranger(d$x, d$two == "up"), d$x)
+})
+
+test_that("votes are counted in several pieces on many rows", {
+  skip_on_cran()
+  fit <- fit_ranger(d$x, d$three, trees = 1000, max.depth = 1)
+  rows <- rep(1:120, 35)
+  expect_gt(length(rows) * 1000, ranger_vote_cells)
+  expect_equal(adapter_predict(fit, d$x, rows), adapter_predict(fit, d$x)[rows, ])
+})
+
+test_that("a text column gives the same in any subset of rows", {
+  x <- transform(d$x, colour = as.character(colour))
+  fit <- fit_ranger(x, d$number)
+  rows <- which(x$colour == "red")
+  expect_equal(adapter_predict(fit, x, rows), own_predict(fit, x)[rows])
+  expect_reads(fit, x)
+  x$a <- sub(".", ",", x$a, fixed = TRUE)
+  expect_error(adapter_predict(fit, x), "decimal comma", class = "featsift_error_text")
+})
+
+test_that("missing values follow ranger's rule, or give NA where it has none", {
+  x <- with_missing(d$x)
+  fit <- fit_ranger(d$x, d$number)
+  if (utils::packageVersion("ranger") >= "0.17.0") {
+    expect_reads(fit, x)
+    expect_reads(fit_ranger(x, d$number), x)
+    expect_reads(fit_ranger(x, d$three, probability = TRUE, node.stats = TRUE), x)
+  } else {
+    expect_equal(is.na(adapter_predict(fit, x)), !complete.cases(x))
+    expect_not_native(fit, x, "missing values")
+  }
+})
+
+test_that("matrices work, named or not, dense or sparse", {
+  skip_if_not_installed("Matrix")
+  fit <- fit_ranger(d$matrix, d$number)
+  for (x in list(d$matrix[, 6:1], unname(d$matrix), as_sparse(d$matrix))) {
+    expect_equal(adapter_predict(fit, x), own_predict(fit, d$matrix))
+    expect_reads(fit, x)
+  }
+})
+
+test_that("forests that cannot be scored say why", {
+  skip_if_not_installed("survival")
+  fit <- fit_ranger(d$x, d$number, write.forest = FALSE)
+  expect_error(model_adapter(fit, 1L), "write.forest", class = "featsift_error_model")
+  fit <- fit_ranger(d$x, survival::Surv(exp(d$number), d$x$flag))
+  expect_error(model_adapter(fit, 1L), "predict_fn", class = "featsift_error_model")
+})
