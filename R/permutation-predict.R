@@ -19,7 +19,8 @@ score_by_predicting <- function(job, threads, progress) {
     }
     job <- drop_unpredictable(job, unusable)
   }
-  job <- settle_task(job, prediction)
+  job$gives_logits <- isTRUE(job$adapter$may_give_logits) && are_logits(prediction, job$y)
+  job <- settle_task(job, if (job$gives_logits) from_logits(prediction) else prediction)
   job$by_row <- predicts_by_row(job)
   if (job$by_row && is.null(job$batch_size) && length(dim(job$x)) > 2) {
     job$batch_size <- max(predict_limits$array_cells %/% length(job$features), 1)
@@ -74,7 +75,9 @@ call_model <- function(job, new_data, name = NULL) {
 predict_mix <- function(job, mix, rows, donors = rows, columns = list(integer()), name = NULL) {
   predict_batch <- function(rows, donors) {
     sizes <- rep(length(rows) %/% length(columns), length(columns))
-    plain_predictions(call_model(job, mix(rows, donors, sizes, columns), name), length(rows))
+    prediction <- call_model(job, mix(rows, donors, sizes, columns), name)
+    prediction <- plain_predictions(prediction, length(rows))
+    if (isTRUE(job$gives_logits)) from_logits(prediction) else prediction
   }
   count <- ceiling(length(rows) / (job$batch_size %||% length(rows)))
   if (count == 1) {

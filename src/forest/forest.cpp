@@ -39,9 +39,10 @@ struct Shadow {
 
 // One thread's memory, aligned so that no cache line is shared with another's.
 struct alignas(128) WorkArea {
-  WorkArea(const std::vector<Feature>& features, const RowCopy& row_copy, const ForestOutcome& outcome,
-           const ForestSettings& settings, Workers& workers)
-      : grower(features, row_copy, outcome, settings, workers), scorer(features.size(), outcome, workers) {}
+  WorkArea(const std::vector<Feature>& features, const RowCopy& row_copy,
+           const ForestOutcome& outcome, const ForestSettings& settings, Workers& workers)
+      : grower(features, row_copy, outcome, settings, workers),
+        scorer(features.size(), outcome, workers) {}
 
   Bootstrap sample;
   TreeGrower grower;

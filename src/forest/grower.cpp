@@ -13,8 +13,9 @@ constexpr std::size_t kScatteredGap = 32;
 
 }  // namespace
 
-TreeGrower::TreeGrower(const std::vector<Feature>& features, const RowCopy& row_copy, const ForestOutcome& outcome,
-                       const ForestSettings& settings, Workers& workers)
+TreeGrower::TreeGrower(const std::vector<Feature>& features, const RowCopy& row_copy,
+                       const ForestOutcome& outcome, const ForestSettings& settings,
+                       Workers& workers)
     : outcome_(outcome),
       settings_(settings),
       workers_(workers),

@@ -17,8 +17,8 @@ namespace featsift {
 // Grows classification and regression trees, one after another, in the same memory.
 class TreeGrower {
  public:
-  TreeGrower(const std::vector<Feature>& features, const RowCopy& row_copy, const ForestOutcome& outcome,
-             const ForestSettings& settings, Workers& workers);
+  TreeGrower(const std::vector<Feature>& features, const RowCopy& row_copy,
+             const ForestOutcome& outcome, const ForestSettings& settings, Workers& workers);
 
   // `sample.in_bag` must have each class's rows together. The tree is valid until the next call.
   const GrownTree& grow(const Bootstrap& sample, RandomStream& random);

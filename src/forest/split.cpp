@@ -145,7 +145,8 @@ inline void sum_left_of(const Channel& channel, const Cell* codes, const Cell* t
     Floats code;
     load(codes[row], code);
     const Floats value = channel.values[row] - Floats{};
-    unroll(kEachThreshold, [&](std::size_t at) { totals[at] += code <= limits[at] ? value : 0.0F; });
+    unroll(kEachThreshold,
+           [&](std::size_t at) { totals[at] += code <= limits[at] ? value : 0.0F; });
   }
   unroll(kEachThreshold, [&](std::size_t at) { store(totals[at], sums[at * stride]); });
 }
@@ -158,9 +159,8 @@ void compare_pairs(const SplitTarget& target, const CodedColumn* columns, Cell* 
   const std::size_t size = target.size;
   for (std::size_t at = 0; at < size; ++at) {
     const std::size_t row = target.rows[at];
-    const Integers code = {columns[0][row], columns[1][row], columns[2][row],
-                           columns[3][row], columns[4][row], columns[5][row],
-                           columns[6][row], columns[7][row]};
+    const Integers code = {columns[0][row], columns[1][row], columns[2][row], columns[3][row],
+                           columns[4][row], columns[5][row], columns[6][row], columns[7][row]};
     store(__builtin_convertvector(code, Floats), codes[at]);
   }
   for (std::size_t spare = 0; spare < kThresholdsPerPass; ++spare) codes[size + spare] = codes[0];

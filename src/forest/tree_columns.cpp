@@ -20,7 +20,8 @@ std::size_t level_of(const Feature& feature, std::size_t row) {
 
 }  // namespace
 
-TreeColumns::TreeColumns(const std::vector<Feature>& features, const RowCopy& row_copy, const ForestOutcome& outcome)
+TreeColumns::TreeColumns(const std::vector<Feature>& features, const RowCopy& row_copy,
+                         const ForestOutcome& outcome)
     : features_(features),
       row_copy_(row_copy),
       outcome_(outcome),

@@ -17,7 +17,8 @@ namespace featsift {
 // ordered at random, or by the in-bag outcome if there are many and it clearly depends on them.
 class TreeColumns {
  public:
-  TreeColumns(const std::vector<Feature>& features, const RowCopy& row_copy, const ForestOutcome& outcome);
+  TreeColumns(const std::vector<Feature>& features, const RowCopy& row_copy,
+              const ForestOutcome& outcome);
 
   std::size_t size() const { return columns_.size(); }
 
@@ -32,7 +33,8 @@ class TreeColumns {
 
   // The same codes as get() gave, from the copy by rows if they are in it.
   CodedColumn get_by_row(std::uint32_t feature) const {
-    const bool is_copied = !row_copy_.empty() && columns_[feature].codes == features_[feature].codes;
+    const bool is_copied =
+        !row_copy_.empty() && columns_[feature].codes == features_[feature].codes;
     return is_copied ? row_copy_.column(feature) : columns_[feature];
   }
 
