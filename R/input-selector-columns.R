@@ -25,6 +25,18 @@ flatten_table <- function(x, keep = character()) {
   if (any(is_nested)) check_table(flat) else flat
 }
 
+#' For each column of `flatten_table(x)`, the name of the column of `x` that it comes from
+#' @inheritParams flatten_table
+#' @noRd
+source_columns <- function(x) {
+  widths <- rep(1L, ncol(x))
+  if (is.data.frame(x)) {
+    nested <- which(lengths(lapply(x, dim)) > 1)
+    widths[nested] <- vapply(nested, function(at) length(unnest_column(.subset(x, at))), integer(1))
+  }
+  rep(column_names(x), widths)
+}
+
 #' Split a matrix or data frame column into a named list of vectors
 #' @param column (`list`) The column, in a named list of one.
 #' @noRd

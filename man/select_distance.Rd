@@ -71,6 +71,7 @@ select_distance(mtcars, "cyl")
 \seealso{
 Other selectors:
 \code{\link[=select_hybrid]{select_hybrid()}},
-\code{\link[=select_variance]{select_variance()}}
+\code{\link[=select_variance]{select_variance()}},
+\code{\link[=step_sift]{step_sift()}}
 }
 \concept{selectors}

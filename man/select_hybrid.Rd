@@ -118,6 +118,7 @@ select_hybrid(mtcars, "mpg", learner = linear, sizes = 1:4)
 
 Other selectors:
 \code{\link[=select_distance]{select_distance()}},
-\code{\link[=select_variance]{select_variance()}}
+\code{\link[=select_variance]{select_variance()}},
+\code{\link[=step_sift]{step_sift()}}
 }
 \concept{selectors}

@@ -67,6 +67,7 @@ selected_features(result)
 
 Other selectors:
 \code{\link[=select_distance]{select_distance()}},
-\code{\link[=select_hybrid]{select_hybrid()}}
+\code{\link[=select_hybrid]{select_hybrid()}},
+\code{\link[=step_sift]{step_sift()}}
 }
 \concept{selectors}

@@ -10,6 +10,10 @@
 
 namespace featsift {
 
+inline double stored_value(const Column& column, std::size_t at) {
+  return column.reals != nullptr ? column.reals[at] : as_real(column.integers[at]);
+}
+
 // Runs `body(position, worker)` for each column. Short columns are handed out in batches.
 template <typename Body>
 void for_each_column(std::size_t rows, std::size_t columns, Workers& workers, const Body& body) {

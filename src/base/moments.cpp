@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "base/columns.h"
 #include "base/simd.h"
 
 namespace featsift {
@@ -55,10 +56,6 @@ struct LaneSums {
 
 std::size_t row_of(const Column& column, std::size_t at) {
   return column.sparse ? static_cast<std::size_t>(column.stored_rows[at]) : at;
-}
-
-double stored_value(const Column& column, std::size_t at) {
-  return column.reals != nullptr ? column.reals[at] : as_real(column.integers[at]);
 }
 
 // Adds the stored values, and returns the sums of the sample's rows that a sparse column omits.

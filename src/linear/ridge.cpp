@@ -28,7 +28,7 @@ void ridge_paths(const RidgeProblem& problem, const std::vector<RidgeFold>& fold
       designs.emplace_back(problem, folds[next].features, folds[next].training, workers);
       ++next;
     }
-    if (designs.empty()) on_fold(primal.solve(folds[next++]));
+    if (designs.empty()) on_fold(primal.solve(next++));
     std::vector<RidgePath> paths(designs.size());
     workers.for_each(designs.size(), [&](std::size_t item, std::size_t /*worker*/) {
       paths[item] = solve_dual(problem, designs[item], folds[first + item], workers);

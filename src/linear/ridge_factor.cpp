@@ -16,6 +16,10 @@ void PanelCholesky::add(std::size_t left, std::size_t right, const Tile& tile, d
   for (std::size_t at = 0; at < tile.size(); ++at) values[at] += sign * tile[at];
 }
 
+void PanelCholesky::operator+=(const PanelCholesky& other) {
+  for (std::size_t at = 0; at < values_.size(); ++at) values_[at] += other.values_[at];
+}
+
 void PanelCholesky::factor(const std::vector<double>& floors, Workers& workers) {
   constexpr std::size_t kStep = 8;
   inverse_pivots_ = floors;

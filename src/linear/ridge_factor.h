@@ -23,6 +23,8 @@ class PanelCholesky {
   // Adds `sign` times a tile of cross_product().
   void add(std::size_t left, std::size_t right, const Tile& tile, double sign);
 
+  void operator+=(const PanelCholesky& other);
+
   // Factors the first `floors.size()` columns, a whole number of panels, and leaves further rows
   // solved against them. A column whose pivot is not above its floor becomes 0.
   void factor(const std::vector<double>& floors, Workers& workers);

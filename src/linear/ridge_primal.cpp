@@ -38,14 +38,15 @@ void pack_rows(const RidgeDesign& design, const std::uint32_t* rows, std::size_t
 
 }  // namespace
 
-RidgePath PrimalSolver::solve(const RidgeFold& fold) {
+RidgePath PrimalSolver::solve(std::size_t number) {
+  const RidgeFold& fold = folds_[number];
   RidgeDesign design(problem_, fold.features, fold.training, workers_);
   PanelCholesky gram(design.terms.size());
   if (!std::exchange(has_tried_total_, true)) compute_total();
-  if (copy_total(fold, design, gram)) {
-    add_rows(design, fold.held_out, -1, gram);
-  } else {
+  if (!copy_total(number, design, gram)) {
     add_rows(design, fold.training, 1, gram);
+  } else if (total_ && total_->parts.empty()) {
+    add_rows(design, fold.held_out, -1, gram);
   }
 
   // The intercept comes first and has no penalty, which centres all that follows. A penalty in
@@ -66,6 +67,17 @@ RidgePath PrimalSolver::solve(const RidgeFold& fold) {
   }
   validate(fold, design, gram, path);
   return path;
+}
+
+// Whether each row is held out once, and a matrix per fold takes little memory.
+bool PrimalSolver::can_keep_parts(const Rows& rows, std::size_t terms) const {
+  constexpr double kMostCells = 1U << 25U;
+  if (gram_cost(folds_.size(), terms + kPanel) > kMostCells) return false;
+  std::vector<std::size_t> times(problem_.features.rows);
+  for (const RidgeFold& fold : folds_) {
+    for (const std::uint32_t row : fold.held_out) ++times[row];
+  }
+  return std::all_of(rows.begin(), rows.end(), [&](std::uint32_t row) { return times[row] == 1; });
 }
 
 // Leaves no total where it would not pay, or where each fold fills in other means for NA.
@@ -93,26 +105,36 @@ void PrimalSolver::compute_total() {
   RidgeDesign design(problem_, features, rows, workers_);
   if (design.has_missing) return;
   PanelCholesky gram(design.terms.size());
-  add_rows(design, rows, 1, gram);
-  total_ = Total{std::move(design), std::move(places), std::move(gram)};
+  std::vector<PanelCholesky> parts(can_keep_parts(rows, design.terms.size()) ? folds_.size() : 0,
+                                   gram);
+  for (std::size_t number = 0; number < parts.size(); ++number) {
+    add_rows(design, folds_[number].held_out, 1, parts[number]);
+    gram += parts[number];
+  }
+  if (parts.empty()) add_rows(design, rows, 1, gram);
+  total_ = Total{std::move(design), std::move(places), std::move(gram), std::move(parts)};
 }
 
-// Puts the total in the fold's order, and its centres in the design. It declines where a held-out
-// outlier would leave little but rounding error after the subtraction.
-bool PrimalSolver::copy_total(const RidgeFold& fold, RidgeDesign& design, PanelCholesky& gram) {
+// Puts the total, less the fold's part if that was kept, in the fold's order, and its centres in
+// the design. It declines where a held-out outlier would leave little but rounding error after the
+// subtraction.
+bool PrimalSolver::copy_total(std::size_t number, RidgeDesign& design, PanelCholesky& gram) {
   if (!total_) return false;
-  const RidgeDesign& all = total_->design;
+  const RidgeFold& fold = folds_[number];
+  Total& total = *total_;
+  PanelCholesky* part = total.parts.empty() ? nullptr : &total.parts[number];
+  const RidgeDesign& all = total.design;
   // Padding maps to the intercept: its variance of 0 keeps it out of the fit.
   std::vector<std::size_t> source(design.terms.size());
   for (std::size_t at = 0; at < fold.features.size(); ++at) {
     std::iota(source.data() + design.first_term(at), source.data() + design.ends[at],
-              all.first_term(total_->places[fold.features[at]]));
+              all.first_term(total.places[fold.features[at]]));
   }
   std::iota(source.data() + design.inputs, source.data() + source.size(), all.inputs);
   for (std::size_t term = 0; term < source.size(); ++term) {
     const double remainder =
         design.terms[term].variance * static_cast<double>(fold.training.size());
-    const double whole = total_->gram(source[term], source[term]);
+    const double whole = total.gram(source[term], source[term]);
     const bool is_idle = remainder == 0 && term < design.inputs;
     if (!is_idle && remainder < kLeastRemainder * whole) return false;
   }
@@ -122,7 +144,7 @@ bool PrimalSolver::copy_total(const RidgeFold& fold, RidgeDesign& design, PanelC
       design.terms[row].centre = all.terms[source[row]].centre;
       for (std::size_t column = 0; column <= row; ++column) {
         const auto [low, high] = std::minmax(source[row], source[column]);
-        gram(row, column) = total_->gram(high, low);
+        gram(row, column) = total.gram(high, low) - (part != nullptr ? (*part)(high, low) : 0);
       }
     }
   });

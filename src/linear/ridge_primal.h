@@ -19,7 +19,7 @@ class PrimalSolver {
   PrimalSolver(const RidgeProblem& problem, const std::vector<RidgeFold>& folds, Workers& workers)
       : problem_(problem), folds_(folds), workers_(workers) {}
 
-  RidgePath solve(const RidgeFold& fold);
+  RidgePath solve(std::size_t number);
 
  private:
   // The Gram matrix of all rows, from which a fold takes away its held-out ones.
@@ -27,10 +27,12 @@ class PrimalSolver {
     RidgeDesign design;
     std::vector<std::size_t> places;  // of each feature in the design
     PanelCholesky gram;
+    std::vector<PanelCholesky> parts;  // each fold's share, if the total was summed from those
   };
 
+  bool can_keep_parts(const Rows& rows, std::size_t terms) const;
   void compute_total();
-  bool copy_total(const RidgeFold& fold, RidgeDesign& design, PanelCholesky& gram);
+  bool copy_total(std::size_t number, RidgeDesign& design, PanelCholesky& gram);
   void add_rows(const RidgeDesign& design, const Rows& rows, double sign, PanelCholesky& gram);
   void validate(const RidgeFold& fold, const RidgeDesign& design, const PanelCholesky& factor,
                 RidgePath& path);

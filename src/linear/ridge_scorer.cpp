@@ -53,7 +53,7 @@ void PanelScorer::add(const double* terms, std::size_t first, std::size_t count,
 }
 
 // A later class must win by more than rounding, so that a tie always goes to the first.
-double PanelScorer::count_hits(const double* values, const double* loadings) {
+inline double PanelScorer::count_hits(const double* values, const double* loadings) {
   constexpr double kTie = 1e-10;
   Lanes own;
   Lanes best;
@@ -80,7 +80,7 @@ double PanelScorer::count_hits(const double* values, const double* loadings) {
   return hits;
 }
 
-double PanelScorer::sum_errors(const double* values, double loading) {
+inline double PanelScorer::sum_errors(const double* values, double loading) {
   double sum = 0;
   for (std::size_t lane = 0; lane < rows_; ++lane) {
     const double error = (predictions_[0][lane] += values[lane] * loading) - truth_[lane];

@@ -27,8 +27,8 @@ class PanelScorer {
  private:
   using Lanes = std::array<double, kPanel>;
 
-  double count_hits(const double* values, const double* loadings);
-  double sum_errors(const double* values, double loading);
+  inline double count_hits(const double* values, const double* loadings);
+  inline double sum_errors(const double* values, double loading);
 
   PathLoss loss_;
   RidgePath* path_;

@@ -1,0 +1,112 @@
+# Clustering holds a number for each pair of columns, and hclust() a copy of them.
+max_cluster_columns <- 20000
+
+#' Group correlated features
+#'
+#' Correlated features stand in for each other, so each looks weak when it is shuffled alone. This
+#' finds such groups by hierarchical clustering on 1 - |correlation|, for the `groups` argument of
+#' `permutation_importance()`.
+#'
+#' A number and an unordered factor are compared by the correlation ratio, and two such factors by
+#' Cramer's V. Both are reduced by what chance gives each degree of freedom past the first, so many
+#' levels do not pass for association, and a factor with two levels acts as a 0/1 column. Text
+#' counts as a factor; logicals, dates and ordered factors count as numbers.
+#'
+#' Each pair is compared on the rows where both are present. For Spearman's correlation each column
+#' is ranked once, over all its present values. A pair that shares fewer than 10 rows (half the rows
+#' of a smaller table) counts as unrelated, as do constant columns and ID-like text. The parts of a
+#' matrix column are clustered one by one, and each group names the whole column.
+#'
+#' @section Limits:
+#' At most 20,000 columns. Memory is about 8 bytes times the square of the columns, so 0.8 GB for
+#' 10,000, and Spearman's correlation also holds the ranks of `x`. The last step, [stats::hclust()],
+#' cannot be interrupted and takes seconds at that size. Infinite values are an error with
+#' `method = "pearson"`.
+#'
+#' @param x A data frame, a matrix or a `dgCMatrix` of features, without the outcome.
+#' @param threshold (`numeric(1)`) The least absolute correlation that joins features, above 0 and
+#'   at most 1.
+#' @param method The correlation between numeric features.
+#' @param linkage With `"complete"` every pair in a group reaches `threshold`. With `"average"` two
+#'   groups join when their pairs do on average, and with `"single"` when any pair does.
+#' @inheritParams select_variance
+#' @return A named list of character vectors of column names, in column order, which covers every
+#'   column. A lone feature is named after itself, and a larger group after its first member. Edit
+#'   it as any list. Its attribute `tree` is the [stats::hclust()] object.
+#' @seealso [groups_from_names()], [autoplot.featsift_clusters()]
+#' @export
+#' @examples
+#' groups <- cluster_features(mtcars[-1], threshold = 0.75)
+#' groups
+#' autoplot(groups)
+cluster_features <- function(x, ..., threshold = 0.7, method = c("spearman", "pearson"),
+                             linkage = c("complete", "average", "single"), threads = NULL) {
+  check_no_dots(...)
+  threshold <- check_number(threshold, min = 0, max = 1)
+  if (threshold == 0) {
+    stop_argument(threshold, "threshold", "above 0")
+  }
+  method <- check_choice(method, c("spearman", "pearson"))
+  linkage <- check_choice(linkage, c("complete", "average", "single"))
+  threads <- resolve_threads(threads)
+  sources <- source_columns(check_table(x))
+  if (length(sources) > max_cluster_columns) {
+    stop_featsift("limit", c(
+      "{.arg x} has {format_count(length(sources))} columns, and clustering compares every pair.",
+      i = "The limit is {format_count(max_cluster_columns)}: filter with {.fn select_variance}."
+    ))
+  }
+  input <- selector_view(x, outcome = "none")
+  if (method == "pearson") {
+    # Refuses infinite values.
+    variance_scores(input, threads)
+  }
+
+  tree <- NULL
+  membership <- 1L
+  if (length(sources) > 1) {
+    distances <- cpp_column_dissimilarities(input$table, method == "spearman", threads)
+    attr(distances, "Size") <- length(sources) # nolint: object_name_linter.
+    tree <- stats::hclust(distances, linkage)
+    tree[c("labels", "call")] <- list(input$features, NULL)
+    membership <- stats::cutree(tree, k = length(sources) - count_merges(tree, threshold))
+  }
+  groups <- unique(lapply(unname(split(sources, membership)), unique))
+  structure(
+    groups,
+    names = cluster_names(groups), tree = tree, threshold = threshold, method = method,
+    class = c("featsift_clusters", "list")
+  )
+}
+
+#' How many of a tree's merges lie below its cut
+#' @param tree (`hclust`) The tree.
+#' @param threshold (`numeric(1)`) The least association that joins features.
+#' @noRd
+count_merges <- function(tree, threshold) {
+  sum(tree$height <= 1 - threshold + score_rounding & tree$height < 1)
+}
+
+#' Name each group after its first member
+#' @param groups (`list`) Vectors of column names.
+#' @noRd
+cluster_names <- function(groups) {
+  names <- vapply(groups, `[[`, character(1), 1)
+  others <- lengths(groups) - 1
+  names[others > 0] <- paste0(names, " + ", others, " more")[others > 0]
+  make.unique(names)
+}
+
+#' @export
+print.featsift_clusters <- function(x, ...) {
+  most <- 20
+  cat(cli::pluralize("<featsift clusters> {length(x)} group{?s}, {sum(lengths(x) > 1)} with"))
+  cat(" several features\n")
+  shown <- utils::head(order(lengths(x) < 2), most)
+  members <- vapply(x[shown], toString, character(1), width = max(20, getOption("width") - 30))
+  writeLines(paste0(format(shorten_names(names(x)[shown], 26L)), "  ", members))
+  if (length(x) > most) {
+    cat("and", format_count(length(x) - most), "more\n")
+  }
+  invisible(x)
+}

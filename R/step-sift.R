@@ -1,0 +1,214 @@
+#' Select features in a recipe
+#'
+#' A recipes step that runs one of the four selectors when the recipe is prepped, and removes the
+#' columns that it does not select. In a workflow the selection is therefore made again inside each
+#' resample, which keeps the validation honest.
+#'
+#' `num_terms` and `threshold` can be tuned. `tidy()` gives one row per candidate feature, best
+#' first, with the columns `terms`, `score`, `rank`, `selected` and `id`.
+#'
+#' Only Boruta uses case weights; the printed recipe says when they are ignored. A matrix column
+#' stays whole if any of its columns is selected.
+#'
+#' @param recipe A recipe.
+#' @param ... Selectors for the candidate columns, such as `all_predictors()`. The outcome is never
+#'   a candidate.
+#' @param method (`character(1)`) `"variance"`, `"distance"`, `"hybrid"` or `"boruta"`, for
+#'   [select_variance()], [select_distance()], [select_hybrid()] or [select_boruta()].
+#' @param outcome The outcome's name, quoted or not. `NULL` takes the recipe's one outcome.
+#' @param num_terms (`NULL` or `integer(1)`) Keep at most this many of the selected features, best
+#'   first. More than there are candidates is an error.
+#' @param threshold (`NULL` or `numeric(1)`) Keep the features whose variance is above this, or
+#'   whose distance score is below it. The other methods take none.
+#' @param options (`list`) Further named arguments for the selector, such as `threads`. For Boruta,
+#'   `tentative = TRUE` also keeps the undecided features.
+#' @param role Not used, because the step makes no column.
+#' @param trained (`logical(1)`) Whether the step has been prepped.
+#' @param skip (`logical(1)`) Whether `bake()` skips the step.
+#' @param id (`character(1)`) A name for the step.
+#' @return The recipe with the step added.
+#' @family selectors
+#' @export
+#' @examplesIf rlang::is_installed("recipes")
+#' prepped <- recipes::recipe(Species ~ ., data = iris) |>
+#'   step_sift(recipes::all_predictors(), method = "distance", num_terms = 2) |>
+#'   recipes::prep()
+#' recipes::tidy(prepped, number = 1)
+#' recipes::bake(prepped, head(iris))
+step_sift <- function(recipe, ..., method, outcome = NULL, num_terms = NULL, threshold = NULL,
+                      options = list(), role = NA, trained = FALSE, skip = FALSE,
+                      id = recipes::rand_id("sift")) {
+  rlang::check_installed("recipes", "to use `step_sift()`.")
+  if (!inherits(recipe, "recipe")) {
+    stop_argument(recipe, "recipe", "a recipe")
+  }
+  terms <- rlang::enquos(...)
+  rlang::inject(check_no_dots(!!!rlang::rep_named(setdiff(names(terms), ""), list(NULL))))
+  if (length(terms) == 0) {
+    stop_featsift("argument", "Name the candidate columns, as with {.code all_predictors()}.")
+  }
+  method <- check_choice(if (!missing(method)) method, names(sift_selectors()), arg = "method")
+  columns <- as.list(rlang::set_names(summary(recipe)$variable))
+  step <- recipes::step(
+    "sift",
+    terms = terms, method = method, outcome = rlang::eval_tidy(rlang::enquo(outcome), columns),
+    num_terms = num_terms, threshold = threshold, options = options, role = role,
+    trained = trained, removals = NULL, result = NULL, case_weights = NULL, skip = skip, id = id
+  )
+  check_sift_settings(step)
+  recipes::add_step(recipe, with_home(step))
+}
+
+#' The selector behind each method
+#' @noRd
+sift_selectors <- function() {
+  list(
+    variance = select_variance, distance = select_distance, hybrid = select_hybrid,
+    boruta = select_boruta
+  )
+}
+
+#' Make a step refer to this package, so that [readRDS()] loads the step's methods with it
+#' @param step (`step_sift`) The step.
+#' @noRd
+with_home <- function(step) {
+  structure(step, home = topenv())
+}
+
+#' Check a step's arguments, apart from those that wait to be tuned
+#' @inheritParams with_home
+#' @noRd
+check_sift_settings <- function(step) {
+  if (!is.null(step$outcome) && !rlang::is_string(step$outcome)) {
+    stop_argument(step$outcome, "outcome", "the name of one column")
+  }
+  if (!is.call(step$num_terms)) {
+    check_count(step$num_terms, allow_null = TRUE, arg = "num_terms")
+  }
+  if (!is.null(step$threshold) && !step$method %in% c("variance", "distance")) {
+    stop_featsift("argument", "The method {.val {step$method}} takes no {.arg threshold}.")
+  }
+  if (!is.null(step$threshold) && !is.call(step$threshold)) {
+    check_number(step$threshold, min = 0, arg = "threshold")
+  }
+  if (!rlang::is_bare_list(step$options)) {
+    stop_argument(step$options, "options", "a named list")
+  }
+  known <- setdiff(
+    c(names(formals(sift_selectors()[[step$method]])), if (step$method == "boruta") "tentative"),
+    c("x", "y", "...", "data", "weights", "num_terms", "threshold")
+  )
+  unknown <- setdiff(rlang::names2(step$options), known)
+  if (length(unknown) > 0) {
+    stop_featsift("argument", c(
+      "{.arg options} has {.val {unknown}}, which the method {.val {step$method}} does not take.",
+      i = "It takes {.val {known}}."
+    ))
+  }
+}
+
+#' The name of the outcome that a step selects for; the variance may have none or several
+#' @inheritParams with_home
+#' @param info (`data.frame`) The recipe's variables and their roles.
+#' @noRd
+sift_outcome <- function(step, info) {
+  outcome <- step$outcome %||% unique(info$variable[info$role %in% "outcome"])
+  if (step$method != "variance" && length(outcome) != 1) {
+    stop_featsift("outcome", c(
+      "The method {.val {step$method}} needs one outcome, but the recipe has {length(outcome)}.",
+      i = "Name it in {.arg outcome}."
+    ))
+  }
+  match_columns(outcome, info$variable)
+  outcome
+}
+
+#' Run a step's selector, and apply its `threshold` and `num_terms`
+#' @inheritParams with_home
+#' @param x (`data.frame`) The candidates.
+#' @param y (any) The outcome's values, or `NULL`.
+#' @param weights (`NULL` or `numeric`) Case weights.
+#' @noRd
+run_sift <- function(step, x, y, weights) {
+  most <- check_count(step$num_terms, 1, length(source_columns(x)), TRUE, arg = "num_terms")
+  options <- step$options[names(step$options) != "tentative"]
+  # The data go by name, so that an error's call does not print them.
+  arguments <- switch(step$method,
+    variance = list(threshold = step$threshold %||% 0),
+    boruta = alist(y, weights = weights),
+    alist(y)
+  )
+  result <- do.call(sift_selectors()[[step$method]], c(alist(x), arguments, options))
+  kept <- selected_features(result, tentative = step$options$tentative %||% FALSE)
+  if (step$method == "distance" && !is.null(step$threshold)) {
+    threshold <- check_number(step$threshold, min = 0, arg = "threshold")
+    kept <- result$feature[which(result$score < threshold)]
+  }
+  tibble::tibble(
+    terms = result$feature, score = result$score, rank = result$rank,
+    selected = result$feature %in% utils::head(kept, most %||% length(kept))
+  )
+}
+
+#' @exportS3Method recipes::prep
+prep.step_sift <- function(x, training, info = NULL, ...) { # nolint: object_name_linter.
+  outcome <- sift_outcome(x, info)
+  columns <- setdiff(recipes::recipes_eval_select(x$terms, training, info), outcome)
+  weights <- recipes::get_case_weights(info, training)
+  x$removals <- character()
+  x$result <- untrained_sift(character())
+  if (length(columns) > 0) {
+    candidates <- training[columns]
+    x$result <- run_sift(x, candidates, if (x$method != "variance") training[[outcome]], weights)
+    is_kept <- names(flatten_table(candidates)) %in% x$result$terms[x$result$selected]
+    x$removals <- setdiff(columns, source_columns(candidates)[is_kept])
+  }
+  x["case_weights"] <- list(if (!is.null(weights)) x$method == "boruta")
+  x$trained <- TRUE
+  with_home(x)
+}
+
+#' @exportS3Method recipes::bake
+bake.step_sift <- function(object, new_data, ...) { # nolint: object_name_linter.
+  new_data[!names(new_data) %in% object$removals]
+}
+
+#' @export
+print.step_sift <- function(x, width = max(20, getOption("width") - 36), ...) {
+  title <- paste0("Feature selection by ", x$method, if (x$trained) " removed " else " on ")
+  recipes::print_step(x$removals, x$terms, x$trained, title, width, x$case_weights)
+  invisible(x)
+}
+
+#' @exportS3Method recipes::tidy
+tidy.step_sift <- function(x, ...) { # nolint: object_name_linter.
+  table <- if (recipes::is_trained(x)) x$result else untrained_sift(recipes::sel2char(x$terms))
+  table$id <- rep(x$id, nrow(table))
+  table
+}
+
+#' A step's table before any selection
+#' @param terms (`character`) Its selectors, as text.
+#' @noRd
+untrained_sift <- function(terms) {
+  tibble::tibble(terms = terms, score = NA_real_, rank = NA_integer_, selected = NA)
+}
+
+#' @exportS3Method recipes::tunable
+tunable.step_sift <- function(x, ...) { # nolint: object_name_linter.
+  parameters <- list(
+    num_terms = list(pkg = "dials", fun = "num_terms", range = c(1L, 4L)),
+    threshold = if (x$method %in% c("variance", "distance")) list(pkg = "dials", fun = "threshold")
+  )
+  parameters <- Filter(length, parameters)
+  tibble::tibble(
+    name = names(parameters), call_info = unname(parameters), source = "recipe",
+    component = "step_sift", component_id = x$id
+  )
+}
+
+#' @exportS3Method recipes::required_pkgs
+required_pkgs.step_sift <- function(x, ...) { # nolint: object_name_linter.
+  learner <- x$options$learner
+  c("featsift", if (inherits(learner, "model_spec")) parsnip::required_pkgs(learner))
+}

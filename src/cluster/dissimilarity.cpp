@@ -1,0 +1,191 @@
+#include "cluster/dissimilarity.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "base/columns.h"
+#include "base/moments.h"
+#include "cluster/ranks.h"
+#include "linear/gram.h"
+
+namespace featsift {
+namespace {
+
+// Cramer's V squared between one factor and others, with no table of all pairs of levels.
+class FactorCrosser {
+ public:
+  explicit FactorCrosser(const Column& factor) : rows_(static_cast<std::size_t>(factor.levels)) {
+    for (std::uint32_t row = 0; row < factor.stored; ++row) {
+      const int level = factor.integers[row];
+      if (level >= 1 && level <= factor.levels) {
+        rows_[static_cast<std::size_t>(level - 1)].push_back(row);
+      }
+    }
+  }
+
+  // Returns the association, and the most that chi-squared / n can be.
+  std::pair<Association, double> operator()(const Column& other) const {
+    // Place 0 counts the missing values.
+    const auto place = [&](std::uint32_t row) {
+      const int level = other.integers[row];
+      return level >= 1 && level <= other.levels ? static_cast<std::size_t>(level) : 0;
+    };
+    const auto places = static_cast<std::size_t>(other.levels) + 1;
+    std::vector<std::uint32_t> cells(places);
+    std::vector<double> totals(places);
+    std::vector<double> shares(places);
+    double own_levels = 0;
+    for (const std::vector<std::uint32_t>& rows : rows_) {
+      for (const std::uint32_t row : rows) ++cells[place(row)];
+      const auto size = static_cast<double>(rows.size() - std::exchange(cells[0], 0));
+      if (size == 0) continue;
+      ++own_levels;
+      const auto collect = [&](std::size_t at) {
+        const double count = std::exchange(cells[at], 0);
+        totals[at] += count;
+        shares[at] += count * count / size;
+      };
+      if (places < rows.size()) {
+        for (std::size_t at = 1; at < places; ++at) collect(at);
+      } else {
+        for (const std::uint32_t row : rows) collect(place(row));
+      }
+    }
+    double other_levels = 0;
+    double phi_squared = -1;
+    for (std::size_t at = 1; at < places; ++at) {
+      if (totals[at] == 0) continue;
+      ++other_levels;
+      phi_squared += shares[at] / totals[at];
+    }
+    const double most = std::min(own_levels, other_levels) - 1;
+    if (most < 1) return {{}, 1};
+    const double count = std::accumulate(totals.begin(), totals.end(), 0.0);
+    return {{phi_squared / most, count, (own_levels - 1) * (other_levels - 1)}, most};
+  }
+
+ private:
+  std::vector<std::vector<std::uint32_t>> rows_;  // of each level
+};
+
+class Associations {
+ public:
+  Associations(const Table& table, Workers& workers, double* out)
+      : table_(table), workers_(workers), out_(out), moments_(table.columns.size()) {
+    const Sample sample(std::vector<double>(table.rows, 1));
+    for_each_column(table.rows, moments_.size(), workers, [&](std::size_t at, std::size_t) {
+      if (table.columns[at].levels == 0) moments_[at] = column_moments(table.columns[at], sample);
+    });
+    for (std::size_t at = 0; at < moments_.size(); ++at) {
+      if (table.columns[at].levels > 0) {
+        factors_.push_back(at);
+      } else if (moments_[at].squares > 0) {
+        (moments_[at].present.count == sample.totals.count ? complete_ : gappy_).push_back(at);
+      }
+    }
+  }
+
+  void correlate_complete_columns() {
+    const std::size_t count = complete_.size();
+    const auto read = [&](std::size_t at, std::size_t begin, std::size_t end, double* values) {
+      read_standardised(complete_[at], begin, end, values);
+    };
+    const auto add = [&](std::size_t left, std::size_t right, const Tile& tile) {
+      for (std::size_t j = right; j < std::min(count, right + kPanel); ++j) {
+        for (std::size_t i = std::max(left, j + 1); i < std::min(count, left + kPanel); ++i) {
+          pair(complete_[i], complete_[j]) += tile[(j - right) * kPanel + i - left];
+        }
+      }
+    };
+    cross_product(table_.rows, count, read, add, workers_);
+  }
+
+  // Takes each numeric column in turn as the outcome, on the rows where it is present.
+  void associate_other_numbers() {
+    if (factors_.empty() && gappy_.empty()) return;
+    workers_.for_each(gappy_.size() + complete_.size(), [&](std::size_t item, std::size_t) {
+      const std::size_t own = item < gappy_.size() ? gappy_[item] : complete_[item - gappy_.size()];
+      std::vector<double> weights(table_.rows);
+      std::vector<double> values(table_.rows);
+      read_standardised(own, 0, table_.rows, values.data());
+      for (std::size_t row = 0; row < table_.rows; ++row) {
+        weights[row] = std::isnan(values[row]) ? 0 : 1;
+        if (weights[row] == 0) values[row] = 0;
+      }
+      const Sample sample(std::move(weights), std::move(values));
+      const auto compare = [&](std::size_t other) {
+        pair(own, other) = strength(associate(table_.columns[other], sample), 1);
+        workers_.checkpoint();
+      };
+      std::for_each_n(gappy_.begin(), std::min(item, gappy_.size()), compare);
+      std::for_each(factors_.begin(), factors_.end(), compare);
+    });
+  }
+
+  void cross_factors() {
+    workers_.for_each(factors_.size(), [&](std::size_t item, std::size_t /*worker*/) {
+      const FactorCrosser cross(table_.columns[factors_[item]]);
+      for (std::size_t other = item + 1; other < factors_.size(); ++other) {
+        const auto [association, most] = cross(table_.columns[factors_[other]]);
+        pair(factors_[item], factors_[other]) = strength(association, most);
+        workers_.checkpoint();
+      }
+    });
+  }
+
+ private:
+  double& pair(std::size_t first, std::size_t second) const {
+    const auto [low, high] = std::minmax(first, second);
+    return out_[low * table_.columns.size() - low * (low + 1) / 2 + high - low - 1];
+  }
+
+  void read_standardised(std::size_t at, std::size_t begin, std::size_t end, double* values) const {
+    table_.columns[at].read(begin, end, values);
+    const double mean = moments_[at].mean;
+    const double scale = 1 / std::sqrt(moments_[at].squares);
+    for (std::size_t row = 0; row < end - begin; ++row) values[row] = (values[row] - mean) * scale;
+  }
+
+  // Takes out what chance gives each degree of freedom past the first, so that many levels do not
+  // pass for association and two levels score as a 0/1 column. A few shared rows prove nothing.
+  double strength(const Association& association, double most) const {
+    constexpr double kEnoughRows = 10;
+    const double needed = std::min(kEnoughRows, static_cast<double>(table_.rows) / 2);
+    if (std::isnan(association.share) || association.count < needed) return 0;
+    const double chance = (association.degrees - 1) / ((association.count - 1) * most);
+    return chance < association.share ? std::sqrt((association.share - chance) / (1 - chance)) : 0;
+  }
+
+  const Table& table_;
+  Workers& workers_;
+  double* out_;
+  std::vector<Moments> moments_;
+  std::vector<std::size_t> complete_;  // numeric, with no missing value
+  std::vector<std::size_t> gappy_;
+  std::vector<std::size_t> factors_;
+};
+
+}  // namespace
+
+void column_dissimilarities(Table table, bool by_rank, Workers& workers, double* out) {
+  // With two levels every measure is the correlation of the codes, which is the quickest.
+  for (Column& column : table.columns) {
+    if (column.levels <= 2) column.levels = 0;
+  }
+  std::vector<std::vector<double>> ranks;
+  if (by_rank) ranks = rank_columns(table, workers);
+  Associations associations(table, workers, out);
+  associations.correlate_complete_columns();
+  associations.associate_other_numbers();
+  associations.cross_factors();
+  const std::size_t count = table.columns.size();
+  std::for_each_n(out, count * (count - 1) / 2,
+                  [](double& value) { value = 1 - std::min(std::fabs(value), 1.0); });
+}
+
+}  // namespace featsift

@@ -1,0 +1,98 @@
+associations_of <- function(x, by_rank = FALSE, threads = 2) {
+  values <- cpp_column_dissimilarities(selector_view(x, outcome = "none")$table, by_rank, threads)
+  1 - values
+}
+
+lower_half <- function(matrix) abs(matrix[lower.tri(matrix)])
+
+test_that("the tree and the groups equal those of cor() and hclust()", {
+  withr::local_seed(1)
+  x <- matrix(stats::rnorm(300 * 15), 300)[, sample(15, 75, replace = TRUE)]
+  x <- round(exp(x + stats::rnorm(length(x), sd = 0.5)), 1)
+  for (method in c("spearman", "pearson")) {
+    for (linkage in c("complete", "average", "single")) {
+      tree <- stats::hclust(stats::as.dist(1 - abs(stats::cor(x, method = method))), linkage)
+      groups <- cluster_features(x, method = method, linkage = linkage)
+      expect_equal(attr(groups, "tree")$height, tree$height)
+      expected <- split(paste0("V", 1:75), stats::cutree(tree, h = 0.3))
+      expect_equal(unname(groups[]), unname(expected), ignore_attr = TRUE)
+    }
+  }
+})
+
+test_that("pairs use the rows that they share, in any container and on any threads", {
+  skip_if_not_installed("Matrix")
+  withr::local_seed(2)
+  x <- matrix(sample(c(0, 0, 0, -2:4), 200 * 20, replace = TRUE), 200)
+  expect_equal(associations_of(as_sparse(x), TRUE), lower_half(stats::cor(x, method = "spearman")))
+  x[, c(3, 9:15)][sample(1600, 300)] <- NA
+  expected <- lower_half(stats::cor(x, use = "pairwise"))
+  expect_equal(associations_of(x + 1e9), expected, tolerance = 1e-6)
+  expect_equal(associations_of(as_sparse(x)), expected)
+  expect_identical(associations_of(x, threads = 1), associations_of(as.data.frame(x)))
+  ranks <- apply(x, 2, rank, na.last = "keep")
+  expect_equal(associations_of(x, TRUE), lower_half(stats::cor(ranks, use = "pairwise")))
+})
+
+test_that("factors are compared by the correlation ratio and Cramer's V, less chance", {
+  less_chance <- function(share, chance) sqrt((share - chance) / (1 - chance))
+  x <- data.frame(mpg = mtcars$mpg, cyl = factor(mtcars$cyl), carb = factor(mtcars$carb))
+  x$carb[1:2] <- NA
+  chi_squared <- unname(summary(table(x$cyl, x$carb))$statistic)
+  expect_equal(associations_of(x), c(
+    less_chance(naive_association(x$cyl, x$mpg)^2, 1 / 31),
+    less_chance(naive_association(x$carb, x$mpg)^2, 4 / 29),
+    less_chance(chi_squared / 30 / 2, 9 / 29 / 2)
+  ))
+  two_levels <- data.frame(mtcars$mpg, c("auto", "manual")[mtcars$am + 1])
+  expect_equal(associations_of(two_levels), stats::cor(mtcars$mpg, mtcars$am))
+})
+
+test_that("copies join, and noise, constants, IDs and strangers stay alone", {
+  withr::local_seed(3)
+  x <- data.frame(
+    a = stats::rnorm(100), many = factor(sample(60, 100, TRUE)), more = factor(sample(60, 100, TRUE)),
+    one = 1, two = 2, empty = NA, id = paste0("r", 1:100),
+    early = c(stats::rnorm(51), rep(NA, 49)), late = c(rep(NA, 49), stats::rnorm(51))
+  )
+  x <- cbind(x, `{b}` = -exp(x$a), same = paste0("level", x$many))
+  groups <- suppressMessages(cluster_features(x))
+  joined <- list(`a + 1 more` = c("a", "{b}"), `many + 1 more` = c("many", "same"))
+  expect_equal(groups[lengths(groups) > 1], joined)
+  expect_setequal(unlist(groups), names(x))
+  expect_equal(suppressMessages(cluster_features(x, threshold = 1))[1:2], joined)
+  expect_output(print(groups), "a, {b}", fixed = TRUE)
+})
+
+test_that("groups name the columns of x, for one column and for matrix columns", {
+  expect_equal(cluster_features(mtcars["wt"])[1], list(wt = "wt"))
+  x <- mtcars[c("wt", "qsec")]
+  x$m <- cbind(mtcars$wt, mtcars$disp)
+  expect_equal(cluster_features(x)[1:2], list(`wt + 1 more` = c("wt", "m"), qsec = "qsec"))
+})
+
+test_that("duplicated features look weak alone and strong as a cluster", {
+  withr::local_seed(4)
+  signal <- stats::rnorm(500)
+  x <- data.frame(replicate(5, signal + stats::rnorm(500, sd = 0.05)), other = stats::rnorm(500))
+  y <- 2 * signal + x$other
+  predict_fn <- function(object, new_data) 2 * rowMeans(new_data[1:5]) + new_data$other
+  score <- function(...) {
+    permutation_importance(NULL, x, y, predict_fn = predict_fn, metrics = "mse", ...)
+  }
+  alone <- score()
+  expect_equal(alone$feature[[1]], "other")
+  expect_lt(max(alone$importance[-1]), alone$importance[[1]] / 4)
+  clustered <- score(groups = cluster_features(x))
+  expect_equal(clustered$feature, c("X1 + 4 more", "other"))
+  expect_gt(clustered$importance[[1]], 3 * clustered$importance[[2]])
+})
+
+test_that("bad arguments and too many columns are refused", {
+  expect_error(cluster_features(mtcars, threshold = 0), "threshold")
+  expect_error(cluster_features(mtcars, method = "kendall"), class = "featsift_error_argument")
+  expect_error(cluster_features(matrix(0, 2, 20001)), "20,000", class = "featsift_error_limit")
+  x <- cbind(a = 0:39, logged = log(0:39))
+  expect_length(cluster_features(x), 1)
+  expect_error(cluster_features(x, method = "pearson"), "logged", class = "featsift_error_infinite")
+})

@@ -1,0 +1,24 @@
+test_that("the rules choose the best size, or the smallest within one standard error", {
+  values <- rbind(c(9, 9, 9), c(2, 2.5, 3), c(1, 2, 3), c(1, 2, 3 - 1e-14))
+  summarise <- function(metric, rule) summarise_path(values, 1:4, as_metrics(metric)[[1]], rule)
+  best <- summarise("rmse", "best")
+  expect_equal(best$estimate, rowMeans(values))
+  expect_equal(best$std_error, apply(values, 1, stats::sd) / sqrt(3))
+  expect_equal(which(best$chosen), 3)
+  expect_equal(which(summarise("rmse", "one_se")$chosen), 2)
+  expect_equal(which(summarise("r2", "one_se")$chosen), 1)
+})
+
+test_that("a fold where the metric is undefined is left out", {
+  run <- function(folds) {
+    hybrid_path(select_hybrid(am ~ wt + hp, data = mtcars, metric = "roc_auc", folds = folds))
+  }
+  expect_equal(run(list(1:8, 9:12)), run(list(1:8)))
+  expect_error(select_hybrid(mtcars, "mpg", metric = "r2", folds = 32), "every fold")
+})
+
+test_that("the path survives filtering, and other results have none", {
+  result <- select_hybrid(mtcars, "mpg")
+  expect_identical(hybrid_path(result[1:2, ]), hybrid_path(result))
+  expect_error(hybrid_path(select_variance(mtcars)), class = "featsift_error_argument")
+})

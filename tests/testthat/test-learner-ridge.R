@@ -1,0 +1,138 @@
+# Validates with the path and by refitting, on the same folds, and compares the curves.
+expect_same_path <- function(x, y, ..., penalty = 1, standardize = TRUE, tolerance = 1e-7) {
+  path <- function(learner) {
+    withr::with_seed(1, hybrid_path(select_hybrid(x, y, ..., learner = learner)))
+  }
+  ours <- path(learner_ridge(penalty = penalty, standardize = standardize))
+  testthat::expect_gt(length(unique(ours$estimate)), 1)
+  testthat::expect_equal(ours, path(naive_ridge(penalty, standardize)), tolerance = tolerance)
+}
+
+test_that("the path equals refitting on awkward columns", {
+  withr::local_seed(1)
+  for (rows in c(23, 90, 400)) {
+    x <- awkward_table(rows)
+    numbers <- x$normal + x$tied + stats::rnorm(rows)
+    classes <- c("alone", as.character(cut(numbers, 3))[-1])
+    complete <- x[!vapply(x, anyNA, logical(1))]
+    complete$group <- factor(sample(rep_len(letters[1:4], rows)))
+    for (table in list(x, complete)) {
+      expect_same_path(table, numbers, folds = 3, tolerance = 1e-6)
+      expect_same_path(table, classes, folds = 3, penalty = 5, standardize = FALSE)
+    }
+  }
+})
+
+test_that("the path equals refitting across many panels, and on wide data", {
+  withr::local_seed(2)
+  for (shape in list(c(600, 150), c(40, 70), c(21, 130))) {
+    x <- matrix(stats::rnorm(prod(shape)), shape[[1]])
+    x[, 2:3] <- c(x[, 1], rep(4, nrow(x)))
+    numbers <- x[, 1] + x[, 5] + stats::rnorm(nrow(x))
+    sizes <- c(1, 7:9, 65, ncol(x))
+    expect_same_path(x, numbers, sizes = sizes, penalty = 0.01, standardize = FALSE)
+    x[sample(length(x), 20)] <- NA
+    expect_same_path(x, cut(rank(numbers), 10), sizes = sizes, folds = 3)
+  }
+})
+
+test_that("every metric equals refitting", {
+  for (metric in list("mse", "mae", "r2")) {
+    expect_same_path(mtcars, "mpg", metric = metric, folds = 3)
+  }
+  worst <- custom_metric(function(truth, estimate) max(abs(truth - estimate)), "worst")
+  expect_same_path(mtcars, "mpg", metric = worst, sizes = c(2, 5, 6))
+  wrong <- custom_metric(function(truth, estimate) sum(truth != estimate), "wrong", type = "class")
+  expect_same_path(iris, "Species", metric = wrong)
+})
+
+test_that("the AUC is that of the scores, and probability metrics are refused", {
+  x <- mtcars[c("qsec", "hp")]
+  held_out <- seq(1, 32, 2)
+  result <- select_hybrid(x, mtcars$am, metric = "roc_auc", folds = list(held_out))
+  scores <- naive_ridge()(x[-held_out, ], mtcars$am[-held_out])(x[held_out, ])
+  is_event <- mtcars$am[held_out] == 1
+  expected <- mean(outer(scores[is_event], scores[!is_event], ">"))
+  expect_equal(hybrid_path(result)$estimate[[2]], expected)
+  expect_error(select_hybrid(iris, "Species", metric = "brier"), class = "featsift_error_metric")
+})
+
+test_that("a held-out outlier does not spoil its fold's fit", {
+  withr::local_seed(3)
+  x <- matrix(stats::rnorm(300), 100)
+  y <- ifelse(rowSums(x) > 0, "up", "down")
+  x[1, 1] <- 1e12
+  expect_same_path(x, y, standardize = FALSE)
+})
+
+test_that("folds that overlap, repeat rows or leave one out equal refitting", {
+  skip_if_not_installed("rsample")
+  withr::local_seed(4)
+  expect_same_path(mtcars, "mpg", folds = 32, sizes = 1:3)
+  expect_same_path(mtcars, "mpg", folds = list(1:6, 4:9, 20:24))
+  expect_same_path(mtcars, "mpg", folds = rsample::bootstraps(mtcars, 3))
+  expect_same_path(mtcars, "mpg", folds = rsample::rolling_origin(mtcars, 15, 5, skip = 5))
+})
+
+test_that("copies of a column on a huge scale add nothing", {
+  x <- 1e12 * cbind(a = mtcars$wt, b = mtcars$wt, c = 3 * mtcars$wt)
+  result <- select_hybrid(x, mtcars$mpg, learner = learner_ridge(standardize = FALSE))
+  expect_equal(hybrid_path(result)$estimate, rep(hybrid_path(result)$estimate[[1]], 3))
+  expect_equal(selected_features(result), "a")
+})
+
+test_that("threads and sparse storage change nothing", {
+  skip_if_not_installed("Matrix")
+  withr::local_seed(5)
+  for (rows in c(30, 900)) {
+    x <- matrix(stats::rpois(rows * 100, 0.4), rows)
+    y <- x[, 1] + stats::rnorm(rows)
+    run <- function(x, threads) withr::with_seed(1, select_hybrid(x, y, threads = threads))
+    expect_identical(run(x, 2), run(x, 1))
+    expect_equal(run(as_sparse(x), 2), run(x, 1))
+  }
+})
+
+test_that("bad settings and jobs past the limit are refused", {
+  skip_if_not_installed("Matrix")
+  expect_error(learner_ridge(penalty = 0), "penalty", class = "featsift_error_argument")
+  expect_error(learner_ridge(lambda = 1), "lambda", class = "featsift_error_argument")
+  expect_output(print(learner_ridge(penalty = 2)), "penalty 2, standardised")
+  x <- Matrix::sparseMatrix(1:20000, 1:20000, x = 1)
+  y <- rep(c("a", "b"), 10000)
+  expect_error(select_hybrid(x, y), "sizes", class = "featsift_error_limit")
+  expect_equal(hybrid_path(select_hybrid(x, y, sizes = 1:2))$estimate, c(0.5, 0.5))
+})
+
+test_that("the digits accuracy matches scikit-learn's at every size", {
+  split <- utils::read.csv(data_path("reference", "digits_split.csv"))
+  reference <- utils::read.csv(data_path("reference", "digits_prefix.csv"))
+  result <- select_hybrid(
+    factor(label) ~ .,
+    data = read_data("digits"), folds = list(split$row[split$set == "test"]),
+    learner = learner_ridge(standardize = FALSE)
+  )
+  path <- hybrid_path(result)
+  expect_equal(path$estimate, reference$accuracy_last)
+  expect_equal(round(path$estimate[c(32, 64)], 4), c(0.9278, 0.9389))
+  expect_equal(path$size[path$chosen], 47)
+})
+
+test_that("the variance filter and ridge match scikit-learn on MNIST", {
+  skip_on_cran()
+  training <- read_mnist("train")
+  test <- read_mnist("t10k")
+  reference <- utils::read.csv(data_path("reference", "mnist_variance.csv"))
+  raw <- select_variance(training$x, threshold = 0.1)
+  expect_equal(scores_of(raw, paste0("V", 1:784)), reference$variance_raw)
+  scaled <- select_variance(training$x / 255, threshold = 0.1)
+  expect_equal(c(sum(raw$selected), sum(scaled$selected)), c(695, 269))
+
+  # This penalty on raw pixels is a penalty of 1 on pixels / 255.
+  result <- suppressMessages(select_hybrid(
+    rbind(training$x, test$x), c(training$y, test$y),
+    ranking = raw, folds = list(60001:70000), sizes = c(269, 695, 784),
+    learner = learner_ridge(penalty = 255^2, standardize = FALSE)
+  ))
+  expect_equal(hybrid_path(result)$estimate, c(0.8449, 0.8604, 0.8604))
+})

@@ -1,0 +1,17 @@
+test_that("the curve shows its band and the chosen size", {
+  result <- select_hybrid(mtcars, "mpg")
+  path <- hybrid_path(result)
+  plot <- autoplot(result)
+  expect_equal(ggplot2::layer_data(plot, 1)$ymax, path$estimate + path$std_error)
+  expect_equal(ggplot2::layer_data(plot, 2)$y, path$estimate)
+  expect_equal(ggplot2::layer_data(plot, 4)$xintercept, sum(result$selected))
+  expect_equal(autoplot(result, type = "scores")$labels$x, "Absolute correlation")
+})
+
+test_that("one fold, one size and a filtered path draw quietly", {
+  withr::local_pdf(NULL)
+  path <- hybrid_path(select_hybrid(mtcars, "mpg", folds = list(1:9)))
+  for (rows in list(1:10, 1, !path$chosen)) {
+    expect_silent(print(autoplot(path[rows, ])))
+  }
+})
