@@ -8,9 +8,10 @@ max_cluster_columns <- 20000
 #' `permutation_importance()`.
 #'
 #' A number and an unordered factor are compared by the correlation ratio, and two such factors by
-#' Cramer's V. Both are reduced by what chance gives each degree of freedom past the first, so many
-#' levels do not pass for association, and a factor with two levels acts as a 0/1 column. Text
-#' counts as a factor; logicals, dates and ordered factors count as numbers.
+#' Cramer's V. Both are reduced by what chance may give the degrees of freedom past the first (the
+#' mean of chi-squared plus two standard deviations), so many levels do not pass for association,
+#' and a factor with two levels acts as a 0/1 column. Text counts as a factor; logicals, dates and
+#' ordered factors count as numbers.
 #'
 #' Each pair is compared on the rows where both are present. For Spearman's correlation each column
 #' is ranked once, over all its present values. A pair that shares fewer than 10 rows (half the rows

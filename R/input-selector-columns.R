@@ -21,7 +21,8 @@ flatten_table <- function(x, keep = character()) {
     columns <- do.call(c, pieces)
   }
   class <- if (tibble::is_tibble(x)) c("tbl_df", "tbl")
-  flat <- vctrs::new_data_frame(columns, n = nrow(x), class = class)
+  row_names <- if (is.data.frame(x)) .row_names_info(x, 0L) else .set_row_names(nrow(x))
+  flat <- structure(columns, class = c(class, "data.frame"), row.names = row_names)
   if (any(is_nested)) check_table(flat) else flat
 }
 
@@ -97,6 +98,10 @@ readable_column <- function(values, name, rows) {
   }
   labels <- used_labels(values)
   is_blank <- is_blank_text(labels)
+  times <- if (is.character(values)) parse_iso_times(labels[!is_blank])
+  if (!is.null(times)) {
+    return(times[match(values, labels[!is_blank])])
+  }
   present <- if (any(is_blank)) sum(values %in% labels[!is_blank]) else sum(!is.na(values))
   is_id <- present >= 5 && sum(!is_blank) > 0.8 * present
   check_not_measurements(labels, name, maybe_codes = is.factor(values) || is_id)
@@ -125,72 +130,4 @@ plain_values <- function(values) {
     values[c(which(values %in% declared$na_values), in_range)] <- NA
   }
   values
-}
-
-#' The labels that occur in text or a factor
-#' @param values (`character` or `factor`) The values.
-#' @noRd
-used_labels <- function(values) {
-  labels <- if (is.factor(values)) {
-    levels(values)[tabulate(values, nlevels(values)) > 0]
-  } else {
-    unique(as.vector(values))
-  }
-  labels[!is.na(labels)]
-}
-
-#' Which labels are empty: `read.csv()` gives these where other readers give `NA`
-#' @param labels (`character`) The labels.
-#' @noRd
-is_blank_text <- function(labels) {
-  grepl("^\\s*$", labels, perl = TRUE, useBytes = TRUE)
-}
-
-#' A factor with only the given labels as its levels
-#' @inheritParams used_labels
-#' @param labels (`character`) The labels to keep; a factor's stay in their order.
-#' @noRd
-as_categories <- function(values, labels) {
-  if (!is.factor(values)) {
-    labels <- sort(labels)
-    return(structure(match(values, labels), levels = labels, class = "factor"))
-  }
-  if (length(labels) == nlevels(values)) {
-    return(values)
-  }
-  structure(match(levels(values), labels)[values], levels = labels, class = class(values))
-}
-
-#' Refuse text that is really a column of numbers
-#' @param labels (`character`) The distinct values.
-#' @param name (`character(1)`) The column's name.
-#' @param maybe_codes (`logical(1)`) Whether labels that are all well-formed numbers are likely to
-#'   be meant as labels.
-#' @noRd
-check_not_measurements <- function(labels, name, maybe_codes) {
-  matches <- function(pattern, text) grepl(pattern, text, perl = TRUE, useBytes = TRUE)
-  is_number <- matches("^\\s*[-+]?[$]?[.,]?\\d[\\d.,]*([eE][-+]?\\d+)?\\s*%?\\s*$", labels)
-  numbers <- labels[is_number]
-  strays <- labels[!is_number]
-  has_decimals <- any(matches("[.,]\\d", numbers))
-  is_many <- length(numbers) > if (has_decimals) 3 else 12
-  if (!is_many || length(strays) > max(2, length(numbers) / 20) || any(matches("^0\\d", numbers))) {
-    return(invisible())
-  }
-  unreadable <- c(numbers[matches("[,$%]", numbers)], strays)
-  is_measured <- has_decimals && length(numbers) > 50
-  if (maybe_codes && length(unreadable) == 0 && !is_measured) {
-    return(invisible())
-  }
-  cause <- if (any(matches(",", numbers))) {
-    "Values such as {.val {unreadable[[1]]}} have a decimal comma or a thousands separator."
-  } else if (length(unreadable) > 0) {
-    "A blank or stray cell, here {.val {unreadable[[1]]}}, makes a reader keep a column as text."
-  }
-  stop_featsift("text", c(
-    "{.field {name}} holds numbers stored as text.",
-    i = cause,
-    i = "Convert it to numbers, or read the file with the right {.arg dec} and {.arg na.strings}.",
-    i = "If the values are categories, make a factor whose labels start with a letter."
-  ))
 }

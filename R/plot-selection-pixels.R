@@ -31,10 +31,10 @@ plot_pixel_scores <- function(pixels, score_name) {
       colours = (if (score_name == distance_score_name) rev else identity)(
         unname(c("white", plot_colours[c("light", "main")]))
       ),
-      na.value = "grey88"
+      na.value = "grey88", n.breaks = 4
     ) +
     ggplot2::scale_y_reverse() +
-    ggplot2::coord_equal() +
+    ggplot2::coord_equal(expand = FALSE) +
     ggplot2::labs(
       x = "Column", y = "Row",
       caption = paste0(

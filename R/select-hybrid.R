@@ -80,9 +80,12 @@ select_hybrid <- function(x, y, ..., data = NULL, ranking = NULL, learner = lear
   path <- summarise_path(values, job$sizes, job$metrics[[1]], rule)
 
   rank <- order(ranked$rankings[[1]]$order)
+  score <- ranked$rankings[[1]]$score
+  # The default ranking gives no score only to a feature that can be of no use.
+  is_useless <- is.null(ranking) & is.na(score)
   new_selection(
-    job$input, ranked$rankings[[1]]$score,
-    selected = rank <= path$size[path$chosen],
+    job$input, score,
+    selected = rank <= path$size[path$chosen] & !is_useless,
     class = "featsift_hybrid",
     header = c(
       Task = paste0(job$input$task, ", ", count_rows(job$input), " rows"),

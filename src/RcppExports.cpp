@@ -11,6 +11,18 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_column_dissimilarities
+Rcpp::NumericVector cpp_column_dissimilarities(SEXP x, bool by_rank, int threads);
+RcppExport SEXP _featsift_cpp_column_dissimilarities(SEXP xSEXP, SEXP by_rankSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< bool >::type by_rank(by_rankSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_column_dissimilarities(x, by_rank, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_variance_scores
 std::vector<double> cpp_variance_scores(SEXP x, Rcpp::IntegerVector columns, Rcpp::IntegerVector rows, int threads);
 RcppExport SEXP _featsift_cpp_variance_scores(SEXP xSEXP, SEXP columnsSEXP, SEXP rowsSEXP, SEXP threadsSEXP) {
@@ -397,6 +409,7 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_featsift_cpp_column_dissimilarities", (DL_FUNC) &_featsift_cpp_column_dissimilarities, 3},
     {"_featsift_cpp_variance_scores", (DL_FUNC) &_featsift_cpp_variance_scores, 4},
     {"_featsift_cpp_distance_scores", (DL_FUNC) &_featsift_cpp_distance_scores, 5},
     {"_featsift_cpp_correlation_scores", (DL_FUNC) &_featsift_cpp_correlation_scores, 5},

@@ -151,14 +151,17 @@ class Associations {
     for (std::size_t row = 0; row < end - begin; ++row) values[row] = (values[row] - mean) * scale;
   }
 
-  // Takes out what chance gives each degree of freedom past the first, so that many levels do not
-  // pass for association and two levels score as a 0/1 column. A few shared rows prove nothing.
+  // Takes out what chance may give the degrees of freedom past the first (chi-squared's mean plus
+  // two standard deviations), so that many levels do not pass for association and two levels score
+  // as a 0/1 column. A few shared rows prove nothing.
   double strength(const Association& association, double most) const {
     constexpr double kEnoughRows = 10;
     const double needed = std::min(kEnoughRows, static_cast<double>(table_.rows) / 2);
     if (std::isnan(association.share) || association.count < needed) return 0;
-    const double chance = (association.degrees - 1) / ((association.count - 1) * most);
-    return chance < association.share ? std::sqrt((association.share - chance) / (1 - chance)) : 0;
+    const double extra = association.degrees - 1;
+    const double chance = (extra + 2 * std::sqrt(2 * extra)) / ((association.count - 1) * most);
+    const double share = std::min(association.share, 1.0);
+    return chance < share ? std::sqrt((share - chance) / (1 - chance)) : 0;
   }
 
   const Table& table_;

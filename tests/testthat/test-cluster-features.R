@@ -35,14 +35,17 @@ test_that("pairs use the rows that they share, in any container and on any threa
 })
 
 test_that("factors are compared by the correlation ratio and Cramer's V, less chance", {
-  less_chance <- function(share, chance) sqrt((share - chance) / (1 - chance))
+  less_chance <- function(share, extra_degrees, most) {
+    chance <- (extra_degrees + 2 * sqrt(2 * extra_degrees)) / most
+    sqrt((share - chance) / (1 - chance))
+  }
   x <- data.frame(mpg = mtcars$mpg, cyl = factor(mtcars$cyl), carb = factor(mtcars$carb))
   x$carb[1:2] <- NA
   chi_squared <- unname(summary(table(x$cyl, x$carb))$statistic)
   expect_equal(associations_of(x), c(
-    less_chance(naive_association(x$cyl, x$mpg)^2, 1 / 31),
-    less_chance(naive_association(x$carb, x$mpg)^2, 4 / 29),
-    less_chance(chi_squared / 30 / 2, 9 / 29 / 2)
+    less_chance(naive_association(x$cyl, x$mpg)^2, 1, 31),
+    less_chance(naive_association(x$carb, x$mpg)^2, 4, 29),
+    less_chance(chi_squared / 30 / 2, 9, 29 * 2)
   ))
   two_levels <- data.frame(mtcars$mpg, c("auto", "manual")[mtcars$am + 1])
   expect_equal(associations_of(two_levels), stats::cor(mtcars$mpg, mtcars$am))

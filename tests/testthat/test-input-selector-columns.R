@@ -45,27 +45,6 @@ test_that("ID-like text gets no score, and a message", {
   expect_error(suppressMessages(selector_input(x[c(1, 6)], "Species")), "no feature")
 })
 
-test_that("measurements read as text are refused with their cause", {
-  read <- function(width) select_variance(data.frame(width))
-  commas <- chartr(".", ",", iris$Sepal.Width)
-  expect_error(read(commas), "width.*decimal comma", class = "featsift_error_text")
-  expect_error(read(factor(commas)), "decimal comma", class = "featsift_error_text")
-  expect_error(read(c(1:99, "")), "blank", class = "featsift_error_text")
-  expect_error(read(factor(c(iris$Sepal.Width, "?"))), "stray", class = "featsift_error_text")
-  expect_error(read(as.character(sqrt(1:99))), class = "featsift_error_text")
-  expect_error(read(paste(iris$Sepal.Width, "cm")), class = "featsift_error_text")
-  expect_error(select_variance(as.matrix(iris)), "Sepal.Length", class = "featsift_error_text")
-  expect_error(select_distance(iris[-2], commas), "decimal comma", class = "featsift_error_text")
-})
-
-test_that("numbers that are labels stay categories", {
-  x <- data.frame(
-    chosen = factor(rep(1:20, 3)), few = as.character(1:3), zip = sprintf("%05d", 1:20),
-    dose = factor(c(0.5, 1, 1.5, 2, 2.5, 3.5))
-  )
-  expect_true(all(vapply(selector_input(x, outcome = "none")$table, is.factor, logical(1))))
-})
-
 test_that("a column that is neither numbers nor categories is refused by name", {
   x <- tibble::tibble(a = 1:3, nested = list(1, 2, 3))
   expect_error(select_variance(x), "nested", class = "featsift_error_data")

@@ -52,7 +52,7 @@ test_that("the outcome can be named, and is never removed", {
     named <- rlang::inject(
       step_sift(recipe, dplyr::everything(), method = "distance", outcome = !!outcome, num_terms = 1)
     )
-    expect_named(recipes::bake(recipes::prep(named), NULL), c("Petal.Width", "Species"))
+    expect_named(recipes::bake(recipes::prep(named), NULL), c("Petal.Length", "Species"))
   }
   expect_error(recipes::prep(step_sift(recipe, Petal.Width, method = "hybrid")), "one outcome")
 })
@@ -106,7 +106,7 @@ test_that("a saved recipe bakes in a session that has not loaded the package", {
     .libPaths(.(.libPaths()))
     recipes::bake(readRDS(.(path)), iris)
   }), globalenv())
-  expect_named(baked[[1]], c("Petal.Width", "Species"))
+  expect_named(baked[[1]], c("Petal.Length", "Species"))
 })
 
 test_that("it works in a workflow, and is tuned on parallel workers", {

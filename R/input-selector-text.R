@@ -1,0 +1,103 @@
+#' The labels that occur in text or a factor
+#' @param values (`character` or `factor`) The values.
+#' @noRd
+used_labels <- function(values) {
+  labels <- if (is.factor(values)) {
+    levels(values)[tabulate(values, nlevels(values)) > 0]
+  } else {
+    unique(as.vector(values))
+  }
+  labels[!is.na(labels)]
+}
+
+#' Which labels are empty: `read.csv()` gives these where other readers give `NA`
+#' @param labels (`character`) The labels.
+#' @noRd
+is_blank_text <- function(labels) {
+  matches_text("^\\s*$", labels)
+}
+
+#' A factor with only the given labels as its levels
+#' @inheritParams used_labels
+#' @param labels (`character`) The labels to keep; a factor's stay in their order.
+#' @noRd
+as_categories <- function(values, labels) {
+  if (!is.factor(values)) {
+    labels <- sort(labels)
+    return(structure(match(values, labels), levels = labels, class = "factor"))
+  }
+  if (length(labels) == nlevels(values)) {
+    return(values)
+  }
+  structure(match(levels(values), labels)[values], levels = labels, class = class(values))
+}
+
+#' Text as the dates or times that other readers than `read.csv()` would give, or else `NULL`
+#' @param labels (`character`) The distinct values, with no blank.
+#' @noRd
+parse_iso_times <- function(labels) {
+  pattern <- "^\\d{4}-\\d\\d-\\d\\d([ T]\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?Z?)?$"
+  if (length(labels) == 0 || !all(matches_text(pattern, labels))) {
+    return(NULL)
+  }
+  if (all(nchar(labels) == 10)) {
+    return(as.Date(labels, "%Y-%m-%d"))
+  }
+  # Midnight is often written as the date alone, and parsing ignores what is left over.
+  labels <- sub("Z", "", chartr("T", " ", labels), fixed = TRUE)
+  labels <- paste0(labels, ifelse(nchar(labels) == 10, " 00:00:00", ":00"))
+  as.POSIXct(labels, "UTC", format = "%Y-%m-%d %H:%M:%OS")
+}
+
+#' Which labels match a pattern, whatever their encoding
+#' @param pattern (`character(1)`) A Perl-style regular expression in ASCII.
+#' @param labels (`character`) The labels.
+#' @noRd
+matches_text <- function(pattern, labels) {
+  grepl(pattern, labels, perl = TRUE, useBytes = TRUE)
+}
+
+#' Which labels are numbers, perhaps with separators or with a unit that many of them share
+#' @inheritParams matches_text
+#' @noRd
+is_number_text <- function(labels) {
+  number <- "^\\s*[-+]?[$]?[.,]?\\d[\\d.,]*([eE][-+]?\\d+)?\\s*"
+  is_number <- matches_text(paste0(number, "%?\\s*$"), labels)
+  has_unit <- matches_text(paste0(number, "[^\\d\\s.,]+\\s*$"), labels)
+  units <- sub(number, "", labels[has_unit], perl = TRUE, useBytes = TRUE)
+  is_number | (has_unit & length(units) > 12 & all(units == units[1]))
+}
+
+#' Refuse text that is really a column of numbers
+#' @param labels (`character`) The distinct values.
+#' @param name (`character(1)`) The column's name.
+#' @param maybe_codes (`logical(1)`) Whether labels that are all well-formed numbers are likely to
+#'   be meant as labels.
+#' @noRd
+check_not_measurements <- function(labels, name, maybe_codes) {
+  is_number <- if (length(labels) > 3) is_number_text(labels) else logical(length(labels))
+  numbers <- labels[is_number]
+  strays <- labels[!is_number]
+  has_decimals <- any(matches_text("[.,]\\d", numbers))
+  is_many <- length(numbers) > if (has_decimals) 3 else 12
+  is_padded <- any(matches_text("^0\\d", numbers))
+  if (!is_many || is_padded || length(strays) > max(2, length(numbers) / 20)) {
+    return(invisible())
+  }
+  odd <- c(numbers[is.na(suppressWarnings(as.double(numbers)))], strays)
+  is_measured <- has_decimals && length(numbers) > 50
+  if (maybe_codes && length(odd) == 0 && !is_measured) {
+    return(invisible())
+  }
+  cause <- if (any(matches_text(",", numbers))) {
+    "Values such as {.val {odd[[1]]}} have a decimal comma or a thousands separator."
+  } else if (length(odd) > 0) {
+    "A unit, or a blank or stray cell, keeps a column from being read: here {.val {odd[[1]]}}."
+  }
+  stop_featsift("text", c(
+    "{.field {name}} holds numbers stored as text.",
+    i = cause,
+    i = "Convert it to numbers, or read the file with the right {.arg dec} and {.arg na.strings}.",
+    i = "If the values are categories, make a factor whose labels start with a letter."
+  ))
+}

@@ -1,0 +1,29 @@
+test_that("measurements read as text are refused with their cause", {
+  read <- function(width) select_variance(data.frame(width))
+  commas <- chartr(".", ",", iris$Sepal.Width)
+  expect_error(read(commas), "width.*decimal comma", class = "featsift_error_text")
+  expect_error(read(factor(commas)), "decimal comma", class = "featsift_error_text")
+  expect_error(read(c(1:99, "")), "blank", class = "featsift_error_text")
+  expect_error(read(factor(c(iris$Sepal.Width, "?"))), "stray", class = "featsift_error_text")
+  expect_error(read(as.character(sqrt(1:99))), class = "featsift_error_text")
+  expect_error(read(paste(iris$Sepal.Width, "cm")), class = "featsift_error_text")
+  expect_error(select_variance(as.matrix(iris)), "Sepal.Length", class = "featsift_error_text")
+  expect_error(select_distance(iris[-2], commas), "decimal comma", class = "featsift_error_text")
+})
+
+test_that("numbers that are labels stay categories", {
+  x <- data.frame(
+    chosen = factor(rep(1:20, 3)), few = as.character(1:3), zip = sprintf("%05d", 1:20),
+    dose = factor(c(0.5, 1, 1.5, 2, 2.5, 3.5))
+  )
+  expect_true(all(vapply(selector_input(x, outcome = "none")$table, is.factor, logical(1))))
+})
+
+test_that("dates and times score the same after read.csv()", {
+  x <- data.frame(day = .Date(c(NA, 1:19 %% 7)), time = .POSIXct(86400 + 0:19 * 5430, "UTC"))
+  path <- withr::local_tempfile()
+  utils::write.csv(x, path, row.names = FALSE, na = "")
+  expect_equal(select_variance(utils::read.csv(path)), select_variance(x))
+  times <- parse_iso_times(c("1970-01-02", "1970-01-01T00:01Z", "1970-01-01 00:00:01.5"))
+  expect_equal(as.double(times), c(86400, 60, 1.5))
+})
