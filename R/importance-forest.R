@@ -17,16 +17,17 @@
 #'   rare tail is kept.
 #' * **Missing values** go below all numbers in half of the trees and above them in the rest. In a
 #'   factor they are one more level. Missingness that predicts the outcome counts as a signal.
-#' * **Unordered factors and text** get a new order of levels in each tree. The order is random,
-#'   unless there are more than four levels and the tree's own sample shows a clear effect: then it
-#'   follows the outcome. Many levels therefore give noise no advantage.
+#' * **Unordered factors and text** are split along an order of their levels. The order is random:
+#'   new in each round, and in each tree if the factor shows any sign of an effect. Where there are
+#'   more than four levels and a tree's own sample shows a clear effect, it follows the outcome.
+#'   Many levels therefore give noise no advantage.
 #' * **Case weights** multiply a row's part in the splits, the leaves and the loss. Every row is
 #'   equally likely to be drawn, so heavy rows are still tested out of bag.
 #'
 #' @section Limits:
 #' At most 16,000,000 rows. The binned columns and their shadows take 2 bytes per cell (4 from
-#' 30,000 rows; 8 for factors with more than two levels), and `x` is not copied. Each thread needs
-#' about 60 bytes per row, and one more for each factor or incomplete column that a tree uses.
+#' 30,000 rows; up to 8 for factors with more than two levels), and `x` is not copied. Each thread
+#' needs about 60 bytes per row, and one more for each factor or incomplete column that a tree uses.
 #'
 #' @param ... Must be empty.
 #' @param trees (`integer(1)`) The number of trees in each round.

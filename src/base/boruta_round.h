@@ -15,6 +15,7 @@ struct BorutaRound {
   std::uint64_t number;
 
   RandomStream tree_stream(std::size_t tree) const { return {seed, 2 * number, tree}; }
+  RandomStream column_stream(std::uint64_t column) const { return {seed, 2 * number, ~column}; }
 
   // Turns a copy of a column into the round's shadow number `shadow`.
   template <typename Value>

@@ -8,6 +8,7 @@
 #include "forest/bootstrap.h"
 #include "forest/grower.h"
 #include "forest/out_of_bag.h"
+#include "forest/round_features.h"
 
 namespace featsift {
 namespace {
@@ -16,26 +17,6 @@ namespace {
 constexpr std::size_t kTreesPerBatch = 1024;
 // Keeps a score finite when every tree reports the same change.
 constexpr double kLeastRelativeVariance = 1e-12;
-
-// Owns one shuffled copy of a feature.
-struct Shadow {
-  std::vector<std::uint8_t> codes;
-  std::vector<int> levels;
-
-  Feature fill(Feature source, std::size_t rows, const BorutaRound& round, std::size_t index) {
-    const auto shuffled = [&](auto& copy, const auto* values) {
-      copy.assign(values, values + rows);
-      round.shuffle(index, copy.data(), rows);
-      return copy.data();
-    };
-    if (source.levels != nullptr) {
-      source.levels = shuffled(levels, source.levels);
-    } else {
-      source.codes = shuffled(codes, source.codes);
-    }
-    return source;
-  }
-};
 
 // One thread's memory, aligned so that no cache line is shared with another's.
 struct alignas(128) WorkArea {
@@ -70,17 +51,12 @@ double z_score(double sum, double squares, double trees) {
 
 }  // namespace
 
-std::vector<double> forest_importance(std::vector<Feature> features,
+std::vector<double> forest_importance(const std::vector<Feature>& real,
                                       const std::vector<Feature>& shadowed,
                                       const ForestOutcome& outcome, const ForestSettings& settings,
                                       const BorutaRound& round, Workers& workers) {
-  const std::size_t real = features.size();
-  std::vector<Shadow> shadows(shadowed.size());
-  features.resize(real + shadows.size());
-  workers.for_each(shadows.size(), [&](std::size_t index, std::size_t /*worker*/) {
-    features[real + index] = shadows[index].fill(shadowed[index], outcome.rows(), round, index);
-  });
-
+  const RoundFeatures columns(real, shadowed, outcome, round, workers);
+  const std::vector<Feature>& features = columns.all();
   const RowCopy row_copy(features, outcome.rows(), workers);
   const std::vector<std::uint32_t> order = order_by_class(outcome);
   std::vector<std::unique_ptr<WorkArea>> areas(workers.threads());

@@ -9,10 +9,10 @@
 
 namespace featsift {
 
-// Grows a random forest on `features` and a shuffled copy of each of `shadowed`, and returns their
+// Grows a random forest on `real` and a shuffled copy of each of `shadowed`, and returns their
 // importances in that order: the mean over trees of the rise in out-of-bag loss when the column is
 // shuffled, divided by that mean's standard error. A column that no tree uses scores 0.
-std::vector<double> forest_importance(std::vector<Feature> features,
+std::vector<double> forest_importance(const std::vector<Feature>& real,
                                       const std::vector<Feature>& shadowed,
                                       const ForestOutcome& outcome, const ForestSettings& settings,
                                       const BorutaRound& round, Workers& workers);

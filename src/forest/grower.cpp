@@ -20,7 +20,7 @@ TreeGrower::TreeGrower(const std::vector<Feature>& features, const RowCopy& row_
       settings_(settings),
       workers_(workers),
       columns_(features, row_copy, outcome),
-      finder_(static_cast<std::size_t>(std::max(outcome.classes, 2))),
+      finder_(static_cast<std::size_t>(std::max(outcome.classes, 2)), workers),
       right_rows_(outcome.rows()),
       row_weights_(outcome.rows()),
       row_values_(outcome.classes == 0 ? outcome.rows() : 0),

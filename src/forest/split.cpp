@@ -18,6 +18,7 @@ using Integers = std::int32_t __attribute__((vector_size(sizeof(Cell))));
 // The spare cells keep the channels' histograms from sharing cache sets.
 constexpr std::size_t kHistogramCells = kMostBins + 6;
 constexpr std::size_t kMostPairedRows = 64;
+constexpr std::size_t kMostUncheckedRows = 10000;
 constexpr std::size_t kThresholdsPerPass = 4;
 
 enum class Task { kRegression, kTwoClasses, kManyClasses };
@@ -191,7 +192,7 @@ void compare_pairs(const SplitTarget& target, const CodedColumn* columns, Cell* 
   }
 }
 
-// The constants are measured costs, relative to that of one pair of rows.
+// Costs are in units of one pair of rows.
 template <Task kTask>
 bool pairs_are_cheaper(const SplitTarget& target, int bins) {
   const std::size_t size = target.size;
@@ -203,7 +204,7 @@ bool pairs_are_cheaper(const SplitTarget& target, int bins) {
 
 template <Task kTask>
 Split find_split(const SplitTarget& target, const CodedColumn* candidates, std::size_t count,
-                 Cell* histograms, Cell* left_sums) {
+                 Cell* histograms, Cell* left_sums, Workers& workers) {
   Split best;
   float best_gain = -1;
   for (std::size_t start = 0; start < count; start += kLanes) {
@@ -212,6 +213,7 @@ Split find_split(const SplitTarget& target, const CodedColumn* candidates, std::
     int bins = 0;
     for (std::size_t lane = 0; lane < kLanes; ++lane) bins = std::max(bins, columns[lane].bins);
 
+    if (target.size > kMostUncheckedRows) workers.checkpoint();
     Leaders<kTask> leaders(target);
     if (pairs_are_cheaper<kTask>(target, bins)) {
       compare_pairs(target, columns, left_sums, leaders);
@@ -246,8 +248,9 @@ Split find_split(const SplitTarget& target, const CodedColumn* candidates, std::
 
 }  // namespace
 
-SplitFinder::SplitFinder(std::size_t most_channels)
-    : histograms_(most_channels * kHistogramCells),
+SplitFinder::SplitFinder(std::size_t most_channels, Workers& workers)
+    : workers_(workers),
+      histograms_(most_channels * kHistogramCells),
       left_sums_(most_channels * kThresholdsPerPass) {}
 
 Split SplitFinder::find(const SplitTarget& target, const CodedColumn* candidates,
@@ -257,11 +260,11 @@ Split SplitFinder::find(const SplitTarget& target, const CodedColumn* candidates
   Cell* sums = left_sums_.data();
   run_vectorised([&] {
     if (target.is_regression) {
-      split = find_split<Task::kRegression>(target, candidates, count, histograms, sums);
+      split = find_split<Task::kRegression>(target, candidates, count, histograms, sums, workers_);
     } else if (target.channels.size() == 2) {
-      split = find_split<Task::kTwoClasses>(target, candidates, count, histograms, sums);
+      split = find_split<Task::kTwoClasses>(target, candidates, count, histograms, sums, workers_);
     } else {
-      split = find_split<Task::kManyClasses>(target, candidates, count, histograms, sums);
+      split = find_split<Task::kManyClasses>(target, candidates, count, histograms, sums, workers_);
     }
   });
   return split;

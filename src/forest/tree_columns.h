@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "forest/bootstrap.h"
 #include "forest/data.h"
+#include "forest/level_order.h"
 #include "forest/row_copy.h"
 
 namespace featsift {
@@ -39,16 +40,9 @@ class TreeColumns {
   }
 
  private:
-  struct Level {
-    double rows = 0;
-    double sum = 0;
-  };
-
   void recode(std::uint32_t feature, const Bootstrap& sample, RandomStream& random);
   CodedColumn place_missing(const Feature& feature, RandomStream& random);
   CodedColumn order_levels(const Feature& feature, const Bootstrap& sample, RandomStream& random);
-  bool outcome_follows_levels(const Feature& feature, const Bootstrap& sample,
-                              RandomStream& random);
   std::uint8_t* take_buffer();
 
   const std::vector<Feature>& features_;
@@ -58,10 +52,7 @@ class TreeColumns {
   std::vector<std::uint32_t> recoded_;
   std::vector<std::vector<std::uint8_t>> buffers_;
   std::size_t buffers_taken_ = 0;
-  std::vector<Level> levels_;
-  std::vector<std::uint32_t> level_order_;
-  std::vector<std::uint8_t> level_codes_;
-  std::vector<double> class_scores_;
+  LevelOrder level_order_;
 };
 
 }  // namespace featsift

@@ -1,0 +1,48 @@
+#include "forest/round_features.h"
+
+#include <numeric>
+#include <utility>
+
+#include "forest/level_order.h"
+
+namespace featsift {
+namespace {
+
+// In standard deviations under noise, of which about one factor in twelve reaches it.
+constexpr double kPossibleEffect = 1.5;
+
+}  // namespace
+
+RoundFeatures::RoundFeatures(std::vector<Feature> features, const std::vector<Feature>& shadowed,
+                             const ForestOutcome& outcome, const BorutaRound& round,
+                             Workers& workers)
+    : features_(std::move(features)), storage_(features_.size() + shadowed.size()) {
+  const std::size_t real = features_.size();
+  features_.insert(features_.end(), shadowed.begin(), shadowed.end());
+  std::vector<std::uint32_t> rows(outcome.rows());
+  std::iota(rows.begin(), rows.end(), 0U);
+
+  workers.for_each(features_.size(), [&](std::size_t index, std::size_t /*worker*/) {
+    Feature& feature = features_[index];
+    Storage& storage = storage_[index];
+    const auto make_shadow = [&](auto& values, auto& copy) {
+      if (index < real || values == nullptr) return;
+      copy.assign(values, values + rows.size());
+      round.shuffle(index - real, copy.data(), rows.size());
+      values = copy.data();
+    };
+    make_shadow(feature.codes, storage.codes);
+    make_shadow(feature.levels, storage.levels);
+    if (feature.levels == nullptr) return;
+
+    RandomStream random = round.column_stream(index);
+    LevelOrder order(outcome);
+    if (order.measure_effect(feature, rows, random) > kPossibleEffect) return;
+    storage.codes.resize(rows.size());
+    const CodedColumn column = order.write_codes(feature, false, random, storage.codes.data());
+    feature = {column.codes, nullptr, column.bins, false};
+    storage.levels = std::vector<int>();
+  });
+}
+
+}  // namespace featsift

@@ -1,0 +1,58 @@
+wide_result <- function(columns, rounds = 25) {
+  set.seed(1)
+  x <- noise_matrix(60, columns)
+  colnames(x)[1:3] <- c(paste0(strrep("a", 30), 1:2, strrep("z", 30)), "(best shadow)")
+  y <- rowSums(x[, 1:3])
+  suppressWarnings(select_boruta(x, y, importance = absolute_correlation, rounds = rounds))
+}
+
+expect_draws <- function(plot) {
+  withr::local_pdf(NULL)
+  testthat::expect_silent(print(plot))
+}
+
+test_that("each feature and each shadow summary has its own box, at its median", {
+  result <- wide_result(8)
+  plot <- autoplot(result)
+  boxes <- ggplot2::layer_data(plot, 2)
+  history <- boruta_history(result)
+  shadows <- history[!duplicated(history$round), c("shadow_min", "shadow_mean", "shadow_max")]
+  medians <- unname(c(result$score, vapply(shadows, median, numeric(1))))
+  expect_equal(boxes$xmiddle[order(boxes$y)], sort(medians))
+  expect_identical(sum(boxes$fill == plot_colours[["main"]]), sum(result$selected))
+  expect_identical(sum(boxes$fill == plot_colours[["muted"]]), 3L)
+  labels <- ggplot2::layer_scales(plot)$y$get_labels()
+  expect_identical(labels[order(boxes$xmiddle)][[11]], shorten_names(result$feature[[1]]))
+  expect_draws(plot + ggplot2::labs(title = "A further layer"))
+})
+
+test_that("the rounds plot shows each importance and the best shadow, dashed", {
+  result <- wide_result(8)
+  plot <- autoplot(result, type = "rounds")
+  history <- boruta_history(result)
+  expect_equal(sort(ggplot2::layer_data(plot, 1)$y), sort(history$importance))
+  best <- ggplot2::layer_data(plot, 2)
+  expect_equal(best$y, history$shadow_max[!duplicated(history$round)])
+  expect_identical(unique(best$linetype), "dashed")
+  expect_draws(plot)
+})
+
+test_that("many features are cut to the best, with a caption", {
+  result <- wide_result(2000, rounds = 20)
+  plot <- plot(result)
+  expect_identical(nrow(ggplot2::layer_data(plot, 2)), 33L)
+  expect_identical(plot$labels$caption, "Top 30 of 2,000")
+  crowded <- autoplot(result[1:90, ], top_n = Inf)
+  expect_identical(ggplot2::layer_scales(crowded)$y$get_labels(), "(best shadow)")
+})
+
+test_that("filtered results and single rounds draw", {
+  result <- wide_result(8)
+  for (type in c("box", "rounds")) {
+    expect_draws(autoplot(result[!result$selected, ], type = type))
+    expect_draws(autoplot(result[0, ], type = type))
+    expect_draws(autoplot(wide_result(8, rounds = 1), type = type))
+  }
+  expect_error(autoplot(result, type = "bars"), "type", class = "featsift_error_argument")
+  expect_error(autoplot(result, top_n = 0), "top_n", class = "featsift_error_argument")
+})
