@@ -4,9 +4,9 @@
 #'
 #' @param object A result of [select_boruta()]. Its rows may have been filtered.
 #' @param ... Must be empty.
-#' @param type (`character(1)`) `"box"` draws a box plot per feature, and one each for the rounds'
-#'   worst, mean and best shadow. `"rounds"` draws importance by round, with the best shadow as a
-#'   dashed line; a rejected feature's line ends where it was dropped.
+#' @param type (`character(1)`) `"box"` draws a box plot per feature, and one each for the worst,
+#'   mean and best shadow of a round. `"rounds"` draws importance by round, with the best shadow as
+#'   a dashed line; the line of a rejected feature ends where it was dropped.
 #' @param top_n (`integer(1)`) The most features to draw, best first; `Inf` draws all. Above 80, the
 #'   box plot leaves out the features' names.
 #' @return A ggplot, to which you can add layers.

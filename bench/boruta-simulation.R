@@ -56,7 +56,8 @@ simulate <- function(scenario, method, data_sets) {
 
 for (scenario in names(scenarios)) {
   for (method in names(methods)) {
-    data_sets <- if (method == "Boruta") 20 else if (scenario == "noise") 200 else 50
+    sizes <- if (scenario == "noise") c(ours = 200, peer = 20) else c(ours = 50, peer = 10)
+    data_sets <- sizes[[if (method == "Boruta") "peer" else "ours"]]
     if (is_wanted(paste(scenario, method))) simulate(scenario, method, data_sets)
   }
 }

@@ -86,7 +86,9 @@ if (is_wanted("threads")) {
   madelon <- read_case("madelon", "y")
   seconds <- vapply(1:2, function(count) {
     set.seed(1)
-    time_call(function() select_boruta(madelon$x, madelon$y, shadows = "undropped", threads = count))
+    time_call(function() {
+      select_boruta(madelon$x, madelon$y, shadows = "undropped", threads = count)
+    })
   }, numeric(1))
   report("Madelon, 2 threads against 1", seconds[[2]], c(`1 thread` = seconds[[1]]), "1.8x")
 }

@@ -11,9 +11,9 @@
 
 \item{...}{Must be empty.}
 
-\item{type}{(\code{character(1)}) \code{"box"} draws a box plot per feature, and one each for the rounds'
-worst, mean and best shadow. \code{"rounds"} draws importance by round, with the best shadow as a
-dashed line; a rejected feature's line ends where it was dropped.}
+\item{type}{(\code{character(1)}) \code{"box"} draws a box plot per feature, and one each for the worst,
+mean and best shadow of a round. \code{"rounds"} draws importance by round, with the best shadow as
+a dashed line; the line of a rejected feature ends where it was dropped.}
 
 \item{top_n}{(\code{integer(1)}) The most features to draw, best first; \code{Inf} draws all. Above 80, the
 box plot leaves out the features' names.}

@@ -1,9 +1,9 @@
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <vector>
 
 #include "base/boruta_round.h"
+#include "base/columns.h"
 #include "forest/bins.h"
 #include "forest/forest.h"
 #include "r_bridge.h"
@@ -96,13 +96,14 @@ Rcpp::List cpp_bin_columns(SEXP x, const Rcpp::IntegerVector& rows,
   const int* kept_rows = rows.begin();
   const auto count = static_cast<std::size_t>(rows.size());
   Workers workers = make_workers(threads);
-  workers.for_each(sources.size(), [&](std::size_t index, std::size_t /*worker*/) {
-    if (codes[index] == nullptr) return;
-    const std::vector<double> column = read_rows(*sources[index], table.rows, kept_rows, count);
-    const Feature feature = bin_column(column, codes[index], workers);
-    value_counts[index] = feature.values;
-    missing_flags[index] = static_cast<int>(feature.has_missing);
-  });
+  for_each_column(
+      table.rows, sources.size(), workers, [&](std::size_t index, std::size_t /*worker*/) {
+        if (codes[index] == nullptr) return;
+        const std::vector<double> column = read_rows(*sources[index], table.rows, kept_rows, count);
+        const Feature feature = bin_column(column, codes[index], workers);
+        value_counts[index] = feature.values;
+        missing_flags[index] = static_cast<int>(feature.has_missing);
+      });
   return Rcpp::List::create(Rcpp::Named("columns") = binned, Rcpp::Named("values") = values,
                             Rcpp::Named("has_missing") = has_missing);
 }

@@ -4,34 +4,27 @@
 #include <cmath>
 #include <vector>
 
+#include "base/value_sort.h"
+
 namespace featsift {
 namespace {
 
 constexpr int kValueBins = kMostBins - 1;  // one code is kept for NA
 constexpr double kTailShare = 0.25;        // of the bins, spaced evenly in log-odds of the rank
-constexpr std::size_t kComparisonsPerCheck = 1U << 20U;
 
-struct Entry {
-  double value;
-  std::uint32_t row;
-};
-
-std::vector<Entry> sort_present_values(const std::vector<double>& values, Workers& workers) {
-  std::vector<Entry> entries;
+// Each value is tagged with its row.
+std::vector<TaggedValue> sort_present_values(const std::vector<double>& values, Workers& workers) {
+  std::vector<TaggedValue> entries;
   entries.reserve(values.size());
   for (std::uint32_t row = 0; row < values.size(); ++row) {
-    if (!std::isnan(values[row])) entries.push_back({values[row], row});
+    if (!std::isnan(values[row])) entries.push_back({values[row], row, 1});
   }
-  std::size_t comparisons = 0;
-  std::sort(entries.begin(), entries.end(), [&](const Entry& left, const Entry& right) {
-    if (++comparisons % kComparisonsPerCheck == 0) workers.checkpoint();
-    return left.value < right.value;
-  });
+  ValueSorter(workers).sort(entries);
   return entries;
 }
 
 // Where each run of equal values starts, and then the end of the last.
-std::vector<std::uint32_t> find_runs(const std::vector<Entry>& sorted) {
+std::vector<std::uint32_t> find_runs(const std::vector<TaggedValue>& sorted) {
   std::vector<std::uint32_t> starts;
   for (std::uint32_t at = 0; at < sorted.size(); ++at) {
     if (at == 0 || sorted[at].value != sorted[at - 1].value) starts.push_back(at);
@@ -55,7 +48,7 @@ int bin_of_run(const std::vector<std::uint32_t>& starts, std::size_t run, double
 
 Feature bin_column(const std::vector<double>& values, std::uint8_t* codes, Workers& workers) {
   const std::size_t rows = values.size();
-  const std::vector<Entry> sorted = sort_present_values(values, workers);
+  const std::vector<TaggedValue> sorted = sort_present_values(values, workers);
   const std::vector<std::uint32_t> starts = find_runs(sorted);
   const std::size_t runs = starts.size() - 1;
   const double most_log_odds = std::log(2.0 * static_cast<double>(rows));
@@ -71,7 +64,7 @@ Feature bin_column(const std::vector<double>& values, std::uint8_t* codes, Worke
       ++feature.values;
     }
     for (std::uint32_t at = starts[run]; at < starts[run + 1]; ++at) {
-      codes[sorted[at].row] = static_cast<std::uint8_t>(feature.values - 1);
+      codes[sorted[at].tag] = static_cast<std::uint8_t>(feature.values - 1);
     }
   }
   feature.has_missing = sorted.size() < rows;

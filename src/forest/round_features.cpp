@@ -3,6 +3,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/columns.h"
 #include "forest/level_order.h"
 
 namespace featsift {
@@ -22,27 +23,28 @@ RoundFeatures::RoundFeatures(std::vector<Feature> features, const std::vector<Fe
   std::vector<std::uint32_t> rows(outcome.rows());
   std::iota(rows.begin(), rows.end(), 0U);
 
-  workers.for_each(features_.size(), [&](std::size_t index, std::size_t /*worker*/) {
-    Feature& feature = features_[index];
-    Storage& storage = storage_[index];
-    const auto make_shadow = [&](auto& values, auto& copy) {
-      if (index < real || values == nullptr) return;
-      copy.assign(values, values + rows.size());
-      round.shuffle(index - real, copy.data(), rows.size());
-      values = copy.data();
-    };
-    make_shadow(feature.codes, storage.codes);
-    make_shadow(feature.levels, storage.levels);
-    if (feature.levels == nullptr) return;
+  for_each_column(
+      rows.size(), features_.size(), workers, [&](std::size_t index, std::size_t /*worker*/) {
+        Feature& feature = features_[index];
+        Storage& storage = storage_[index];
+        const auto make_shadow = [&](auto& values, auto& copy) {
+          if (index < real || values == nullptr) return;
+          copy.assign(values, values + rows.size());
+          round.shuffle(index - real, copy.data(), rows.size());
+          values = copy.data();
+        };
+        make_shadow(feature.codes, storage.codes);
+        make_shadow(feature.levels, storage.levels);
+        if (feature.levels == nullptr) return;
 
-    RandomStream random = round.column_stream(index);
-    LevelOrder order(outcome);
-    if (order.measure_effect(feature, rows, random) > kPossibleEffect) return;
-    storage.codes.resize(rows.size());
-    const CodedColumn column = order.write_codes(feature, false, random, storage.codes.data());
-    feature = {column.codes, nullptr, column.bins, false};
-    storage.levels = std::vector<int>();
-  });
+        RandomStream random = round.column_stream(index);
+        LevelOrder order(outcome);
+        if (order.measure_effect(feature, rows, random) > kPossibleEffect) return;
+        storage.codes.resize(rows.size());
+        const CodedColumn column = order.write_codes(feature, false, random, storage.codes.data());
+        feature = {column.codes, nullptr, column.bins, false};
+        storage.levels = std::vector<int>();
+      });
 }
 
 }  // namespace featsift

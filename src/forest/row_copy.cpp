@@ -20,14 +20,14 @@ RowCopy::RowCopy(const std::vector<Feature>& features, std::size_t rows, Workers
   const std::size_t stride = sources.size();
   if (rows < kFewestRows || rows < kFewestRowsPerColumn * stride) return;
 
-  codes_.resize(rows * stride);
+  codes_.reserve(rows * stride);
   columns_.resize(features.size());
   const std::uint8_t* next = codes_.data();
   for (std::size_t index = 0; index < features.size(); ++index) {
     if (features[index].codes == nullptr) continue;
     columns_[index] = {next++, features[index].values, static_cast<std::uint32_t>(stride)};
   }
-  workers.for_each((rows + kRowsPerItem - 1) / kRowsPerItem, [&](std::size_t item, std::size_t) {
+  workers.for_each(divide_up(rows, kRowsPerItem), [&](std::size_t item, std::size_t) {
     const std::size_t begin = item * kRowsPerItem;
     const std::size_t end = std::min(begin + kRowsPerItem, rows);
     std::uint8_t* out = codes_.data();

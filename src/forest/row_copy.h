@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/buffer.h"
 #include "base/parallel.h"
 #include "forest/data.h"
 
@@ -17,13 +18,13 @@ class RowCopy {
  public:
   RowCopy(const std::vector<Feature>& features, std::size_t rows, Workers& workers);
 
-  bool empty() const { return codes_.empty(); }
+  bool empty() const { return columns_.empty(); }
 
   // Only for a feature that has `codes`.
   CodedColumn column(std::uint32_t feature) const { return columns_[feature]; }
 
  private:
-  std::vector<std::uint8_t> codes_;
+  Buffer<std::uint8_t> codes_;
   std::vector<CodedColumn> columns_;
 };
 

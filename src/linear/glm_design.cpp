@@ -4,6 +4,9 @@
 #include <cmath>
 #include <limits>
 
+#include "base/buffer.h"
+#include "base/columns.h"
+
 namespace featsift {
 namespace {
 
@@ -62,7 +65,7 @@ GlmDesign::GlmDesign(const std::vector<Column>& features, const std::vector<Colu
   numbers_.set_size(weights.n_elem, static_cast<arma::uword>(numbers));
   factors_.resize(factors);
 
-  workers.for_each(places_.size(), [&](std::size_t index, std::size_t /*worker*/) {
+  for_each_column(rows, places_.size(), workers, [&](std::size_t index, std::size_t /*worker*/) {
     const Column& column = source(index);
     if (!places_[index].is_factor) {
       double* values = numbers_.memptr() + places_[index].index * rows;
@@ -124,7 +127,7 @@ void GlmDesign::add_factor_effects(arma::mat effects, arma::mat& result) const {
     }
   }
   const std::size_t rows = result.n_rows;
-  const std::size_t blocks = (rows + kRowsPerItem - 1) / kRowsPerItem;
+  const std::size_t blocks = divide_up(rows, kRowsPerItem);
   workers_.for_each(blocks * result.n_cols, [&](std::size_t item, std::size_t /*worker*/) {
     const auto output = static_cast<arma::uword>(item / blocks);
     const std::size_t begin = item % blocks * kRowsPerItem;
@@ -143,20 +146,21 @@ arma::mat GlmDesign::transposed_times(const arma::mat& residuals) const {
   for_each_block(result.n_cols, [&](arma::uword first, arma::uword last) {
     result.rows(first, last) = numbers_.cols(first, last).t() * residuals;
   });
-  workers_.for_each(factors_.size(), [&](std::size_t index, std::size_t /*worker*/) {
-    const Factor& factor = factors_[index];
-    for (arma::uword output = 0; output < result.n_cols; ++output) {
-      double* own = result.colptr(output) + factor.first_term;
-      const double* values = residuals.colptr(output);
-      // Summed apart from `result`, whose cache lines other threads share.
-      std::vector<double> sums(factor.shares.size());
-      for (const std::uint32_t level : factor.levels) sums[level] += *values++;
-      const double total = result(terms_ - 1, output);
-      for (std::size_t level = 0; level < factor.shares.size(); ++level) {
-        own[level] = (sums[level] - factor.shares[level] * total) * factor.scales[level];
-      }
-    }
-  });
+  for_each_column(
+      residuals.n_elem, factors_.size(), workers_, [&](std::size_t index, std::size_t /*worker*/) {
+        const Factor& factor = factors_[index];
+        for (arma::uword output = 0; output < result.n_cols; ++output) {
+          double* own = result.colptr(output) + factor.first_term;
+          const double* values = residuals.colptr(output);
+          // Summed apart from `result`, whose cache lines other threads share.
+          std::vector<double> sums(factor.shares.size());
+          for (const std::uint32_t level : factor.levels) sums[level] += *values++;
+          const double total = result(terms_ - 1, output);
+          for (std::size_t level = 0; level < factor.shares.size(); ++level) {
+            own[level] = (sums[level] - factor.shares[level] * total) * factor.scales[level];
+          }
+        }
+      });
   return result;
 }
 

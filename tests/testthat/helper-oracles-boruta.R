@@ -48,3 +48,18 @@ naive_boruta <- function(hit_table, alpha, tests, sequential) {
   hits <- vapply(seq_along(rounds), function(at) sum(hit_table[seq_len(rounds[at]), at]), 1L)
   list(decision = decision, rounds = rounds, hits = hits)
 }
+
+undecided_boruta <- function() {
+  set.seed(1)
+  x <- noise_matrix(200, 12)
+  y <- drop(x %*% seq(0.6, 0, length.out = 12)) + stats::rnorm(200)
+  select_boruta(x, y, importance = absolute_correlation, rounds = 14)
+}
+
+wide_boruta <- function(columns, rounds = 25) {
+  set.seed(1)
+  x <- noise_matrix(60, columns)
+  colnames(x)[1:3] <- c(paste0(strrep("a", 30), 1:2, strrep("z", 30)), "(best shadow)")
+  y <- rowSums(x[, 1:3])
+  suppressWarnings(select_boruta(x, y, importance = absolute_correlation, rounds = rounds))
+}

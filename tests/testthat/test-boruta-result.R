@@ -1,12 +1,5 @@
-undecided_result <- function() {
-  set.seed(1)
-  x <- noise_matrix(200, 12)
-  y <- drop(x %*% seq(0.6, 0, length.out = 12)) + rnorm(200)
-  select_boruta(x, y, importance = absolute_correlation, rounds = 14)
-}
-
 test_that("the history accounts for every figure in the result", {
-  result <- undecided_result()
+  result <- undecided_boruta()
   history <- boruta_history(result)
   expect_named(
     history, c("round", "feature", "importance", "hit", "shadow_min", "shadow_mean", "shadow_max")
@@ -24,7 +17,7 @@ test_that("the history accounts for every figure in the result", {
 })
 
 test_that("resolve_tentative() compares medians and leaves the other decisions", {
-  result <- undecided_result()
+  result <- undecided_boruta()
   history <- boruta_history(result)
   tentative <- result[result$decision == "tentative", ]
   is_above <- tentative$score > median(history$shadow_max[!duplicated(history$round)])
@@ -48,7 +41,7 @@ test_that("resolve_tentative() compares medians and leaves the other decisions",
 
 test_that("a result survives saving and dplyr", {
   skip_if_not_installed("dplyr")
-  result <- undecided_result()
+  result <- undecided_boruta()
   path <- withr::local_tempfile()
   saveRDS(result, path)
   expect_identical(readRDS(path), result)
@@ -57,7 +50,7 @@ test_that("a result survives saving and dplyr", {
 })
 
 test_that("other objects are refused", {
-  result <- undecided_result()
+  result <- undecided_boruta()
   expect_error(boruta_history(iris), "select_boruta", class = "featsift_error_argument")
   expect_error(resolve_tentative(result[1:2]), "decision", class = "featsift_error_argument")
   attr(result, "history") <- NULL

@@ -187,7 +187,8 @@ test_that("random awkward tables give finite scores, identical for any thread co
       group = factor(sample(letters[seq_len(max(2, min(rows %/% 3, 26)))], rows, TRUE))
     )
     if (seed %% 2 == 0) x[matrix(runif(rows * 5) < 0.2, rows)] <- NA
-    y <- if (seed %% 3 == 0) rnorm(rows) else letters[c(1, 2, sample(seed %% 20 + 1, rows - 2, TRUE))]
+    classes <- letters[c(1, 2, sample(seed %% 20 + 1, rows - 2, TRUE))]
+    y <- if (seed %% 3 == 0) rnorm(rows) else classes
     weights <- if (seed %% 4 == 0) rexp(rows)^8
     source <- importance_forest(trees = sample(c(2, 30, 1100), 1), mtry = sample(12, 1))
     score <- function(threads) {

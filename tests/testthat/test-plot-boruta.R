@@ -1,18 +1,10 @@
-wide_result <- function(columns, rounds = 25) {
-  set.seed(1)
-  x <- noise_matrix(60, columns)
-  colnames(x)[1:3] <- c(paste0(strrep("a", 30), 1:2, strrep("z", 30)), "(best shadow)")
-  y <- rowSums(x[, 1:3])
-  suppressWarnings(select_boruta(x, y, importance = absolute_correlation, rounds = rounds))
-}
-
 expect_draws <- function(plot) {
   withr::local_pdf(NULL)
   testthat::expect_silent(print(plot))
 }
 
 test_that("each feature and each shadow summary has its own box, at its median", {
-  result <- wide_result(8)
+  result <- wide_boruta(8)
   plot <- autoplot(result)
   boxes <- ggplot2::layer_data(plot, 2)
   history <- boruta_history(result)
@@ -27,7 +19,7 @@ test_that("each feature and each shadow summary has its own box, at its median",
 })
 
 test_that("the rounds plot shows each importance and the best shadow, dashed", {
-  result <- wide_result(8)
+  result <- wide_boruta(8)
   plot <- autoplot(result, type = "rounds")
   history <- boruta_history(result)
   expect_equal(sort(ggplot2::layer_data(plot, 1)$y), sort(history$importance))
@@ -38,7 +30,7 @@ test_that("the rounds plot shows each importance and the best shadow, dashed", {
 })
 
 test_that("many features are cut to the best, with a caption", {
-  result <- wide_result(2000, rounds = 20)
+  result <- wide_boruta(2000, rounds = 20)
   plot <- plot(result)
   expect_identical(nrow(ggplot2::layer_data(plot, 2)), 33L)
   expect_identical(plot$labels$caption, "Top 30 of 2,000")
@@ -47,11 +39,11 @@ test_that("many features are cut to the best, with a caption", {
 })
 
 test_that("filtered results and single rounds draw", {
-  result <- wide_result(8)
+  result <- wide_boruta(8)
   for (type in c("box", "rounds")) {
     expect_draws(autoplot(result[!result$selected, ], type = type))
     expect_draws(autoplot(result[0, ], type = type))
-    expect_draws(autoplot(wide_result(8, rounds = 1), type = type))
+    expect_draws(autoplot(wide_boruta(8, rounds = 1), type = type))
   }
   expect_error(autoplot(result, type = "bars"), "type", class = "featsift_error_argument")
   expect_error(autoplot(result, top_n = 0), "top_n", class = "featsift_error_argument")

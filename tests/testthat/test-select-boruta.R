@@ -100,7 +100,8 @@ test_that("one feature, two rows, unnamed columns and a class of one row all wor
 test_that("set.seed() governs the result, in a forked child too", {
   skip_on_os("windows")
   expected <- quick_boruta(flowers, "Species", threads = 2)
-  other <- select_boruta(flowers, "Species", importance = importance_forest(trees = 60), rounds = 25)
+  source <- importance_forest(trees = 60)
+  other <- select_boruta(flowers, "Species", importance = source, rounds = 25)
   expect_false(identical(other$score, expected$score))
   forked <- parallel::mclapply(1:2, function(i) quick_boruta(flowers, "Species"), mc.cores = 2)
   expect_identical(forked[[2]], expected)
