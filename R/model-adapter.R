@@ -17,12 +17,16 @@
 #' @param batch_size (`NULL` or `integer(1)`) The most rows per call, unless the user says otherwise.
 #' @param mends_predict (`logical(1)`) Whether the model's own `predict()` would give bare labels
 #'   or misread these data, so that a wrapper around the model must call this `predict` instead.
+#' @param classes (`NULL` or `character`) The columns that `predict` and `read` give, in order.
+#'   Only a wrapper around the model needs them.
 #' @noRd
 new_adapter <- function(predict, read = NULL, packages = character(), decision = NULL,
-                        prefers_labels = FALSE, batch_size = NULL, mends_predict = FALSE) {
+                        prefers_labels = FALSE, batch_size = NULL, mends_predict = FALSE,
+                        classes = NULL) {
   list(
     predict = predict, read = read, packages = packages, decision = decision,
-    prefers_labels = prefers_labels, batch_size = batch_size, mends_predict = mends_predict
+    prefers_labels = prefers_labels, batch_size = batch_size, mends_predict = mends_predict,
+    classes = classes
   )
 }
 

@@ -20,7 +20,10 @@ adapter_glmnet <- function(object, penalty = NULL) {
       i = "Or give a {.arg predict_fn} that passes {.arg s} to {.fn predict}."
     ))
   }
-  new_adapter(with_settings(predict_glmnet, penalty), with_settings(read_glmnet, penalty))
+  new_adapter(
+    with_settings(predict_glmnet, penalty), with_settings(read_glmnet, penalty),
+    classes = glmnet_classes(fit)
+  )
 }
 
 #' The path of fits inside a model

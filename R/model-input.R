@@ -172,6 +172,16 @@ restore_levels <- function(frame, levels) {
   frame
 }
 
+#' Which rows have a missing value
+#' @param table (`data.frame`, `matrix` or `dgCMatrix`) The rows.
+#' @noRd
+is_incomplete <- function(table) {
+  if (is_sparse(table)) {
+    return(seq_len(nrow(table)) %in% (table@i[is.na(table@x)] + 1L))
+  }
+  !stats::complete.cases(table)
+}
+
 #' Predict the rows that a model can take, and give `NA` for the others
 #' @param data (`data.frame`, `matrix` or `dgCMatrix`) The rows.
 #' @param predict (`function(data)`) Returns a vector or matrix.
@@ -181,11 +191,7 @@ predict_complete <- function(data, predict, needed = data) {
   if (!anyNA(needed)) {
     return(predict(data))
   }
-  rows <- if (is_sparse(needed)) {
-    setdiff(seq_len(nrow(needed)), needed@i[is.na(needed@x)] + 1L)
-  } else {
-    which(stats::complete.cases(needed))
-  }
+  rows <- which(!is_incomplete(needed))
   if (length(rows) == 0) {
     return(rep(NA_real_, nrow(data)))
   }
@@ -193,11 +199,16 @@ predict_complete <- function(data, predict, needed = data) {
 }
 
 #' Refuse to read a model whose `predict` gives `NA` for some of the rows
+#'
+#' The condition marks them as `unusable`: without them, the model can be read.
 #' @inheritParams predict_complete
 #' @noRd
 check_native_complete <- function(needed) {
   if (anyNA(needed)) {
-    stop_not_native("the model cannot predict rows with missing values")
+    rlang::abort(
+      "the model cannot predict rows with missing values",
+      class = "featsift_not_native", unusable = is_incomplete(needed), call = NULL
+    )
   }
 }
 

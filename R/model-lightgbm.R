@@ -72,7 +72,15 @@ predict_lightgbm <- function(object, new_data, about, threads) {
 #' @noRd
 read_lightgbm <- function(object, x, about) {
   check_native_class(object, "lgb.Booster")
-  read_lightgbm_export(charToRaw(object$save_model_to_string()), x, about)
+  # Writing the export takes ten times as long as reading it, and training has usually left one
+  # behind. That one is out of date if the model has since gained or lost rounds.
+  bytes <- object$raw
+  rounds <- if (object$best_iter > 0) object$best_iter else object$current_iter()
+  trees <- if (is.raw(bytes)) cpp_parse_lightgbm(bytes, "tree_sizes")$tree_sizes$sizes
+  if (!identical(trees, as.double(rounds * about$outputs))) {
+    bytes <- charToRaw(object$save_model_to_string())
+  }
+  read_lightgbm_export(bytes, x, about)
 }
 
 #' Translate lightgbm's export

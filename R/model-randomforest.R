@@ -15,7 +15,8 @@ adapter_random_forest <- function(object, x) {
   new_adapter(
     with_settings(predict_random_forest, about), with_settings(read_random_forest, about),
     decision = if (length(unique(cutoff)) > 1) cutoff_decision(cutoff, object$classes),
-    mends_predict = length(about$text) > 0 || any(names(stored) %in% colnames(x))
+    mends_predict = length(about$text) > 0 || any(names(stored) %in% colnames(x)),
+    classes = object$classes
   )
 }
 
@@ -75,9 +76,9 @@ read_random_forest <- function(object, x, about) {
   forest <- object$forest
   design <- random_forest_design(object, x, about)
   check_native_complete(design$table)
-  left <- (if (is.null(forest$treemap)) forest$leftDaughter else forest$treemap[, 1, ]) - 1L
-  right <- (if (is.null(forest$treemap)) forest$rightDaughter else forest$treemap[, 2, ]) - 1L
-  left[forest$nodestatus == -1] <- 0L
+  # A leaf's children are 0.
+  left <- as.integer(forest$leftDaughter %||% forest$treemap[, 1, ]) - 1L
+  right <- as.integer(forest$rightDaughter %||% forest$treemap[, 2, ]) - 1L
 
   categories <- NULL
   if (any(forest$ncat > 1)) {
@@ -96,7 +97,7 @@ read_random_forest <- function(object, x, about) {
   }
   native_trees(
     design, output, rep(NROW(forest$bestvar), NCOL(forest$bestvar)), left, right,
-    forest$bestvar - 1L, forest$xbestsplit, leaves$value,
+    as.integer(forest$bestvar) - 1L, forest$xbestsplit, leaves$value,
     first_output = leaves$first_output, categories = categories
   )
 }

@@ -27,7 +27,8 @@ adapter_ranger <- function(object, threads, x) {
   is_voting <- forest$treetype == "Classification"
   new_adapter(
     with_settings(predict_ranger, about, threads), with_settings(read_ranger, about),
-    prefers_labels = is_voting, mends_predict = is_voting || length(about$levels) > 0
+    prefers_labels = is_voting, mends_predict = is_voting || length(about$levels) > 0,
+    classes = ranger_classes(forest)
   )
 }
 

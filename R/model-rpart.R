@@ -8,7 +8,8 @@ adapter_rpart <- function(object) {
   has_costs <- length(unique(loss[loss != 0])) > 1
   new_adapter(
     predict_rpart, read_rpart,
-    decision = if (has_costs) structure(max(loss) - loss, dimnames = list(classes, classes))
+    decision = if (has_costs) structure(max(loss) - loss, dimnames = list(classes, classes)),
+    classes = classes
   )
 }
 

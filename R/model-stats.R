@@ -36,7 +36,8 @@ adapter_lm <- function(object) {
 adapter_glm <- function(object) {
   classes <- glm_classes(object)
   new_adapter(
-    with_settings(predict_lm, classes, type = "response"), with_settings(read_lm, classes)
+    with_settings(predict_lm, classes, type = "response"), with_settings(read_lm, classes),
+    classes = classes
   )
 }
 

@@ -23,28 +23,36 @@ new_wrapper_adapter <- function(object, threads, x, predict, engine, prepare, ch
     featsift_error_model = function(error) new_adapter(predict_generic)
   )
   wrapper <- list(
-    engine = engine, prepare = prepare, check = check, inner = inner,
-    classes = if (inherits(model, coded)) classes
+    predict = predict, engine = engine, prepare = prepare, check = check, inner = inner,
+    classes = if (inherits(model, coded)) classes else inner$classes
   )
   new_adapter(
-    if (inner$mends_predict) with_settings(predict_through_engine, wrapper) else predict,
-    with_settings(read_wrapper, wrapper), union(packages, inner$packages), inner$decision,
-    prefers_labels = inner$mends_predict && inner$prefers_labels
+    with_settings(predict_wrapper, wrapper), with_settings(read_wrapper, wrapper),
+    union(packages, inner$packages), inner$decision, inner$prefers_labels
   )
 }
 
-#' Call a wrapper's engine directly
+#' Call a wrapper or, where it would go wrong, its engine
 #' @inheritParams predict_generic
 #' @param wrapper (`list`) The parts from `new_wrapper_adapter()`.
 #' @noRd
-predict_through_engine <- function(object, new_data, wrapper) {
-  values <- wrapper$inner$predict(wrapper$engine(object), wrapper$prepare(object, new_data))
-  if (is.null(wrapper$classes)) values else as_predictions(values, wrapper$classes)
+predict_wrapper <- function(object, new_data, wrapper) {
+  classes <- wrapper$classes
+  if (wrapper$inner$mends_predict) {
+    values <- wrapper$inner$predict(wrapper$engine(object), wrapper$prepare(object, new_data))
+    return(as_predictions(values, classes))
+  }
+  values <- wrapper$predict(object, new_data)
+  # In the engine's order, so that both of our engines give a tie to the same class.
+  if (length(classes) > 0 && all(classes %in% colnames(values))) {
+    return(values[, classes, drop = FALSE])
+  }
+  values
 }
 
 #' Read a wrapper's engine, and point its design at the user's columns
 #' @inheritParams model_adapter
-#' @inheritParams predict_through_engine
+#' @inheritParams predict_wrapper
 #' @noRd
 read_wrapper <- function(object, x, wrapper) {
   wrapper$check(object, x)

@@ -80,6 +80,29 @@ adapter_predict <- function(object, x, rows = seq_len(nrow(x))) {
   model_adapter(object, 1L, x)$predict(object, slice_rows(x, rows))
 }
 
+# For wrappers, whose probability columns come in their engine's order.
+predict_in_order <- function(object, x, y) {
+  values <- adapter_predict(object, x)
+  if (is.factor(y)) values[, levels(y)] else values
+}
+
+# The native engine must be used, and equal the predict engine repeat by repeat.
+expect_engines_agree <- function(object, x, y, ..., tolerance = 1e-8) {
+  results <- lapply(c("native", "predict"), function(engine) {
+    withr::with_seed(7, permutation_importance(object, x, y, ..., engine = engine, threads = 2))
+  })
+  testthat::expect_identical(attr(results[[1]], "engine"), "native")
+  tables <- lapply(results, function(result) {
+    table <- if (identical(list(...)$times, Inf)) result else permutation_repeats(result)
+    table[order(table$feature, table$metric), ]
+  })
+  testthat::expect_identical(tables[[1]]$feature, tables[[2]]$feature)
+  testthat::expect_equal(tables[[1]]$baseline, tables[[2]]$baseline, tolerance = tolerance)
+  gaps <- abs(tables[[1]]$permuted - tables[[2]]$permuted)
+  testthat::expect_lte(max(gaps / pmax(abs(tables[[2]]$permuted), 0.01)), tolerance)
+  invisible(results[[1]])
+}
+
 read_model <- function(object, x) {
   model_adapter(object, 1L, x)$read(object, x)
 }
@@ -116,8 +139,7 @@ expect_reads <- function(object, x, shuffled = seq_len(ncol(x))) {
   expected <- adapter$predict(object, stacked)
   actual <- predict_neutral(model, do.call(rbind, designs))
   if (!is.null(model$output$classes)) {
-    testthat::expect_setequal(colnames(actual), colnames(expected))
-    actual <- actual[, colnames(expected)]
+    testthat::expect_equal(colnames(actual), colnames(expected))
   }
   testthat::expect_equal(is.na(c(actual)), is.na(c(expected)), ignore_attr = TRUE)
   largest <- max(abs(expected), na.rm = TRUE)
@@ -168,4 +190,9 @@ fit_lightgbm <- function(x, y, ..., rounds = 5, categorical = NULL) {
   ), list(...))
   data <- lightgbm::lgb.Dataset(x, label = y, categorical_feature = categorical)
   lightgbm::lgb.train(params, data, rounds)
+}
+
+# How many times more random cases to draw than by default.
+test_scale <- function() {
+  as.integer(Sys.getenv("FEATSIFT_TEST_SCALE", "1"))
 }

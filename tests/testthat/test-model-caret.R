@@ -11,10 +11,10 @@ expect_caret <- function(method, grid, outcomes, ...) {
   for (y in outcomes) {
     control <- list(classProbs = is.factor(y))
     fit <- fit_caret(y ~ ., cbind(d$x, y), method = method, tuneGrid = grid, control = control, ...)
-    values <- adapter_predict(fit, x)
+    values <- predict_in_order(fit, x, y)
     expect_same_numbers(values, predict(fit, x, type = if (is.factor(y)) "prob" else "raw"))
-    testthat::expect_equal(colnames(values), levels(y))
     expect_reads(fit, x)
+    expect_engines_agree(fit, x, y, times = 2, tolerance = 1e-5)
   }
 }
 

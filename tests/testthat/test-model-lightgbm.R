@@ -76,6 +76,7 @@ test_that("lightgbm() models name their classes, and stop at the best round", {
   fit <- lightgbm::lightgbm(d$matrix, d$two, nrounds = 3, num_threads = 1, verbose = -1)
   expect_equal(adapter_predict(fit, d$matrix)[, "down"], predict(fit, d$matrix))
   fit$best_iter <- 2L
+  expect_length(read_model(fit, d$matrix)$sizes, 2)
   path <- withr::local_tempfile()
   saveRDS(fit, path)
   expect_length(read_model(readRDS(path), d$matrix)$sizes, 2)

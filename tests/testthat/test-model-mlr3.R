@@ -12,9 +12,9 @@ expect_learner <- function(id, x, outcomes, ...) {
   for (y in outcomes) {
     type <- if (is.factor(y)) "prob" else "response"
     fit <- fit_learner(id, x, y, predict_type = type, ...)
-    values <- adapter_predict(fit, x[6:1])
+    values <- predict_in_order(fit, x[6:1], y)
     expect_same_numbers(values, fit$predict_newdata(x)[[type]])
-    expect_reads(fit, x[6:1])
+    expect_engines_agree(fit, x[6:1], y, times = 2, tolerance = 1e-5)
   }
 }
 

@@ -9,10 +9,10 @@ expect_parsnip <- function(spec, outcomes = list(d$number, d$two, d$three)) {
   for (y in outcomes) {
     spec <- parsnip::set_mode(spec, if (is.factor(y)) "classification" else "regression")
     fit <- parsnip::fit(spec, y ~ a + b + count + colour, cbind(d$x, y))
-    values <- adapter_predict(fit, x)
+    values <- predict_in_order(fit, x, y)
     expect_same_numbers(values, predict(fit, x, type = if (is.factor(y)) "prob"))
-    testthat::expect_equal(colnames(values), levels(y))
     expect_reads(fit, x)
+    expect_engines_agree(fit, x, y, times = 2, tolerance = 1e-5)
   }
 }
 

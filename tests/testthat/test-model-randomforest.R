@@ -14,6 +14,9 @@ test_that("regression and classification forests are called and read", {
     }
   }
   expect_reads(fit_forest(d$x, d$number, corr.bias = TRUE), d$x)
+  expect_reads(fit_forest(d$x, d$number, maxnodes = 4), d$x)
+  expect_reads(fit_forest(d$x, d$three, maxnodes = 4), d$x)
+  expect_reads(randomForest::combine(fit_forest(d$x, d$number), fit_forest(d$x, d$number)), d$x)
   expect_reads(fit_forest(unname(d$matrix), d$two), d$matrix)
   expect_reads(randomForest::randomForest(d$x, d$three, ntree = 1), d$x)
 })

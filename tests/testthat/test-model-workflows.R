@@ -22,8 +22,10 @@ test_that("a recipe that keeps columns apart is read through", {
     recipes::step_rm("noise")
   for (spec in list(parsnip::logistic_reg(), parsnip::boost_tree("classification", trees = 4))) {
     fit <- fit_workflow(recipe, spec, d$two)
-    expect_same_numbers(adapter_predict(fit, x), predict(fit, x, type = "prob"))
+    expect_same_numbers(predict_in_order(fit, x, d$two), predict(fit, x, type = "prob"))
     expect_reads(fit, x)
+    result <- expect_engines_agree(fit, x, d$two, times = 2, tolerance = 1e-5)
+    expect_identical(result$importance[result$feature %in% c("id", "noise")], c(0, 0))
     expect_setequal(unlist(read_model(fit, x)$design$sources), 2:6)
   }
 })
@@ -49,10 +51,11 @@ test_that("preprocessing that mixes columns says so", {
   mixers <- list(
     step_pca = recipes::step_pca(start_recipe(), "b", "count", num_comp = 1),
     step_mutate = recipes::step_mutate(start_recipe(), b = b * count),
-    "other rows" = recipes::step_mutate(start_recipe(), b = b - mean(b))
+    "other rows" = recipes::step_mutate(start_recipe(), noise = noise - mean(noise))
   )
   for (reason in names(mixers)) {
-    expect_not_native(fit_workflow(mixers[[reason]]), x, reason)
+    fit <- fit_workflow(mixers[[reason]])
+    expect_not_native(fit, x, reason)
   }
 })
 
