@@ -14,7 +14,7 @@
 #'   label is the largest of `probabilities %*% decision`. Its dimnames are the classes.
 #' @param prefers_labels (`logical(1)`) Whether users know the model by its labels, so that the
 #'   default metric is accuracy although `predict` gives probabilities.
-#' @param batch_size (`NULL` or `integer(1)`) The most rows per call, unless the user says otherwise.
+#' @param batch_size (`NULL` or `integer(1)`) The most rows per call, unless the user sets that.
 #' @param mends_predict (`logical(1)`) Whether the model's own `predict()` would give bare labels
 #'   or misread these data, so that a wrapper around the model must call this `predict` instead.
 #' @param classes (`NULL` or `character`) The columns that `predict` and `read` give, in order.
@@ -36,7 +36,7 @@ model_packages <- c(
   rpart = "rpart", randomForest = "randomForest", ranger = "ranger", xgb.Booster = "xgboost",
   lgb.Booster = "lightgbm", nnet = "nnet", multinom = "nnet", svm = "e1071", naiveBayes = "e1071",
   lda = "MASS", qda = "MASS", polr = "MASS", model_fit = "parsnip", workflow = "workflows",
-  train = "caret", Learner = "mlr3"
+  train = "caret", Learner = "mlr3", torch.nn.modules.module.Module = "reticulate"
 )
 
 #' Choose the adapter for a model
@@ -79,7 +79,8 @@ model_adapter <- function(object, threads, x = NULL, penalty = NULL) {
     model_fit = adapter_parsnip(object, threads, x),
     workflow = adapter_workflow(object, threads, x),
     train = adapter_caret(object, threads, x),
-    Learner = adapter_mlr3(object, threads, x)
+    Learner = adapter_mlr3(object, threads, x),
+    torch.nn.modules.module.Module = adapter_torch(object, threads)
   )
   adapter$packages <- union(package, adapter$packages)
   adapter

@@ -13,7 +13,8 @@ adapter_caret <- function(object, threads, x) {
   has_probabilities <- !is.null(classes) && is.function(object$modelInfo$prob) &&
     (isTRUE(object$control$classProbs) || !"classProbs" %in% all.names(body(object$modelInfo$fit)))
   adapter <- new_wrapper_adapter(
-    object, threads, x, with_settings(predict_caret, if (has_probabilities) classes),
+    object, threads, if (is.null(object$recipe)) x,
+    with_settings(predict_caret, if (has_probabilities) classes),
     caret_engine, prepare_caret, check_caret,
     # caret gives xgboost the first of two levels as label 1.
     classes = if (length(classes) == 2) rev(classes) else classes,

@@ -81,7 +81,8 @@ read_linear_predictor <- function(object, x, coefficients, ...) {
     })
     rows <- used + seq_len(prod(vapply(codings, `[[`, numeric(1), "width")))
     used <- used + length(rows)
-    parts[[term]] <- term_part(codings, variables$sources[members], coefficients[rows, , drop = FALSE])
+    weights <- coefficients[rows, , drop = FALSE]
+    parts[[term]] <- term_part(codings, variables$sources[members], weights)
   }
   if (used != nrow(coefficients)) {
     stop_not_native("the model's coefficients do not match its formula")

@@ -13,7 +13,7 @@ plain_learners <- c(
 #' @noRd
 adapter_mlr3 <- function(object, threads, x) {
   if (is.null(object$model)) {
-    stop_featsift("model", c("The learner has not been trained.", i = "Call its {.fn train} first."))
+    stop_featsift("model", c("The learner is not trained.", i = "Call its {.fn train} first."))
   }
   settings <- object$param_set$values
   adapter <- new_wrapper_adapter(

@@ -6,10 +6,13 @@ adapter_workflow <- function(object, threads, x) {
     stop_featsift("model", c("The workflow has not been fitted.", i = "Call {.fn fit} first."))
   }
   fit <- workflows::extract_fit_parsnip(object)
+  recipe <- workflow_blueprint(object)$recipe
+  # After a recipe, the engine's columns are not those of `x`, whatever their names.
   adapter <- parsnip_wrapper(
-    object, fit, threads, x, predict_parsnip, workflow_engine, prepare_workflow, check_workflow
+    object, fit, threads, if (is.null(recipe)) x, predict_parsnip, workflow_engine,
+    prepare_workflow, check_workflow
   )
-  omitted <- recipe_omitted_columns(workflow_blueprint(object)$recipe)
+  omitted <- recipe_omitted_columns(recipe)
   if (length(omitted) > 0) {
     adapter$predict <- with_settings(predict_without_omitted, adapter$predict, omitted)
   }

@@ -65,7 +65,13 @@ read_wrapper <- function(object, x, wrapper) {
   if (nrow(prepared) != nrow(x)) {
     stop_not_native("the preprocessing drops rows")
   }
-  model <- wrapper$inner$read(engine, prepared)
+  # The user cannot mend the prepared columns, and the wrapper may know what to do with them.
+  model <- tryCatch(
+    wrapper$inner$read(engine, prepared),
+    featsift_error_model_columns = function(error) {
+      stop_not_native("the preprocessed columns are not in a form that can be read")
+    }
+  )
   origins <- trace_columns(x, prepared, prepare)
   model$design$sources <- lapply(model$design$sources, function(columns) {
     setdiff(origins[columns], 0L)

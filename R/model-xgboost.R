@@ -185,7 +185,8 @@ xgboost_trees <- function(fields, design, output) {
   }
 
   # A set's members go right in xgboost, so these nodes' sides are swapped.
-  sets <- fields$categories_nodes$numbers + rep(cumsum(sizes) - sizes, fields$categories_nodes$sizes)
+  roots <- cumsum(sizes) - sizes
+  sets <- fields$categories_nodes$numbers + rep(roots, fields$categories_nodes$sizes)
   used <- xgboost_trees_used(fields, length(output$offset))
   nodes <- sum(sizes[seq_len(used)])
   is_used <- sets < nodes

@@ -146,6 +146,12 @@ expect_reads <- function(object, x, shuffled = seq_len(ncol(x))) {
   testthat::expect_lte(max(abs(actual - expected), na.rm = TRUE), model$output$tolerance * largest)
 }
 
+# `own` is what the wrapper's own predict() gives for `x`.
+expect_wrapper_read <- function(object, x, y, own) {
+  expect_same_numbers(predict_in_order(object, x, y), own)
+  expect_engines_agree(object, x, y, times = 2, tolerance = 1e-5)
+}
+
 expect_not_native <- function(object, x, reason) {
   testthat::expect_error(read_model(object, x), reason, class = "featsift_not_native")
 }

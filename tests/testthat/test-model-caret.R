@@ -11,10 +11,8 @@ expect_caret <- function(method, grid, outcomes, ...) {
   for (y in outcomes) {
     control <- list(classProbs = is.factor(y))
     fit <- fit_caret(y ~ ., cbind(d$x, y), method = method, tuneGrid = grid, control = control, ...)
-    values <- predict_in_order(fit, x, y)
-    expect_same_numbers(values, predict(fit, x, type = if (is.factor(y)) "prob" else "raw"))
-    expect_reads(fit, x)
-    expect_engines_agree(fit, x, y, times = 2, tolerance = 1e-5)
+    own <- predict(fit, x, type = if (is.factor(y)) "prob" else "raw")
+    expect_wrapper_read(fit, x, y, own) # nolint: object_usage_linter.
   }
 }
 

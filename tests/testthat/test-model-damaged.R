@@ -22,6 +22,7 @@ run_reading <- function(model, x) {
   prediction
 }
 
+# nolint start: object_usage_linter. The linter does not see the helper files.
 # `read(damaged)` must survive every `damage(intact)`, and refuse some of them.
 expect_survives <- function(intact, damage, read, x) {
   testthat::expect_equal(nrow(run_reading(read(intact), x)), nrow(x))
@@ -68,12 +69,14 @@ expect_survives_fields <- function(object, fields, x) {
   }
   expect_survives(object, damage, function(object) read_model(object, x), x)
 }
+# nolint end
 
 test_that("damaged xgboost exports are survived", {
   skip_if_not_installed("xgboost")
   x <- if (utils::packageVersion("xgboost") >= "3.0.0") d$x else d$matrix
+  codes <- as.integer(d$three) - 1
   fits <- list(
-    fit_xgboost(x, as.integer(d$three) - 1, objective = "multi:softprob", num_class = 3, rounds = 2),
+    fit_xgboost(x, codes, objective = "multi:softprob", num_class = 3, rounds = 2),
     fit_xgboost(x, d$number, booster = "dart", rounds = 3)
   )
   for (fit in fits) {

@@ -12,9 +12,8 @@ expect_learner <- function(id, x, outcomes, ...) {
   for (y in outcomes) {
     type <- if (is.factor(y)) "prob" else "response"
     fit <- fit_learner(id, x, y, predict_type = type, ...)
-    values <- predict_in_order(fit, x[6:1], y)
-    expect_same_numbers(values, fit$predict_newdata(x)[[type]])
-    expect_engines_agree(fit, x[6:1], y, times = 2, tolerance = 1e-5)
+    own <- fit$predict_newdata(x)[[type]]
+    expect_wrapper_read(fit, x[6:1], y, own) # nolint: object_usage_linter.
   }
 }
 

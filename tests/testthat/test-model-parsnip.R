@@ -9,10 +9,8 @@ expect_parsnip <- function(spec, outcomes = list(d$number, d$two, d$three)) {
   for (y in outcomes) {
     spec <- parsnip::set_mode(spec, if (is.factor(y)) "classification" else "regression")
     fit <- parsnip::fit(spec, y ~ a + b + count + colour, cbind(d$x, y))
-    values <- predict_in_order(fit, x, y)
-    expect_same_numbers(values, predict(fit, x, type = if (is.factor(y)) "prob"))
-    expect_reads(fit, x)
-    expect_engines_agree(fit, x, y, times = 2, tolerance = 1e-5)
+    own <- predict(fit, x, type = if (is.factor(y)) "prob")
+    expect_wrapper_read(fit, x, y, own) # nolint: object_usage_linter.
   }
 }
 

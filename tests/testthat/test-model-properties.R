@@ -3,6 +3,7 @@
 
 pick <- function(...) list(...)[[sample(...length(), 1)]]
 
+# nolint start: object_usage_linter. The linter does not see the helper files.
 # Training rows, and rows to score that have an unseen level and values on likely thresholds.
 random_case <- function(seed, missing, unseen) {
   d <- model_data(pick(50, 90), seed)
@@ -34,7 +35,7 @@ check_random_models <- function(fit, missing = TRUE, unseen = TRUE, tolerance = 
     groups <- list(first = c("a", "colour"), second = c("b", "count", "a"), third = "flag")
     calls <- list(
       list(times = 3, weights = pick(NULL, runif(nrow(case$x)))), list(times = 3, groups = groups),
-      list(times = Inf, groups = pick(c("a", "colour"), groups[1]), strata = rep_len(1:3, nrow(case$x)))
+      list(times = Inf, groups = pick(c("a", "colour"), groups[1]), strata = pick(NULL, "flag"))
     )
     results <- lapply(calls, function(arguments) {
       shared <- list(case$model, case$x, case$y, metrics = metrics, tolerance = tolerance)
@@ -43,6 +44,7 @@ check_random_models <- function(fit, missing = TRUE, unseen = TRUE, tolerance = 
     testthat::expect_identical(any(results[[1]]$importance != 0), !case$is_bare)
   }
 }
+# nolint end
 
 class_objective <- function(y, objectives) {
   list(objective = objectives[[max(nlevels(y), 1)]], num_class = if (nlevels(y) == 3) 3 else 1)
@@ -107,7 +109,7 @@ test_that("the engines agree on random randomForest models", {
   check_random_models(missing = FALSE, unseen = FALSE, function(case) {
     case$is_bare <- FALSE
     classes <- nlevels(case$y)
-    cutoff <- if (classes > 0) pick(rep(1 / classes, classes), c(0.13, 0.59, 0.28)[seq_len(classes)])
+    cutoff <- pick(rep(1 / classes, classes), c(0.13, 0.59, 0.28)[seq_len(classes)])
     case$model <- randomForest::randomForest(
       case$train, case$y,
       ntree = pick(3, 6), nodesize = pick(1, 10), cutoff = cutoff
@@ -121,7 +123,8 @@ test_that("the engines agree on random rpart trees", {
   check_random_models(unseen = FALSE, function(case) {
     case$model <- rpart::rpart(
       y ~ ., cbind(case$train, y = case$y),
-      cp = if (case$is_bare) 1 else 0, minsplit = pick(4, 15), usesurrogate = pick(0, 1, 2), xval = 0
+      cp = if (case$is_bare) 1 else 0, minsplit = pick(4, 15), usesurrogate = pick(0, 1, 2),
+      xval = 0
     )
     case
   })

@@ -38,6 +38,15 @@ test_that("sparse dummies are read as the engine gets them", {
   expect_reads(fit_workflow(recipe, parsnip::boost_tree("regression", trees = 4)), x)
 })
 
+test_that("text that a recipe turns into numbers is read as those numbers", {
+  skip_if_not_installed("ranger")
+  x <- data.frame(size = sub(".", ",", d$x$a, fixed = TRUE), b = d$x$b)
+  recipe <- recipes::recipe(y ~ ., cbind(x, y = d$number), strings_as_factors = FALSE) |>
+    recipes::step_mutate(size = as.numeric(sub(",", ".", size)))
+  workflow <- workflows::workflow(recipe, parsnip::rand_forest("regression", trees = 5))
+  expect_reads(parsnip::fit(workflow, cbind(x, y = d$number)), x)
+})
+
 test_that("formulas and plain variables are read through", {
   skip_if_not_installed("ranger")
   expect_reads(fit_workflow(y ~ log(b + 1) + colour + poly(count, 2)), x)
@@ -72,7 +81,8 @@ test_that("labels follow a postprocessor's threshold", {
   post <- tailor::adjust_probability_threshold(tailor::tailor(), 0.2)
   fit <- fit_workflow(y ~ b + colour, parsnip::logistic_reg(), d$two, postprocessor = post)
   scores <- adapter_predict(fit, x) %*% model_adapter(fit, 1L, x)$decision
-  expect_equal(colnames(scores)[max.col(scores, "first")], as.character(predict(fit, x)$.pred_class))
+  labels <- as.character(predict(fit, x)$.pred_class)
+  expect_equal(colnames(scores)[max.col(scores, "first")], labels)
   expect_not_native(fit, x, "postprocessor")
 })
 
