@@ -9,7 +9,7 @@
 #'   whose global variables are sent along.
 #' @param threads (`integer(1)`) The threads for a serial run. A worker gets its own cores at most.
 #' @param progress (`function(share)`) From `start_progress()`.
-#' @param packages (`character`) The packages to load on each worker.
+#' @param packages (`character`) The packages to attach on each worker.
 #' @noRd
 map_jobs <- function(items, work, shared, threads, progress, packages = character()) {
   workers <- min(plan_workers(), length(items))
@@ -52,7 +52,8 @@ plan_workers <- function() {
 collect_futures <- function(shares, work, shared, threads, packages) {
   # The export limit guards against globals picked up by accident. These are meant.
   rlang::local_options(future.globals.maxSize = Inf)
-  packages <- list(loaded = packages, attached = if (length(shared$user_functions)) .packages())
+  # The user's functions may call anything on the search path.
+  packages <- unique(c(packages, if (length(shared$user_functions) > 0) .packages()))
   futures <- list()
   on.exit(cancel_futures(futures))
   for (worker in seq_along(shares)) {
@@ -98,15 +99,12 @@ user_globals <- function(shared) {
 
 #' Do one worker's share
 #' @inheritParams map_jobs
-#' @param packages (`list`) The names of the packages to have `loaded` and `attached`.
 #' @param worker (`integer(1)`) The worker's number.
 #' @noRd
 run_share <- function(items, work, shared, threads, packages, worker) {
-  lapply(packages$loaded, loadNamespace)
-  # The user's functions may call anything on the search path. A worker that lacks an unrelated
-  # package is no fault.
+  # A worker that lacks an unrelated package is no fault; one that is needed fails when called.
   suppressWarnings(suppressPackageStartupMessages(
-    lapply(rev(packages$attached), require, character.only = TRUE, quietly = TRUE)
+    lapply(rev(packages), require, character.only = TRUE, quietly = TRUE)
   ))
   reported <- proc.time()[["elapsed"]]
   work(items, shared, min(threads, resolve_threads(NULL)), function(share, status = NULL) {

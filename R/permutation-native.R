@@ -16,15 +16,17 @@ open_native <- function(job, threads) {
       "`predict_fn` was given"
     })
   }
-  read <- withCallingHandlers(read_checked(job, threads), error = function(cause) {
-    if (!inherits(cause, c("featsift_not_native", "featsift_error"))) {
-      stop_not_native(sub("[.]?\n.*|[.]$", "", conditionMessage(cause)))
+  read <- tryCatch(read_checked(job, threads), error = function(cause) {
+    if (!is.null(cause$unusable)) {
+      return(cause)
     }
+    if (inherits(cause, c("featsift_not_native", "featsift_error"))) {
+      rlang::cnd_signal(cause)
+    }
+    stop_not_native(sub("[.]?\n.*|[.]$", "", conditionMessage(cause)))
   })
-  unusable <- is_unusable_row(read$prediction)
-  if (any(unusable)) {
-    cpp_native_free(read$handle)
-    return(open_native(drop_unpredictable(job, unusable), threads))
+  if (any(read$unusable)) {
+    return(open_native(drop_unpredictable(job, read$unusable, threads), threads))
   }
   job <- settle_task(job, plain_predictions(read$prediction, nrow(job$x)))
   if (job$task$kind == "labels" || any(diff(job$task$columns) != 1)) {
@@ -33,7 +35,7 @@ open_native <- function(job, threads) {
   list(job = job, handle = read$handle)
 }
 
-#' The `handle` of the model in C++, and its `prediction` for every row
+#' The `handle` of the model in C++, its `prediction` for every row, and the `unusable` rows
 #' @inheritParams run_engine
 #' @noRd
 read_checked <- function(job, threads) {
@@ -43,7 +45,7 @@ read_checked <- function(job, threads) {
   prediction <- cpp_native_predict(handle, integer(), integer(), integer(), threads)
   colnames(prediction) <- model$output$classes
   colnames(prediction) <- check_reading(job, handle, prediction, model$output$tolerance, threads)
-  list(handle = handle, prediction = prediction)
+  list(handle = handle, prediction = prediction, unusable = is_unusable_row(prediction))
 }
 
 #' The design columns that move with each group, from 0

@@ -3,6 +3,7 @@ predict_limits <- list(
   stack_rows = 2^15, stack_cells = 2^21,
   # A larger array goes to the model in batches.
   array_cells = 2^22,
+  kept_donors = 2^23,
   exact_predictions = 5e8
 )
 
@@ -17,7 +18,7 @@ score_by_predicting <- function(job, threads, progress) {
     if (!any(unusable)) {
       break
     }
-    job <- drop_unpredictable(job, unusable)
+    job <- drop_unpredictable(job, unusable, threads)
   }
   job$gives_logits <- isTRUE(job$adapter$may_give_logits) && are_logits(prediction, job$y)
   job <- settle_task(job, if (job$gives_logits) from_logits(prediction) else prediction)
@@ -40,16 +41,17 @@ predict_baseline <- function(job) {
   if (nrow(job$x) > (job$batch_size %||% Inf) || inherits(job$x, "data.table")) {
     return(predict_mix(job, new_mixer(job$x), seq_len(nrow(job$x))))
   }
-  plain_predictions(call_model(job, job$x), nrow(job$x))
+  plain_predictions(call_model(job, function() job$x), nrow(job$x))
 }
 
 #' Call the model, and say where it failed
 #' @inheritParams run_engine
-#' @param new_data (any) What it is given.
+#' @param make_data (`function()`) Returns what the model is given. Held in a variable here, a
+#'   batch would count as kept, and could not be reused.
 #' @param name (`NULL` or `character(1)`) The feature or group that is shuffled.
 #' @noRd
-call_model <- function(job, new_data, name = NULL) {
-  withCallingHandlers(job$adapter$predict(job$object, new_data), error = function(cause) {
+call_model <- function(job, make_data, name = NULL) {
+  withCallingHandlers(job$adapter$predict(job$object, make_data()), error = function(cause) {
     if (inherits(cause, "featsift_error")) {
       return()
     }
@@ -75,7 +77,7 @@ call_model <- function(job, new_data, name = NULL) {
 predict_mix <- function(job, mix, rows, donors = rows, columns = list(integer()), name = NULL) {
   predict_batch <- function(rows, donors) {
     sizes <- rep(length(rows) %/% length(columns), length(columns))
-    prediction <- call_model(job, mix(rows, donors, sizes, columns), name)
+    prediction <- call_model(job, function() mix(rows, donors, sizes, columns), name)
     prediction <- plain_predictions(prediction, length(rows))
     if (isTRUE(job$gives_logits)) from_logits(prediction) else prediction
   }
@@ -173,6 +175,7 @@ stack_runner <- function(job, groups, scorer, on_draw) {
   mix <- new_mixer(job$x)
   columns <- lapply(groups, `[[`, "columns")
   rounding <- 16 * .Machine$double.eps * max(abs(job$baseline))
+  donors_of <- donor_reader(job, scorer)
   rows <- NULL
   run_stack <- function(group_of, draw_of) {
     if (length(rows) != count * length(group_of)) {
@@ -180,7 +183,7 @@ stack_runner <- function(job, groups, scorer, on_draw) {
     }
     estimate <- withCallingHandlers(
       conform_predictions(predict_mix(
-        job, mix, rows, cpp_scorer_donors(scorer, group_of, draw_of), columns[group_of],
+        job, mix, rows, donors_of(group_of, draw_of), columns[group_of],
         groups[[group_of[[1]]]]$name
       ), job$task, length(rows)),
       # One of the stack's groups is at fault: alone, it fails under its own name.
@@ -200,4 +203,19 @@ stack_runner <- function(job, groups, scorer, on_draw) {
     }
   }
   run_stack
+}
+
+#' Make a `function(group_of, draw_of)` that gives each row's donor in some shuffles
+#' @inheritParams stack_runner
+#' @noRd
+donor_reader <- function(job, scorer) {
+  read <- function(group_of, draw_of) cpp_scorer_donors(scorer, group_of, draw_of)
+  if (nrow(job$x) * as.double(job$times) > predict_limits$kept_donors) {
+    return(read)
+  }
+  # A repeat is the same for every group, and allocating it anew costs as much as a cheap model.
+  repeats <- lapply(seq_len(job$times), read, group_of = 1L)
+  function(group_of, draw_of) {
+    if (length(draw_of) == 1) repeats[[draw_of]] else unlist(repeats[draw_of])
+  }
 }

@@ -11,9 +11,12 @@ settle_task <- function(job, prediction) {
 #' Leave out the rows that the model cannot predict before any shuffle
 #' @inheritParams settle_task
 #' @param unusable (`logical`) One value per row.
+#' @inheritParams run_engine
 #' @noRd
-drop_unpredictable <- function(job, unusable) {
-  drop_rows(job, unusable, "missing_prediction", "whose prediction is missing or infinite")
+drop_unpredictable <- function(job, unusable, threads) {
+  job <- drop_rows(job, unusable, "missing_prediction", "whose prediction is missing or infinite")
+  job$adapter <- job_adapter(job, threads)
+  job
 }
 
 #' Let an engine score some groups

@@ -162,7 +162,7 @@ run_engine <- function(job, engine, threads, progress) {
 #' @inheritParams run_engine
 #' @noRd
 job_adapter <- function(job, threads) {
-  if (is.null(job$predict_fn)) model_adapter(job$object, threads) else new_adapter(job$predict_fn)
+  if (is.null(job$predict_fn)) model_adapter(job$object, threads, job$x) else new_adapter(job$predict_fn)
 }
 
 #' Check `times`, and return it

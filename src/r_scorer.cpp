@@ -88,9 +88,12 @@ int cpp_scorer_add(SEXP handle, const std::vector<int>& groups, const std::vecto
     const auto group = static_cast<std::size_t>(groups[job] - 1);
     const auto draw = static_cast<std::size_t>(draws[job] - 1);
     const featsift::Predictions after{stacked.begin() + job * truth.rows, truth.rows, height};
+    if (equal_to_rounding(after, before, truth.width, tolerance)) {
+      scorer.add_unchanged(group);
+      continue;
+    }
     scorer.donors().prepare(draw, 1);
-    scorer.add(group, draw, 0,
-               equal_to_rounding(after, before, truth.width, tolerance) ? before : after);
+    scorer.add(group, draw, 0, after);
     if (scorer.failed(group)) return static_cast<int>(job + 1);
   }
   return 0;

@@ -61,6 +61,7 @@ struct Ensemble::TreeCheck {
     const int first = arrays.first_output == nullptr ? 0 : arrays.first_output[node];
     require(first >= 0 && static_cast<std::size_t>(first) + arrays.width <= arrays.outputs,
             "a leaf adds to an output that the model lacks");
+    nodes[node].right = static_cast<std::uint32_t>(first);
     for (std::size_t part = 0; part < arrays.width; ++part) {
       const double value = arrays.value[node * arrays.width + part];
       require(std::isfinite(value), "a leaf is not finite");

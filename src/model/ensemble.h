@@ -65,7 +65,7 @@ struct BinnedColumn {
 
 struct TreeNode {
   std::uint32_t left;  // within the tree; 0 in a leaf
-  std::uint32_t right;
+  std::uint32_t right;  // in a leaf, the first output that it adds to
   std::uint32_t column;
   // Bins from 1 to `cut` go left. In a split by set, where its words start in `set_bits`.
   std::uint32_t cut : 30;
@@ -95,9 +95,9 @@ class Ensemble {
     return static_cast<std::int64_t>(arrays_.value[(starts_[tree] + node) * width() + part] *
                                      units_per_one_);
   }
-  std::uint32_t leaf_output(std::size_t tree, std::size_t node) const {
-    if (arrays_.first_output == nullptr) return 0;
-    return static_cast<std::uint32_t>(arrays_.first_output[starts_[tree] + node]);
+  void prefetch(std::size_t tree, std::size_t node) const {
+    __builtin_prefetch(nodes_.data() + starts_[tree] + node);
+    __builtin_prefetch(arrays_.value + (starts_[tree] + node) * width());
   }
   // What 1 in a sum of leaf_value()s stands for.
   double unit() const { return 1 / units_per_one_; }

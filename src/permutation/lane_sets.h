@@ -48,7 +48,7 @@ inline std::size_t padded_lanes(std::size_t draws) {
 template <typename Bin>
 class LaneSets {
  public:
-  using Set = std::uint16_t;
+  using Set = std::uint32_t;
 
   // Reads the donors' bins for rows [begin, end) of a pass. Their changes go to `changes`, by slot,
   // output, row of the block and padded lane.
@@ -69,7 +69,7 @@ class LaneSets {
     Bin* next = donor_bins_.data();
     for (std::size_t slot = 0; slot < pass.groups.size(); ++slot) {
       const std::size_t draws = pass.draws_of(slot, donors);
-      all_.push_back(static_cast<Set>((1U << draws) - 1));
+      all_.push_back((1U << draws) - 1);
       for (const std::uint32_t column : pass.columns[slot]) {
         donor_bins_of_[column] = next;
         std::fill_n(next, rows_ * kLanes, 0);
@@ -86,12 +86,13 @@ class LaneSets {
   Set all(std::uint32_t slot) const { return all_[slot]; }
 
   template <typename Test>
-  auto splitter(std::uint32_t column, Test test) const {
-    return [bins = donor_bins_of_[column], test](BlockRow row, Set set) {
-      const auto left = static_cast<Set>(set & passing_lanes(bins + row * kLanes, test));
-      return std::pair<Set, Set>(left, static_cast<Set>(set ^ left));
+  auto side_finder(std::uint32_t column, Test test) const {
+    return [bins = donor_bins_of_[column], test](std::size_t row) -> Set {
+      return passing_lanes(bins + row * kLanes, test);
     };
   }
+  static Set left_part(Set set, Set left) { return set & left; }
+  static Set right_part(Set set, Set left) { return set & ~left; }
 
   auto adder() {
     return [changes = changes_, rows = rows_, outputs = outputs_, lanes = lanes_](

@@ -53,7 +53,7 @@ void score_pass(const NativeRun& run, const Pass& pass, const DrawObserver& obse
 
 std::size_t affordable_groups(const NativeRun& run) {
   const std::size_t bytes = std::max(kBufferBytes, run.model.design_bytes);
-  return std::max<std::size_t>(bytes / (run.scorer.open_group_bytes() + 1), 1);
+  return std::clamp<std::size_t>(bytes / (run.scorer.open_group_bytes() + 1), 1, kMostPassGroups);
 }
 
 std::vector<Pass> plan_passes(const NativeModel& model, const std::vector<std::size_t>& groups,

@@ -30,6 +30,8 @@ struct RowSample {
   }
 };
 
+constexpr std::uint32_t kMostPassGroups = 0xFFFF;
+
 // A part of the work that fits in memory: groups with no column in common, draws, and rows.
 struct Pass {
   std::vector<std::size_t> groups;

@@ -58,21 +58,30 @@ void Scorer::add(std::size_t group, std::size_t draw, std::size_t first_row,
                  const Predictions& predictions) {
   if (!all_finite(predictions, truth_.width)) return fail(group);
   Group& state = groups_[group];
-  if (state.added == 0) {
-    state.changes.resize(losses_.size() * donors_.results());
-    state.influence.resize(losses_.size() * truth_.rows);
-    if (donors_.exact()) state.donated.resize(state.influence.size());
-  }
+  if (!state.opened) open(state);
   for (std::size_t at = 0; at < predictions.count; at += kScoreChunk) {
     const std::size_t size = std::min(kScoreChunk, predictions.count - at);
     add_chunk(group, draw, first_row + at, predictions.slice(at, size));
   }
-  if (needs_all_rows()) {
-    state.aucs.resize(donors_.results());
-    state.aucs[draw] = roc_auc(truth_, predictions);
+  if (needs_all_rows()) state.aucs[draw] = roc_auc(truth_, predictions);
+  count_rows(group, predictions.count);
+}
+
+void Scorer::open(Group& group) const {
+  group.opened = true;
+  group.changes.resize(losses_.size() * donors_.results());
+  group.influence.resize(losses_.size() * truth_.rows);
+  if (donors_.exact()) group.donated.resize(group.influence.size());
+  for (std::size_t metric = 0; metric < metrics_.size(); ++metric) {
+    if (metrics_[metric] == Metric::kRocAuc) group.aucs.assign(donors_.results(), baseline_[metric]);
   }
-  state.added += predictions.count;
+}
+
+void Scorer::count_rows(std::size_t group, std::size_t rows) {
+  Group& state = groups_[group];
+  state.added += rows;
   if (state.added < donors_.draws(group) * truth_.rows) return;
+  if (!state.opened) return;
   if (!donors_.exact()) return close(state);
   std::vector<double> donated = std::move(state.donated);
   for (std::size_t loss = 0; loss < losses_.size(); ++loss) {

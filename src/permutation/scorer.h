@@ -34,6 +34,9 @@ class Scorer {
   void add(std::size_t group, std::size_t draw, std::size_t first_row,
            const Predictions& predictions);
 
+  // Instead of add(), for a draw that changes no prediction.
+  void add_unchanged(std::size_t group) { count_rows(group, truth_.rows); }
+
   // Instead of add(), when exact: for each loss in turn and each row, the weighted mean change in
   // the loss when the row receives a value, and when it donates one.
   void set_exact(std::size_t group, std::vector<double> received,
@@ -56,12 +59,15 @@ class Scorer {
     std::vector<double> influence;
     std::vector<double> donated;
     std::size_t added = 0;
+    bool opened = false;
     bool failed = false;
   };
 
   std::size_t loss_index(Metric metric) const;
   void add_chunk(std::size_t group, std::size_t draw, std::size_t first_row,
                  const Predictions& predictions);
+  void open(Group& group) const;
+  void count_rows(std::size_t group, std::size_t rows);
   void close(Group& group) const;
   double estimate_std_error(const Group& group, Metric metric) const;
 

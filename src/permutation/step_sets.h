@@ -20,8 +20,8 @@ class StepSets {
   struct Set {
     std::uint32_t begin;  // bins from 1
     std::uint32_t end;
-    bool missing;
-    explicit operator bool() const { return (begin < end) | missing; }
+    std::uint32_t missing;  // 1 if bin 0 is in the set too
+    explicit operator bool() const { return ((begin < end ? 1U : 0U) | missing) != 0; }
   };
 
   StepSets(const Ensemble& ensemble, const Pass& pass) : outputs_(ensemble.outputs()), starts_(1) {
@@ -41,21 +41,19 @@ class StepSets {
 
   Set all(std::uint32_t slot) const { return all_[slot]; }
 
-  template <typename Bin>
-  auto splitter(std::uint32_t /*column*/, RangeTest<Bin> test) const {
-    const std::uint32_t first_right = test.low + test.size;
-    const bool missing_left = test.low == 0;
-    return [=](BlockRow /*row*/, Set set) {
-      return std::pair<Set, Set>({set.begin, std::min(set.end, first_right),
-                                  static_cast<bool>(set.missing & missing_left)},
-                                 {std::max(set.begin, first_right), set.end,
-                                  static_cast<bool>(set.missing & !missing_left)});
-    };
+  using Cut = RangeTest<std::uint32_t>;
+  static auto side_finder(std::uint32_t /*column*/, Cut cut) {
+    return [cut](std::size_t /*row*/) { return cut; };
   }
-
   // Never reached: a column with splits by set is no step function.
-  auto splitter(std::uint32_t column, SetTest /*test*/) const {
-    return splitter(column, RangeTest<std::uint32_t>{0, 0});
+  static auto side_finder(std::uint32_t column, SetTest /*test*/) {
+    return side_finder(column, Cut{0, 0});
+  }
+  static Set left_part(Set set, Cut cut) {
+    return {set.begin, std::min(set.end, cut.low + cut.size), set.missing & ~cut.low};
+  }
+  static Set right_part(Set set, Cut cut) {
+    return {std::max(set.begin, cut.low + cut.size), set.end, set.missing & cut.low};
   }
 
   auto adder() {
@@ -69,7 +67,7 @@ class StepSets {
             marks_[end / 64] |= std::uint64_t{1} << (end % 64);
           };
           if (set.begin < set.end) add_range(first + set.begin, first + set.end);
-          if (set.missing) add_range(first, first + 1);
+          if (set.missing != 0) add_range(first, first + 1);
         };
   }
 

@@ -8,16 +8,18 @@ namespace {
 
 constexpr std::size_t kMostBlockBins = std::size_t{1} << 21U;
 
-// Long lists make up for the fixed cost of a node; short ones stay in the cache. Sums are exact,
-// so the choice cannot change a result.
+constexpr std::size_t kCacheBytes = std::size_t{1} << 20U;
+
+// Long lists make up for the fixed cost of a node, and short ones keep what each row needs
+// (`row_bytes`) in the cache. Sums are exact, so the choice cannot change a result.
 std::size_t choose_block_rows(const Ensemble& ensemble, const WalkPlan& plan, std::size_t rows,
-                              std::size_t threads) {
+                              std::size_t row_bytes, std::size_t threads) {
   const std::size_t tree_nodes = ensemble.nodes() / std::max<std::size_t>(ensemble.trees(), 1);
-  std::size_t wanted = std::clamp<std::size_t>(tree_nodes * 8, 1024, 8192);
+  std::size_t wanted = std::max(tree_nodes * 3 / 2, kCacheBytes / (row_bytes + 64));
+  wanted = std::clamp<std::size_t>(wanted, 128, 8192);
   if (getenv("BR")) wanted = atoi(getenv("BR"));
-  const std::size_t affordable = kMostBlockBins / (plan.columns.size() + 1) + 1;
-  const std::size_t rounds = divide_up(rows, std::min(wanted, affordable) * threads);
-  return divide_up(rows, rounds * threads);
+  wanted = std::min(wanted, kMostBlockBins / (plan.columns.size() + 1) + 1);
+  return divide_up(rows, divide_up(rows, wanted * threads) * threads);
 }
 
 }  // namespace
@@ -30,7 +32,7 @@ template <typename Bin>
 void TreePredictor::walk_rows(const RowSample& sample, std::int64_t* sums, Workers& workers) const {
   const WalkPlan plan(ensemble_, {});
   const std::size_t block_rows =
-      choose_block_rows(ensemble_, plan, sample.count, workers.threads());
+      choose_block_rows(ensemble_, plan, sample.count, 0, workers.threads());
   workers.for_each(divide_up(sample.count, block_rows), [&](std::size_t block, std::size_t) {
     const std::size_t begin = block * block_rows;
     TreeWalk<Bin, LaneSets<Bin>> walk(ensemble_, plan);
@@ -58,8 +60,8 @@ void TreePredictor::sum_rows(const RowSample& sample, double* sums, Workers& wor
 template <typename Bin>
 void TreePredictor::walk_pass(const Pass& pass, const Donors& donors, Workers& workers) {
   const WalkPlan plan(ensemble_, pass.columns);
-  block_rows_ = choose_block_rows(ensemble_, plan, pass.rows(), workers.threads());
   const std::size_t row_size = pass.groups.size() * ensemble_.outputs() * padded_lanes(pass.draws);
+  block_rows_ = choose_block_rows(ensemble_, plan, pass.rows(), row_size * sizeof(std::int64_t), workers.threads());
   changes_.reserve(row_size * pass.rows());
   using Walk = TreeWalk<Bin, LaneSets<Bin>>;
   std::vector<std::unique_ptr<Walk>> walks(workers.threads());

@@ -7,10 +7,11 @@
 // A stray that reaches a leaf changes its donors' predictions by (that leaf - the row's own leaf).
 //
 // `Sets` says how a set of donors is held. It has:
-//   Set                             a value that converts to false when empty
-//   all(slot)                       every donor of the group
-//   splitter(column, test)          a function of (row, set) that returns its left and right parts
-//   adder()                         a function of (slot, row, set, output, change)
+//   Set                          a value that converts to false when empty
+//   all(slot)                    every donor of the group
+//   side_finder(column, test)    a function of a row that says which of its donors go left
+//   left_part(set, sides), right_part(set, sides)
+//   adder()                      a function of (slot, row, set, output, change)
 
 #include <algorithm>
 #include <cstddef>
@@ -23,24 +24,11 @@
 #include "base/simd.h"
 #include "model/ensemble.h"
 #include "permutation/predictor.h"
+#include "permutation/tree_lists.h"
 
 namespace featsift {
 
-using BlockRow = std::uint16_t;
-constexpr std::uint32_t kNoSlot = UINT32_MAX - 1;
-
-// Bins in [low, low + size) go left; NA is among them if `low` is 0.
-template <typename Bin>
-struct RangeTest {
-  Bin low;
-  Bin size;
-  bool operator()(Bin bin) const { return static_cast<Bin>(bin - low) < size; }
-};
-
-struct SetTest {
-  const std::uint32_t* bits;
-  bool operator()(std::uint32_t bin) const { return ((bits[bin / 32] >> (bin % 32)) & 1U) != 0; }
-};
+constexpr std::uint32_t kNoSlot = kMostPassGroups;
 
 // Which trees a walk visits, and where each column's bins and donors are kept.
 struct WalkPlan {
@@ -74,10 +62,8 @@ class TreeWalk {
 
   // Sends the block down one tree, and reports each change to `sets`.
   void walk(std::size_t tree, Sets& sets) {
-    run_vectorised([&] {
-      descend(tree, sets);
-      report_changes(sets);
-    });
+    descend(tree, sets);
+    run_vectorised([&] { report_changes(sets); });
   }
 
   // Adds the leaves that the last walk took the rows themselves to.
@@ -94,23 +80,19 @@ class TreeWalk {
  private:
   using Set = typename Sets::Set;
 
-  struct Stray {
-    std::uint32_t slot;
-    BlockRow row;
-    Set set;
-  };
+  using Stray = StrayOf<Set>;
+
   struct Arrival {
     Stray stray;
     std::uint32_t leaf;
   };
-  // What is at a node: rows, and strays sorted by slot and followed by an end mark. Both lie in
+  // What is at a node: rows, and strays sorted by slot. Both lie in
   // stacks that are free from their ends on.
   struct Visit {
     std::uint32_t node;
     std::size_t rows_begin, rows_end;
     std::size_t strays_begin, strays_end;
   };
-  static constexpr std::uint32_t kEndMark = UINT32_MAX;
 
   template <typename Value>
   static Value* room_for(std::vector<Value>& stack, std::size_t size) {
@@ -122,7 +104,6 @@ class TreeWalk {
     const TreeNode* nodes = ensemble_.tree(tree);
     BlockRow* all_rows = room_for(row_stack_, rows_);
     std::iota(all_rows, all_rows + rows_, BlockRow{0});
-    room_for(stray_stack_, 1)->slot = kEndMark;
     leaf_values_.clear();
     leaf_outputs_.clear();
     arrived_ = 0;
@@ -131,8 +112,10 @@ class TreeWalk {
       const Visit visit = pending_.back();
       pending_.pop_back();
       const TreeNode node = nodes[visit.node];
+      ensemble_.prefetch(tree, node.left);
+      ensemble_.prefetch(tree, node.left == 0 ? 0 : node.right);
       if (node.left == 0) {
-        arrive(tree, visit);
+        arrive(tree, visit, node);
       } else if (node.by_set != 0) {
         const SetTest test{ensemble_.columns()[node.column].set_bits.data() + node.cut};
         split(tree, visit, node, test, sets);
@@ -145,91 +128,58 @@ class TreeWalk {
   }
 
   template <typename Test>
-  void split(std::size_t tree, const Visit& visit, TreeNode node, Test goes_left,
-             const Sets& sets) {
+  void split(std::size_t tree, const Visit& visit, TreeNode node, Test test, const Sets& sets) {
     const Bin* bins = bins_.data() + plan_.column_place[node.column] * rows_;
     const std::uint32_t slot = plan_.slot_of_column[node.column];
     const std::size_t rows = visit.rows_end - visit.rows_begin;
-    const std::size_t most_strays = visit.strays_end - visit.strays_begin + rows + 1;
+    const std::size_t most_strays = visit.strays_end - visit.strays_begin + rows;
     // The left side is visited first, so it lies above the right.
     BlockRow* const row_base = room_for(row_stack_, visit.rows_end + rows);
-    BlockRow* const first_right_row = row_base + visit.rows_begin;
-    BlockRow* const first_left_row = row_base + visit.rows_end;
-    Stray* const stray_base = room_for(stray_stack_, visit.strays_end + 1 + 2 * most_strays);
-    Stray* const first_right = stray_base + visit.strays_end + 1;
-    Stray* const first_left = first_right + most_strays;
+    Stray* const stray_base = room_for(stray_stack_, visit.strays_end + 2 * most_strays);
+    const Sides<BlockRow> first_rows{row_base + visit.rows_end, row_base + visit.rows_begin};
+    const Sides<Stray> first_strays{stray_base + visit.strays_end + most_strays,
+                                    stray_base + visit.strays_end};
 
-    BlockRow* left_row = first_left_row;
-    BlockRow* right_row = first_right_row;
-    for (const BlockRow* next = first_right_row; next != first_left_row; ++next) {
-      const BlockRow row = *next;
-      const std::size_t is_left = goes_left(bins[row]) ? 1 : 0;
-      *left_row = *right_row = row;
-      left_row += is_left;
-      right_row += 1 - is_left;
-    }
-
+    const Sides<BlockRow> last_rows = follow_rows(first_rows.right, rows, bins, test, first_rows);
     const Stray* next = stray_base + visit.strays_begin;
-    Stray* left = first_left;
-    Stray* right = first_right;
-    const auto follow_rows = [&](std::uint32_t end_slot) {
-      for (; next->slot < end_slot; ++next) {
-        const Stray stray = *next;
-        const std::size_t is_left = goes_left(bins[next->row]) ? 1 : 0;
-        *left = *right = stray;
-        left += is_left;
-        right += 1 - is_left;
-      }
-    };
-    const auto push = [slot](Stray*& side, BlockRow row, Set set) {
-      *side = {slot, row, set};
-      side += set ? 1 : 0;
-    };
-    follow_rows(slot);
+    std::size_t remaining = visit.strays_end - visit.strays_begin;
+    Sides<Stray> strays = first_strays;
     if (slot != kNoSlot) {
-      const auto divide = sets.splitter(node.column, goes_left);
-      for (; next->slot == slot; ++next) {
-        const BlockRow row = next->row;
-        const auto [to_left, to_right] = divide(row, next->set);
-        push(left, row, to_left);
-        push(right, row, to_right);
-      }
+      const std::size_t before = count_before_slot(next, remaining, slot);
+      const std::size_t own = count_before_slot(next, remaining, slot + 1) - before;
+      const auto find_sides = sets.side_finder(node.column, test);
+      strays = follow_rows(next, before, bins, test, strays);
+      strays = follow_donors<Sets>(next + before, own, find_sides, strays);
+      next += before + own;
+      remaining -= before + own;
+
       Set* staying = staying_.data() + slot * rows_;
       if (std::exchange(staying_tree_[slot], tree) != tree) {
         std::fill_n(staying, rows_, sets.all(slot));
       }
-      for (const BlockRow* at = first_left_row; at != left_row; ++at) {
-        const BlockRow row = *at;
-        const auto [to_left, to_right] = divide(row, staying[row]);
-        staying[row] = to_left;
-        push(right, row, to_right);
-      }
-      for (const BlockRow* at = first_right_row; at != right_row; ++at) {
-        const BlockRow row = *at;
-        const auto [to_left, to_right] = divide(row, staying[row]);
-        staying[row] = to_right;
-        push(left, row, to_left);
-      }
-      follow_rows(kEndMark);
+      strays.right = part_from_rows<Sets, true>(first_rows.left, last_rows.left, slot, find_sides,
+                                                staying, strays.right);
+      strays.left = part_from_rows<Sets, false>(first_rows.right, last_rows.right, slot, find_sides,
+                                                staying, strays.left);
     }
+    strays = follow_rows(next, remaining, bins, test, strays);
 
     const auto queue = [&](std::uint32_t child, BlockRow* rows_begin, BlockRow* rows_end,
                            Stray* strays_begin, Stray* strays_end) {
       if (rows_begin == rows_end && strays_begin == strays_end) return;
-      strays_end->slot = kEndMark;
       pending_.push_back({child, static_cast<std::size_t>(rows_begin - row_base),
                           static_cast<std::size_t>(rows_end - row_base),
                           static_cast<std::size_t>(strays_begin - stray_base),
                           static_cast<std::size_t>(strays_end - stray_base)});
     };
-    queue(node.right, first_right_row, right_row, first_right, right);
-    queue(node.left, first_left_row, left_row, first_left, left);
+    queue(node.right, first_rows.right, last_rows.right, first_strays.right, strays.right);
+    queue(node.left, first_rows.left, last_rows.left, first_strays.left, strays.left);
   }
 
   // A row's own leaf may not be known yet, so the changes wait until the tree is done.
-  void arrive(std::size_t tree, const Visit& visit) {
+  void arrive(std::size_t tree, const Visit& visit, TreeNode node) {
     const auto leaf = static_cast<std::uint32_t>(leaf_outputs_.size());
-    leaf_outputs_.push_back(ensemble_.leaf_output(tree, visit.node));
+    leaf_outputs_.push_back(node.right);
     for (std::size_t part = 0; part < ensemble_.width(); ++part) {
       leaf_values_.push_back(ensemble_.leaf_value(tree, visit.node, part));
     }
@@ -253,21 +203,21 @@ class TreeWalk {
     if (ensemble_.outputs() == 1) {
       for (const Arrival* at = arrivals_.data(); at != last; ++at) {
         const Stray stray = at->stray;
-        add(stray.slot, stray.row, stray.set, 0, values[at->leaf] - values[own_leaf[stray.row]]);
+        add(stray.slot(), stray.row(), stray.set, 0, values[at->leaf] - values[own_leaf[stray.row()]]);
       }
       return;
     }
     for (const Arrival* at = arrivals_.data(); at != last; ++at) {
       const Stray stray = at->stray;
-      const std::size_t own = own_leaf[stray.row];
+      const std::size_t own = own_leaf[stray.row()];
       for (std::size_t part = 0; part < width; ++part) {
         std::int64_t change = values[at->leaf * width + part];
         if (outputs[own] == outputs[at->leaf]) {
           change -= values[own * width + part];
         } else {
-          add(stray.slot, stray.row, stray.set, outputs[own] + part, -values[own * width + part]);
+          add(stray.slot(), stray.row(), stray.set, outputs[own] + part, -values[own * width + part]);
         }
-        if (change != 0) add(stray.slot, stray.row, stray.set, outputs[at->leaf] + part, change);
+        if (change != 0) add(stray.slot(), stray.row(), stray.set, outputs[at->leaf] + part, change);
       }
     }
   }
