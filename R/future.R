@@ -107,7 +107,7 @@ run_share <- function(items, work, shared, threads, packages, worker) {
     lapply(rev(packages), require, character.only = TRUE, quietly = TRUE)
   ))
   reported <- proc.time()[["elapsed"]]
-  work(items, shared, min(threads, resolve_threads(NULL)), function(share, status = NULL) {
+  work(items, shared, min(threads, available_cores()), function(share, status = NULL) {
     if (proc.time()[["elapsed"]] - reported > 0.25) {
       reported <<- proc.time()[["elapsed"]]
       rlang::signal("", c("featsift_progress", "immediateCondition"), share = share, worker = worker)

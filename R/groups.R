@@ -21,7 +21,7 @@ resolve_groups <- function(groups, features, kept) {
   names <- rlang::names2(groups)
   unnamed <- which(!nzchar(names))
   names[unnamed] <- vapply(positions[unnamed], function(members) {
-    paste(features[members], collapse = " + ")
+    paste(features[unique(members)], collapse = " + ")
   }, character(1))
   if (anyDuplicated(names)) {
     stop_featsift("groups", "{.arg groups} repeats the name{?s} {.val {unique(names[duplicated(names)])}}.")

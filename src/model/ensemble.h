@@ -64,7 +64,7 @@ struct BinnedColumn {
 };
 
 struct TreeNode {
-  std::uint32_t left;  // within the tree; 0 in a leaf
+  std::uint32_t left;   // within the tree; 0 in a leaf
   std::uint32_t right;  // in a leaf, the first output that it adds to
   std::uint32_t column;
   // Bins from 1 to `cut` go left. In a split by set, where its words start in `set_bits`.

@@ -73,7 +73,8 @@ void Scorer::open(Group& group) const {
   group.influence.resize(losses_.size() * truth_.rows);
   if (donors_.exact()) group.donated.resize(group.influence.size());
   for (std::size_t metric = 0; metric < metrics_.size(); ++metric) {
-    if (metrics_[metric] == Metric::kRocAuc) group.aucs.assign(donors_.results(), baseline_[metric]);
+    if (metrics_[metric] == Metric::kRocAuc)
+      group.aucs.assign(donors_.results(), baseline_[metric]);
   }
 }
 

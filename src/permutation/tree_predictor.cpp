@@ -61,7 +61,8 @@ template <typename Bin>
 void TreePredictor::walk_pass(const Pass& pass, const Donors& donors, Workers& workers) {
   const WalkPlan plan(ensemble_, pass.columns);
   const std::size_t row_size = pass.groups.size() * ensemble_.outputs() * padded_lanes(pass.draws);
-  block_rows_ = choose_block_rows(ensemble_, plan, pass.rows(), row_size * sizeof(std::int64_t), workers.threads());
+  block_rows_ = choose_block_rows(ensemble_, plan, pass.rows(), row_size * sizeof(std::int64_t),
+                                  workers.threads());
   changes_.reserve(row_size * pass.rows());
   using Walk = TreeWalk<Bin, LaneSets<Bin>>;
   std::vector<std::unique_ptr<Walk>> walks(workers.threads());

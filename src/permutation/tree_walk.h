@@ -203,7 +203,8 @@ class TreeWalk {
     if (ensemble_.outputs() == 1) {
       for (const Arrival* at = arrivals_.data(); at != last; ++at) {
         const Stray stray = at->stray;
-        add(stray.slot(), stray.row(), stray.set, 0, values[at->leaf] - values[own_leaf[stray.row()]]);
+        add(stray.slot(), stray.row(), stray.set, 0,
+            values[at->leaf] - values[own_leaf[stray.row()]]);
       }
       return;
     }
@@ -215,9 +216,11 @@ class TreeWalk {
         if (outputs[own] == outputs[at->leaf]) {
           change -= values[own * width + part];
         } else {
-          add(stray.slot(), stray.row(), stray.set, outputs[own] + part, -values[own * width + part]);
+          add(stray.slot(), stray.row(), stray.set, outputs[own] + part,
+              -values[own * width + part]);
         }
-        if (change != 0) add(stray.slot(), stray.row(), stray.set, outputs[at->leaf] + part, change);
+        if (change != 0)
+          add(stray.slot(), stray.row(), stray.set, outputs[at->leaf] + part, change);
       }
     }
   }

@@ -1,0 +1,131 @@
+#' The model's predictions before any shuffle
+#' @inheritParams run_engine
+#' @noRd
+predict_baseline <- function(job) {
+  # A data.table is copied, so that a predict function cannot change the user's.
+  if (nrow(job$x) > (job$batch_size %||% Inf) || inherits(job$x, "data.table")) {
+    return(predict_mix(job, new_mixer(job$x), seq_len(nrow(job$x))))
+  }
+  read_predictions(job, call_model(job, function() job$x), nrow(job$x))
+}
+
+#' Call the model, and say where it failed
+#' @inheritParams run_engine
+#' @param make_data (`function()`) Returns what the model is given. Held in a variable here, a
+#'   batch would count as kept, and could not be reused.
+#' @param name (`NULL` or `character(1)`) The feature or group that is shuffled.
+#' @noRd
+call_model <- function(job, make_data, name = NULL) {
+  withCallingHandlers(job$adapter$predict(job$object, make_data()), error = function(cause) {
+    if (inherits(cause, "featsift_error")) {
+      return()
+    }
+    stop_featsift("model", parent = cause, if (is.null(name)) {
+      c(
+        "The model could not predict {.arg x}.",
+        i = "{.arg x} needs the columns that the model was trained on. For a model of an unusual
+             class, give a {.arg predict_fn}."
+      )
+    } else {
+      "The model failed after {.val {name}} was shuffled."
+    })
+  })
+}
+
+#' `plain_predictions()`, with a network's logits turned into probabilities
+#' @inheritParams run_engine
+#' @inheritParams plain_predictions
+#' @noRd
+read_predictions <- function(job, prediction, rows) {
+  prediction <- plain_predictions(prediction, rows)
+  if (isTRUE(job$gives_logits)) from_logits(prediction) else prediction
+}
+
+#' Predict rows of which some columns come from donors, in batches of at most `job$batch_size`
+#' @inheritParams call_model
+#' @param mix (`function`) From `new_mixer()`.
+#' @param rows,donors (`integer`) One of each per prediction.
+#' @param columns (`list`) The columns that move in each of several segments of equal size. A stack
+#'   of several must fit in one batch.
+#' @noRd
+predict_mix <- function(job, mix, rows, donors = rows, columns = list(integer()), name = NULL) {
+  predict_batch <- function(rows, donors) {
+    sizes <- rep(length(rows) %/% length(columns), length(columns))
+    prediction <- call_model(job, function() mix(rows, donors, sizes, columns), name)
+    read_predictions(job, prediction, length(rows))
+  }
+  count <- ceiling(length(rows) / (job$batch_size %||% length(rows)))
+  if (count == 1) {
+    return(predict_batch(rows, donors))
+  }
+  # Even batches, because many models treat a last batch of one row differently.
+  ends <- ceiling(length(rows) * as.double(0:count) / count)
+  bind_predictions(lapply(seq_len(count), function(batch) {
+    places <- seq(ends[[batch]] + 1, ends[[batch + 1]])
+    predict_batch(rows[places], donors[places])
+  }))
+}
+
+#' Whether a row's prediction does not depend on the rows beside it, so that jobs can be stacked
+#'
+#' A model whose predictions do not follow the rows at all is refused.
+#' @inheritParams run_engine
+#' @noRd
+predicts_by_row <- function(job) {
+  count <- nrow(job$x)
+  baseline <- matrix(job$baseline, count)
+  predict_rows <- function(rows) {
+    tryCatch(
+      suppressWarnings(with_seed(job$model_seed, conform_predictions(
+        predict_mix(job, new_mixer(job$x), rows), job$task, length(rows)
+      ))),
+      error = function(cause) NA
+    )
+  }
+  agrees <- function(found, rows) nearly_equal(found, baseline[rows, ], diff(range(baseline)))
+  # Some rows twice, out of order and mostly from one end, so that any summary of the batch moves.
+  rows <- rev(unique(as.integer(seq(1, count, length.out = 24))))
+  rows <- c(rows, rep(c(which.max(baseline[, 1]), rows[[1]]), c(6, 2)))
+  if (agrees(predict_rows(rows), rows)) {
+    return(TRUE)
+  }
+  rotated <- c(seq_len(count)[-1], 1L)
+  found <- predict_rows(rotated)
+  if (agrees(found, seq_len(count)) && !agrees(found, rotated)) {
+    stop_featsift("predictions", c(
+      "The predictions do not follow the rows: the model ignores the data that it is given.",
+      i = "Pass the second argument of {.arg predict_fn} on under the name that the model expects,
+           such as {.arg newdata}, and check that its formula has no {.code data$column} terms."
+    ))
+  }
+  FALSE
+}
+
+#' Whether predictions agree as closely as a model in single precision can
+#' @param found,expected (`numeric`) Predictions.
+#' @param spread (`numeric(1)`) The range of the model's predictions.
+#' @noRd
+nearly_equal <- function(found, expected, spread = diff(range(expected))) {
+  isTRUE(all(abs(as.vector(found) - as.vector(expected)) <= 1e-5 * spread))
+}
+
+#' The adapter on a worker, after checking that the model still predicts there as it did at home
+#' @inheritParams run_engine
+#' @noRd
+arrived_adapter <- function(job, threads) {
+  withCallingHandlers(
+    {
+      job$adapter <- job_adapter(job, threads)
+      found <- conform_predictions(with_seed(job$model_seed, predict_baseline(job)), job$task)
+      stopifnot("Its predictions differ." = !job$by_row || nearly_equal(found, job$baseline))
+    },
+    error = function(cause) {
+      stop_featsift("worker", parent = cause, c(
+        "The model does not work on a parallel worker.",
+        i = "A model that holds a pointer, a connection or a Python object cannot be sent there.",
+        i = "Run it serially with {.code future::plan(\"sequential\")}."
+      ))
+    }
+  )
+  job$adapter
+}

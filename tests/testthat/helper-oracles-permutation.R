@@ -1,0 +1,122 @@
+# Naive versions of the metrics and of permutation importance.
+
+naive_auc <- function(is_event, score, w) {
+  wins <- outer(score[is_event], score[!is_event], function(a, b) (a > b) + (a == b) / 2)
+  sum(wins * outer(w[is_event], w[!is_event])) / sum(w[is_event]) / sum(w[!is_event])
+}
+
+naive_row_loss <- function(metric, y, estimate) {
+  if (is.factor(y)) {
+    truth <- outer(as.character(y), colnames(estimate), "==")
+  }
+  switch(metric,
+    mae = rowMeans(abs(as.matrix(y - estimate))),
+    accuracy = as.numeric(colnames(estimate)[apply(estimate, 1, which.max)] != y),
+    log_loss = -log(pmax(rowSums(estimate * truth), .Machine$double.eps)),
+    brier = rowSums((estimate - truth)^2) / 2,
+    rowMeans(as.matrix(y - estimate)^2)
+  )
+}
+
+naive_from_loss <- function(metric, loss, y, w) {
+  spread <- function(values) weighted.mean((values - weighted.mean(values, w))^2, w)
+  switch(metric,
+    rmse = sqrt(loss),
+    r2 = 1 - loss / mean(apply(as.matrix(y), 2, spread)),
+    accuracy = 1 - loss,
+    loss
+  )
+}
+
+naive_metric <- function(metric, y, estimate, w = rep(1, NROW(y))) {
+  if (metric != "roc_auc") {
+    return(naive_from_loss(metric, weighted.mean(naive_row_loss(metric, y, estimate), w), y, w))
+  }
+  pairs <- expand.grid(event = levels(y), other = levels(y), stringsAsFactors = FALSE)
+  pairs <- pairs[pairs$event != pairs$other, ]
+  mean(mapply(function(event, other) {
+    rows <- y %in% c(event, other)
+    naive_auc(y[rows] == event, estimate[rows, event], w[rows])
+  }, pairs$event, pairs$other))
+}
+
+# The row orders that a call after set.seed(seed) uses, seen from inside a predict function.
+observed_orders <- function(seed, rows, times, strata = NULL) {
+  seen <- list()
+  record <- function(model, data) {
+    seen[[length(seen) + 1]] <<- data$id
+    data$id
+  }
+  set.seed(seed)
+  permutation_importance(
+    NULL, data.frame(id = seq_len(rows)), seq_len(rows) + 0.5,
+    predict_fn = record, times = times, strata = strata, batch_size = rows
+  )
+  utils::tail(seen, times)
+}
+
+naive_permuted <- function(predict, x, y, columns, orders, metric, w = rep(1, nrow(x))) {
+  vapply(orders, function(order) {
+    x[, columns] <- x[order, columns]
+    naive_metric(metric, y, predict(x), w)
+  }, numeric(1))
+}
+
+# The loss of every row (down) with every donor (across); NA across strata.
+naive_pair_losses <- function(predict, x, y, columns, metric, strata = rep(1, nrow(x))) {
+  losses <- vapply(seq_len(nrow(x)), function(donor) {
+    x[, columns] <- x[rep(donor, nrow(x)), columns]
+    naive_row_loss(metric, y, predict(x))
+  }, numeric(nrow(x)))
+  replace(losses, outer(strata, strata, "!="), NA)
+}
+
+# The exact importance as a function of how often each row is counted, so that its slopes, which
+# are the rows' influences, can be found numerically.
+naive_exact <- function(predict, x, y, columns, metric, w = rep(1, nrow(x)),
+                        strata = rep(1, nrow(x))) {
+  losses <- naive_pair_losses(predict, x, y, columns, metric, strata)
+  own <- naive_row_loss(metric, y, predict(x))
+  sign <- if (metric %in% c("r2", "accuracy")) -1 else 1
+  importance <- function(counts) {
+    received <- replace(losses, is.na(losses), 0) %*% counts / (!is.na(losses)) %*% counts
+    value <- function(loss) naive_from_loss(metric, weighted.mean(loss, w * counts), y, w * counts)
+    sign * (value(received) - value(own))
+  }
+  n <- nrow(x)
+  slopes <- vapply(seq_len(n), function(row) {
+    step <- 1e-4 * (seq_len(n) == row)
+    (importance(1 + step) - importance(1 - step)) / 2e-4
+  }, numeric(1))
+  list(importance = importance(rep(1, n)), std_error = sd(n * slopes) / sqrt(n))
+}
+
+seeded_importance <- function(..., seed = 1) {
+  set.seed(seed)
+  permutation_importance(...)
+}
+
+by_feature <- function(result, column = "importance") {
+  stats::setNames(result[[column]], result$feature)[sort(unique(result$feature))]
+}
+
+toy_problem <- function(n = 40, seed = 1) {
+  set.seed(seed)
+  x <- data.frame(a = rnorm(n), b = round(runif(n), 1), c = rnorm(n), idle = rnorm(n))
+  numbers <- function(data) 2 * data[, "a"] + data[, "b"] * data[, "c"]
+  probabilities <- function(data, classes) {
+    odds <- exp(cbind(p = 0, q = numbers(data), r = round(data[, "c"]) + 0.3))[, classes]
+    odds / rowSums(odds)
+  }
+  draw <- function(classes) {
+    factor(apply(probabilities(x, classes), 1, function(p) sample(classes, 1, prob = p)))
+  }
+  list(
+    x = x, y = numbers(x) + rnorm(n), numbers = numbers, w = runif(n, 0, 2),
+    strata = sample(c("s", "t", "u"), n, TRUE), predict_fn = function(model, data) numbers(data),
+    two = draw(c("p", "q")), predict_two = function(data) probabilities(data, c("p", "q")),
+    three = draw(c("p", "q", "r")), predict_three = function(data) probabilities(data, 1:3)
+  )
+}
+
+call_it <- function(model, data) model(data)

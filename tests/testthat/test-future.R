@@ -1,0 +1,63 @@
+skip_on_cran()
+skip_if_not_installed("future")
+
+local_workers <- function(frame = parent.frame()) {
+  previous <- future::plan("multisession", workers = 2)
+  withr::defer(future::plan(previous), frame)
+}
+
+test_that("workers give the serial result, and each gets the job once", {
+  toy <- toy_problem()
+  log <- withr::local_tempdir()
+  # A function written at the prompt finds its helpers in the global environment.
+  assign("featsift_test_slope", 2, globalenv())
+  withr::defer(rm("featsift_test_slope", envir = globalenv()))
+  noisy <- function(model, data) {
+    file.create(file.path(model, Sys.getpid()))
+    get_slope <- function() featsift_test_slope # nolint: object_usage_linter.
+    get_slope() * data$a + data$c + rnorm(nrow(data), sd = 0.1)
+  }
+  environment(noisy) <- globalenv()
+  worst <- custom_metric(function(truth, estimate) max(abs(truth - estimate)), "worst")
+  tree <- rpart::rpart(toy$y ~ ., toy$x)
+  run <- function() {
+    list(
+      seeded_importance(log, toy$x, toy$y, predict_fn = noisy, metrics = list("rmse", worst)),
+      seeded_importance(tree, toy$x, toy$y, engine = "predict", times = Inf),
+      runif(1)
+    )
+  }
+  serial <- run()
+  local_workers()
+  expect_equal(run(), serial)
+  expect_length(list.files(log), 3)
+})
+
+test_that("progress comes back from the workers, which get one core each", {
+  local_workers()
+  work <- function(items, shared, threads, progress) {
+    Sys.sleep(0.3)
+    progress(0.5)
+    lapply(items, function(item) c(item, threads))
+  }
+  environment(work) <- baseenv()
+  shares <- numeric()
+  results <- map_jobs(1:3, work, list(), 8L, function(share) shares <<- c(shares, share))
+  expect_identical(results, list(c(1L, 1L), c(2L, 1L), c(3L, 1L)))
+  expect_identical(shares, c(0.25, 0.5))
+})
+
+test_that("a worker that dies, and a model that does not travel, are clear errors", {
+  toy <- toy_problem()
+  local_workers()
+  run <- function(model, predict_fn) permutation_importance(model, toy$x, toy$y, predict_fn = predict_fn)
+  pointer <- getDLLRegisteredRoutines("stats")$.Call[[1]]$address
+  needs_pointer <- function(model, data) {
+    if (identical(model$now, methods::new("externalptr"))) stop("the pointer is null")
+    data$a
+  }
+  attributes(pointer) <- NULL
+  expect_error(run(list(now = pointer), needs_pointer), "sequential", class = "featsift_error_worker")
+  dying <- function(model, data) if (Sys.getpid() == model) data$a else quit("no")
+  expect_error(suppressWarnings(run(Sys.getpid(), dying)), class = "featsift_error_worker")
+})

@@ -1,0 +1,89 @@
+skip_if_not_installed("rpart")
+
+expect_same_engines <- function(fit, x, y, ...) {
+  native <- seeded_importance(fit, x, y, ..., engine = "native", threads = 2)
+  expect_identical(seeded_importance(fit, x, y, ..., engine = "native", threads = 1), native)
+  expect_gt(max(native$importance), 0.01)
+  sorted <- function(result) as.data.frame(result)[order(result$metric, result$feature), ]
+  theirs <- seeded_importance(fit, x, y, ..., engine = "predict")
+  expect_equal(sorted(native), sorted(theirs), ignore_attr = TRUE)
+}
+
+test_that("the engines agree for every option, on trees and on linear models", {
+  toy <- toy_problem(300)
+  x <- cbind(toy$x, kind = factor(toy$strata))
+  gappy <- x
+  gappy$a[1:30] <- NA
+  worst <- custom_metric(function(truth, estimate) max(abs(truth - estimate)), "worst")
+  models <- list(
+    list(lm(toy$y ~ poly(a, 2) + b * c * kind, x), x, toy$y, c("rmse", "mae", "r2"), worst),
+    list(glm(toy$two ~ a + b:c, binomial(), x), x, toy$two, c("brier", "accuracy"), "roc_auc"),
+    list(rpart::rpart(toy$y ~ ., gappy, cp = 0), gappy, toy$y, c("rmse", "mae", "r2"), worst),
+    list(rpart::rpart(toy$three ~ ., gappy, cp = 0), gappy, toy$three, c("log_loss", "accuracy"), "roc_auc")
+  )
+  groups <- list(one = "a", again = "a", pair = c("a", "kind"), all = names(x), idle = "idle")
+  for (model in models) {
+    check <- function(...) expect_same_engines(model[[1]], model[[2]], model[[3]], ...)
+    check(metrics = list(model[[4]], model[[5]]), times = 3)
+    check(metrics = model[[4]], times = 37, groups = groups, weights = toy$w, strata = toy$strata)
+    check(metrics = model[[4]], times = Inf)
+    check(metrics = model[[4]], times = Inf, groups = groups, weights = toy$w, strata = toy$strata)
+  }
+})
+
+test_that("jobs that need several passes, or more than 65,535 bins, are still right", {
+  skip_on_cran()
+  skip_if_not_installed("ranger")
+  set.seed(1)
+  x <- as.data.frame(matrix(runif(1.5e5 * 8), ncol = 8))
+  y <- x$V1 + x$V2 + rnorm(1.5e5, sd = 0.01)
+  wide <- rpart::rpart(y[1:2000] + rowSums(x[1:2000, ]) ~ ., x[1:2000, ], cp = 0, maxsurrogate = 0, xval = 0)
+  expect_same_engines(wide, x, y + rowSums(x), times = 9)
+  deep <- ranger::ranger(x = x[1], y = y, num.trees = 2, min.node.size = 1, num.threads = 2)
+  expect_same_engines(deep, x[1:2], y, times = 2)
+})
+
+test_that("a reading that differs from the model's predictions is not used", {
+  fit <- lm(mpg ~ wt + hp, mtcars)
+  honest <- model_adapter(fit, 1L, mtcars)
+  skewed <- honest
+  skewed$predict <- function(object, new_data) honest$predict(object, new_data) * 1.0001
+  job <- c(
+    permutation_data(mtcars, "mpg", NULL, NULL, NULL),
+    list(object = fit, adapter = skewed, times = 2L)
+  )
+  expect_error(open_native(job, 1L), "differ", class = "featsift_not_native")
+  job$adapter <- honest
+  expect_named(open_native(job, 1L), c("job", "handle"))
+})
+
+test_that("features that a term mixes need the predict engine, unless they move together", {
+  fit <- lm(mpg ~ I(hp / wt), mtcars)
+  apart <- permutation_importance(fit, mtcars, "mpg")
+  expect_identical(attr(apart, "engine"), "predict")
+  expect_output(print(apart), "shuffled\\W+apart")
+  expect_error(permutation_importance(fit, mtcars, "mpg", engine = "native"), class = "featsift_error_engine")
+  expect_same_engines(fit, mtcars, "mpg", groups = list(ratio = c("hp", "wt")))
+})
+
+test_that("a call in a forked child finishes with the same result", {
+  skip_on_os("windows")
+  skip_on_cran()
+  fit <- rpart::rpart(mpg ~ ., mtcars, minsplit = 2)
+  run <- function(...) seeded_importance(fit, mtcars, "mpg", threads = 2)
+  expected <- run()
+  expect_identical(parallel::mclapply(1:2, run, mc.cores = 2), list(expected, expected))
+})
+
+test_that("the battery data gives the known answer", {
+  skip_if_not_installed("xgboost")
+  battery <- read_data("Battery_RUL")
+  set.seed(1)
+  train <- sample(nrow(battery), 10545)
+  x <- as.matrix(battery[names(battery) != "RUL"])
+  fit <- xgboost::xgb.train(list(nthread = 2), xgboost::xgb.DMatrix(x[train, ], label = battery$RUL[train]), 500)
+  result <- permutation_importance(fit, battery[-train, ], "RUL", metrics = "mae", engine = "native")
+  expect_identical(result$feature[[1]], "Cycle_Index")
+  expect_equal(result$importance[[1]], 366, tolerance = 0.05)
+  expect_true(all(result$importance[-1] > 0.3 & result$importance[-1] < 10))
+})

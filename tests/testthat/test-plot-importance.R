@@ -1,0 +1,34 @@
+result <- seeded_importance(lm(mpg ~ ., mtcars), mtcars, "mpg", metrics = c("rmse", "r2"))
+
+test_that("bars are sorted, with intervals and a panel per metric", {
+  plot <- autoplot(result, top_n = 4)
+  expect_identical(levels(plot$data$feature), rev(result$feature[1:4]))
+  shown <- result[result$feature %in% result$feature[1:4], ]
+  bars <- ggplot2::layer_data(plot, 2)
+  expect_setequal(bars$xmin + bars$xmax, shown$importance)
+  expect_length(unique(bars$PANEL), 2)
+  expect_setequal(ggplot2::layer_data(plot, 3)$xmin, shown$conf_low)
+  expect_match(plot$labels$caption, "Top 4 of 10")
+})
+
+test_that("box plots show the repeats, also after filtering", {
+  kept <- result[result$metric == "r2" & result$feature %in% c("wt", "hp"), ]
+  repeats <- permutation_repeats(kept)
+  boxes <- ggplot2::layer_data(plot(kept, type = "boxplot"), 2)
+  expect_equal(sort(boxes$xmiddle), sort(as.vector(tapply(repeats$importance, repeats$feature, median))))
+  expect_equal(nrow(ggplot2::layer_data(autoplot(kept, type = "point"), 3)), 2)
+  expect_error(autoplot(result, type = "heatmap"), class = "featsift_error_argument")
+  expect_error(autoplot(result[0, ]), class = "featsift_error_argument")
+})
+
+test_that("a heat map puts each patch where it lies", {
+  set.seed(1)
+  x <- array(rnorm(30 * 5 * 7 * 2), c(30, 5, 7, 2))
+  corner <- function(model, data) data[, 5, 1, 2]
+  run <- function(...) permutation_importance(NULL, x, corner(NULL, x), predict_fn = corner, ...)
+  patches <- autoplot(run(groups = groups_from_patches(x, 2, axes = 2:3)))$data
+  expect_equal(nrow(patches), 12)
+  expect_equal(unlist(patches[patches$importance > 0, c("top", "bottom", "left", "right")]), c(5, 5, 1, 2), ignore_attr = TRUE)
+  expect_length(unique(ggplot2::layer_data(autoplot(run()))$PANEL), 5)
+  expect_null(attr(run(groups = groups_from_axis(x, 4)), "regions"))
+})
