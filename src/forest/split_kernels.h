@@ -1,0 +1,220 @@
+#ifndef FEATSIFT_FOREST_SPLIT_KERNELS_H
+#define FEATSIFT_FOREST_SPLIT_KERNELS_H
+
+// The two ways to score every threshold of several features at once, one feature per vector lane.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+#include "forest/split.h"
+
+namespace featsift::split_kernels {
+
+using Cell = SplitFinder::Cell;
+constexpr std::size_t kLanes = SplitFinder::kLanes;
+// GCC compares a vector that is wider than the registers one element at a time, so without AVX2
+// the eight features are taken in two halves. Vectors go by reference: by value, their calling
+// convention would depend on the instruction set.
+using EightFloats = float __attribute__((vector_size(sizeof(Cell))));
+using FourFloats = float __attribute__((vector_size(sizeof(Cell) / 2)));
+template <typename Floats>
+constexpr std::size_t kWidth = sizeof(Floats) / sizeof(float);
+
+// The spare cells keep the channels' histograms from sharing cache sets.
+constexpr std::size_t kHistogramCells = kMostBins + 6;
+constexpr std::size_t kMostPairedRows = 64;
+constexpr std::size_t kThresholdsPerPass = 4;
+
+enum class Task { kRegression, kTwoClasses, kManyClasses };
+
+template <typename Floats>
+void load(const Cell& cell, Floats& vector) {
+  std::memcpy(&vector, &cell, sizeof(Floats));
+}
+
+template <typename Floats>
+void store(const Floats& vector, Cell& cell) {
+  std::memcpy(&cell, &vector, sizeof(Floats));
+}
+
+// The best threshold so far of each feature in a vector.
+template <Task kTask, typename Floats>
+struct Leaders {
+  explicit Leaders(const SplitTarget& target)
+      : channels(target.channels.data()),
+        count(kTask == Task::kManyClasses ? target.channels.size() : 2),
+        weight(target.weight),
+        first_total(channels[0].total) {}
+
+  // With W the node's weight, L the left side's, and T and S a channel's total and left sum, the
+  // fall in impurity is proportional to the sum over channels of (S W - T L)^2 / (L (W - L)).
+  void offer(const Floats& squares, const Floats& left_weight, const Floats& threshold) {
+    const Floats balance = left_weight * (weight - left_weight);
+    // An empty side gives 0 / 0, which loses every comparison.
+    const Floats gain = (balance > 0.0F ? squares : 0.0F) / (balance > 0.0F ? balance : 0.0F);
+    thresholds = gain > gains ? threshold : thresholds;
+    gains = gains < gain ? gain : gains;
+  }
+
+  // Of two channels, the second adds nothing to the ranking.
+  void offer_two(const Floats& first, const Floats& second, const Floats& threshold) {
+    const Floats left_weight = kTask == Task::kRegression ? second : first + second;
+    const Floats excess = first * weight - first_total * left_weight;
+    offer(excess * excess, left_weight, threshold);
+  }
+
+  void offer_many(const Cell* sums, const Floats& left_weight, const Floats& threshold) {
+    Floats squares = {};
+    for (std::size_t channel = 0; channel < count; ++channel) {
+      Floats sum;
+      load(sums[channel], sum);
+      const Floats excess = sum * weight - channels[channel].total * left_weight;
+      squares += excess * excess;
+    }
+    offer(squares, left_weight, threshold);
+  }
+
+  const Channel* channels;
+  std::size_t count;
+  float weight;
+  float first_total;
+  Floats gains = Floats{} - 1.0F;
+  Floats thresholds = {};
+};
+
+// Calls `step` with each index as a constant, which unrolls the loop at any optimisation level.
+template <typename Step, std::size_t... kIndices>
+inline void unroll(std::index_sequence<kIndices...> /*indices*/, const Step& step) {
+  (step(std::integral_constant<std::size_t, kIndices>()), ...);
+}
+
+// Adds a channel's rows to the first `kUsed` histograms. Regression fills both channels at once.
+template <Task kTask, std::size_t kUsed>
+void fill_histograms(const SplitTarget& target, std::size_t channel, const CodedColumn* columns,
+                     Cell* histogram) {
+  constexpr std::make_index_sequence<kUsed> kEachLane;
+  CodedColumn codes[kUsed];
+  unroll(kEachLane, [&](auto lane) { codes[lane] = columns[lane]; });
+  const Channel source = target.channels[channel];
+  const float* weights = target.channels.back().values;
+  const std::uint32_t* rows = target.rows;
+  for (std::size_t at = source.begin; at < source.end; ++at) {
+    const std::size_t row = rows[at];
+    const float value = source.values[at];
+    const float weight = weights[at];
+    // All codes are read first: bytes may alias the histograms, so the compiler can't reorder them.
+    std::size_t bins[kUsed];
+    unroll(kEachLane, [&](auto lane) { bins[lane] = codes[lane][row]; });
+    unroll(kEachLane, [&](auto lane) {
+      Cell* cell = histogram + bins[lane];
+      cell->lanes[lane] += value;
+      if (kTask == Task::kRegression) cell[kHistogramCells].lanes[lane] += weight;
+    });
+  }
+}
+
+// Tries every bin as the threshold, and leaves the histograms at zero.
+template <Task kTask, typename Floats>
+void scan_histograms(Cell* histograms, int bins, Cell* left_sums, Leaders<kTask, Floats>& leaders) {
+  const auto take = [](Cell& cell, Floats& taken) {
+    load(cell, taken);
+    store(Floats{}, cell);
+  };
+  Floats threshold = {};
+  Floats first = {};
+  Floats second = {};
+  Floats taken;
+  if (kTask == Task::kManyClasses) std::fill_n(left_sums, leaders.count, Cell{});
+  for (Cell* cell = histograms; cell < histograms + bins; ++cell, threshold += 1.0F) {
+    if constexpr (kTask == Task::kManyClasses) {
+      Floats left_weight = {};
+      for (std::size_t channel = 0; channel < leaders.count; ++channel) {
+        take(cell[channel * kHistogramCells], taken);
+        load(left_sums[channel], first);
+        first += taken;
+        store(first, left_sums[channel]);
+        left_weight += first;
+      }
+      leaders.offer_many(left_sums, left_weight, threshold);
+    } else {
+      take(cell[0], taken);
+      first += taken;
+      take(cell[kHistogramCells], taken);
+      second += taken;
+      leaders.offer_two(first, second, threshold);
+    }
+  }
+}
+
+// A channel's left sums for four thresholds, written `stride` cells apart.
+template <typename Floats>
+void sum_left_of(const Channel& channel, const Cell* codes, const Cell* thresholds, Cell* sums,
+                 std::size_t stride) {
+  Floats limits[kThresholdsPerPass];
+  Floats totals[kThresholdsPerPass] = {};
+  constexpr std::make_index_sequence<kThresholdsPerPass> kEachThreshold;
+  unroll(kEachThreshold, [&](std::size_t at) { load(thresholds[at], limits[at]); });
+  for (std::size_t row = channel.begin; row < channel.end; ++row) {
+    Floats code;
+    load(codes[row], code);
+    const Floats value = channel.values[row] - Floats{};
+    unroll(kEachThreshold,
+           [&](std::size_t at) { totals[at] += code <= limits[at] ? value : 0.0F; });
+  }
+  unroll(kEachThreshold, [&](std::size_t at) { store(totals[at], sums[at * stride]); });
+}
+
+template <typename Floats, std::size_t... kEach>
+void gather_row(const CodedColumn* columns, std::size_t row, Cell& cell,
+                std::index_sequence<kEach...> /*lanes*/) {
+  using Integers = decltype(Floats{} < Floats{});
+  const Integers codes = {columns[kEach][row]...};
+  store(__builtin_convertvector(codes, Floats), cell);
+}
+
+// In a small node, comparing every row with every other costs less than visiting every bin.
+template <Task kTask, typename Floats>
+void compare_pairs(const SplitTarget& target, const CodedColumn* columns, Cell* left_sums,
+                   Leaders<kTask, Floats>& leaders) {
+  Cell codes[kMostPairedRows + kThresholdsPerPass];
+  const std::size_t size = target.size;
+  for (std::size_t at = 0; at < size; ++at) {
+    gather_row<Floats>(columns, target.rows[at], codes[at],
+                       std::make_index_sequence<kWidth<Floats>>());
+  }
+  for (std::size_t spare = 0; spare < kThresholdsPerPass; ++spare) codes[size + spare] = codes[0];
+
+  const std::size_t count = kTask == Task::kManyClasses ? leaders.count : 2;
+  for (std::size_t start = 0; start < size; start += kThresholdsPerPass) {
+    for (std::size_t channel = 0; channel < count; ++channel) {
+      sum_left_of<Floats>(leaders.channels[channel], codes, codes + start, left_sums + channel,
+                          count);
+    }
+    for (std::size_t at = 0; at < kThresholdsPerPass; ++at) {
+      const Cell* sums = left_sums + at * count;
+      Floats threshold;
+      Floats first;
+      Floats other;
+      load(codes[start + at], threshold);
+      load(sums[0], first);
+      if constexpr (kTask == Task::kManyClasses) {
+        for (std::size_t channel = 1; channel < count; ++channel) {
+          load(sums[channel], other);
+          first += other;
+        }
+        leaders.offer_many(sums, first, threshold);
+      } else {
+        load(sums[1], other);
+        leaders.offer_two(first, other, threshold);
+      }
+    }
+  }
+}
+
+}  // namespace featsift::split_kernels
+
+#endif
