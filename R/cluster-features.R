@@ -1,11 +1,11 @@
-# Clustering holds a number for each pair of columns, and hclust() a copy of them.
+# Clustering holds a number for each pair of columns, and hclust() two copies of them.
 max_cluster_columns <- 20000
 
 #' Group correlated features
 #'
 #' Correlated features stand in for each other, so each looks weak when it is shuffled alone. This
 #' finds such groups by hierarchical clustering on 1 - |correlation|, for the `groups` argument of
-#' `permutation_importance()`.
+#' [permutation_importance()].
 #'
 #' A number and an unordered factor are compared by the correlation ratio, and two such factors by
 #' Cramer's V. Both are reduced by what chance may give the degrees of freedom past the first (the
@@ -19,7 +19,7 @@ max_cluster_columns <- 20000
 #' matrix column are clustered one by one, and each group names the whole column.
 #'
 #' @section Limits:
-#' At most 20,000 columns. Memory is about 8 bytes times the square of the columns, so 0.8 GB for
+#' At most 20,000 columns. Memory is about 12 bytes times the square of the columns, so 1.2 GB for
 #' 10,000, and Spearman's correlation also holds the ranks of `x`. The last step, [stats::hclust()],
 #' cannot be interrupted and takes seconds at that size. Infinite values are an error with
 #' `method = "pearson"`.

@@ -9,7 +9,7 @@
 #' @param x A data frame, a matrix or a `dgCMatrix`, or a character vector of column names.
 #' @param pattern (`character(1)`) A Perl-style [regular expression][base::regex].
 #' @return A named list of character vectors of column names, in column order, for the `groups`
-#'   argument of `permutation_importance()`. A group is named after what is left of the names or,
+#'   argument of [permutation_importance()]. A group is named after what is left of the names or,
 #'   where nothing is, after its first member.
 #' @seealso [cluster_features()]
 #' @export

@@ -75,7 +75,10 @@ is_number_text <- function(labels) {
 #'   be meant as labels.
 #' @noRd
 check_not_measurements <- function(labels, name, maybe_codes) {
-  is_number <- if (length(labels) > 3) is_number_text(labels) else logical(length(labels))
+  if (length(labels) <= 3 || !any(matches_text("\\d", labels))) {
+    return(invisible())
+  }
+  is_number <- is_number_text(labels)
   numbers <- labels[is_number]
   strays <- labels[!is_number]
   has_decimals <- any(matches_text("[.,]\\d", numbers))

@@ -14,7 +14,7 @@ distance_score_name <- "Distance score (lower is better)"
 #' A feature that is constant within classes and differs between them scores 0, and noise scores
 #' near 1. A feature that is constant, or present in one class only, scores `NA`, ranks last and is
 #' never selected. Features are scored one at a time, so the score sees neither redundancy nor
-#' interactions: [select_hybrid()] finds how many to keep, and `select_boruta()` sees interactions.
+#' interactions: [select_hybrid()] finds how many to keep, and [select_boruta()] sees interactions.
 #'
 #' @inheritSection select_variance Features
 #' @inheritSection select_variance Limits

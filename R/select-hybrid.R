@@ -23,7 +23,7 @@
 #'     which for a factor is the correlation ratio.
 #'   * A `function(x, y)` that returns one number per column, larger is better, or one of the
 #'     results below. It is run inside each fold.
-#'   * A result of a selector or of `permutation_importance()` (its first metric). It is the same in
+#'   * A result of a selector or of [permutation_importance()] (its first metric). It is the same in
 #'     every fold, so make it from other rows. Features that it lacks come last.
 #' @param learner [learner_ridge()], which validates all sizes at once; or a learner that is
 #'   refitted for each size and fold: a parsnip model, or a `function(x, y)` that returns a

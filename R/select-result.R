@@ -42,7 +42,7 @@ new_selection <- function(input, score, selected, class, header, ..., sort_by = 
 #' importance result it gives the features or groups whose `conf_low` is above 0 for the first
 #' metric; where there is no interval, `importance` takes its place.
 #'
-#' @param result A result of a `select_*()` function or of `permutation_importance()`. Its rows may
+#' @param result A result of a `select_*()` function or of [permutation_importance()]. Its rows may
 #'   have been filtered or reordered.
 #' @param ... Must be empty.
 #' @param tentative (`logical(1)`) Whether to include the features that Boruta left undecided.

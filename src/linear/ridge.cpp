@@ -11,7 +11,7 @@ namespace {
 bool suits_dual(const RidgeProblem& problem, const RidgeFold& fold) {
   const std::size_t terms = count_terms(problem.features, fold.features);
   const std::size_t rows = fold.training.size();
-  return rows <= problem.max_side && (terms > 3 * rows || terms > problem.max_side);
+  return rows <= problem.max_side && (terms > 4 * rows || terms > problem.max_side);
 }
 
 }  // namespace

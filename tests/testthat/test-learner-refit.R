@@ -50,7 +50,7 @@ test_that("probabilities are matched by name where a fold lacks a class", {
     function(new_data) t(replicate(nrow(new_data), share))
   }
   result <- select_hybrid(cbind(1:13), y, learner = shares, metric = "brier", folds = list(1, 2:3))
-  # Averaged over the classes' squared errors, as the same metric is elsewhere.
+  # The Brier score is half the sum of the classes' squared errors.
   expected <- c(
     sum((c(0.5, 0.5, 0) - c(0, 0, 1))^2), sum((c(5, 5, 1) / 11 - c(1, 0, 0))^2)
   )
