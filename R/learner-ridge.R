@@ -90,7 +90,9 @@ check_ridge_job <- function(job, threads) {
 #' @param metric (`featsift_metric`) The metric.
 #' @noRd
 ridge_loss <- function(metric) {
-  losses <- c(accuracy = "hits", rmse = "squared", mse = "squared", r2 = "squared", mae = "absolute")
+  losses <- c(
+    accuracy = "hits", rmse = "squared", mse = "squared", r2 = "squared", mae = "absolute"
+  )
   if (is_builtin(list(metric)) && metric$name %in% names(losses)) losses[[metric$name]] else "none"
 }
 
@@ -125,7 +127,8 @@ validate_ridge <- function(job, threads, progress) {
     results[[done]] <<- if (loss == "none") {
       path
     } else {
-      metric_from_loss(path$losses[path$ends], input$y[job$folds[[done]]$held_out], job$metrics[[1]])
+      truth <- input$y[job$folds[[done]]$held_out]
+      metric_from_loss(path$losses[path$ends], truth, job$metrics[[1]])
     }
     progress(done / length(folds))
   }, threads)

@@ -12,7 +12,8 @@
 #'     it.
 #'   * `"path"`, the default for hybrid ranking: the metric by number of features, with a band of
 #'     one standard error and the chosen size.
-#' @param top_n (`NULL` or `integer(1)`) Show this many of the best features, by name.
+#' @param top_n (`NULL` or `integer(1)`) Show this many of the best features, by name; `Inf`
+#'   shows all.
 #' @param dims (`integer`) The image's height and width, and perhaps its number of channels, which
 #'   follow one another in the columns. Their product is the number of features.
 #' @param byrow (`logical(1)`) Whether the columns run along the image's rows, as in MNIST's files,
@@ -39,7 +40,10 @@ autoplot.featsift_selection <- function(object, ..., type = NULL, top_n = NULL, 
   check_result(
     object, "featsift_selection", "a selector", c("feature", "score", "rank", "selected")
   )
-  top_n <- check_count(top_n, allow_null = TRUE)
+  if (nrow(object) == 0) {
+    stop_featsift("argument", "{.arg object} has no rows left to plot.")
+  }
+  top_n <- check_count(if (identical(top_n, Inf)) nrow(object) else top_n, allow_null = TRUE)
   data <- as.data.frame(object)[order(object$rank), ]
   score_name <- attr(object, "score_name") %||% "Score"
   if (type == "pixels") {

@@ -9,30 +9,30 @@ correlated_columns <- function(rows, columns) {
   signals[, rep(seq_len(columns / 10), each = 10)] + stats::rnorm(rows * columns, sd = 0.4)
 }
 
-compare <- function(rows, columns, method, missing = 0) {
-  case <- sprintf("cluster, %d x %d, %s%s", rows, columns, method, if (missing > 0) ", NA" else "")
-  if (!is_wanted(case)) {
-    return(invisible())
-  }
-  x <- correlated_columns(rows, columns)
-  x[sample(length(x), missing * length(x))] <- NA
-  use <- if (missing > 0) "pairwise.complete.obs" else "everything"
+cases <- list(
+  `100 x 2,000, Pearson` = list(rows = 100, method = "pearson", missing = 0),
+  `1,000 x 2,000, Pearson` = list(rows = 1000, method = "pearson", missing = 0),
+  `1,000 x 2,000, Spearman` = list(rows = 1000, method = "spearman", missing = 0),
+  `200 x 2,000, Pearson, 5% NA` = list(rows = 200, method = "pearson", missing = 0.05)
+)
+
+for (name in Filter(is_wanted, names(cases))) {
+  method <- cases[[name]]$method
+  x <- correlated_columns(cases[[name]]$rows, 2000)
+  x[sample(length(x), cases[[name]]$missing * length(x))] <- NA
+  use <- if (anyNA(x)) "pairwise.complete.obs" else "everything"
   base <- function() {
     distances <- stats::as.dist(1 - abs(stats::cor(x, method = method, use = use)))
     stats::cutree(stats::hclust(distances), h = 0.3)
   }
   ours <- time_call(function() cluster_features(x, method = method, threads = threads), budget = 1)
-  report(case, ours, c(`cor + hclust` = time_call(base, budget = 1)), "1x")
+  report(paste("cluster,", name), ours, c(`cor + hclust` = time_call(base, budget = 1)), "1x")
 }
 
-compare(100, 2000, "pearson")
-compare(1000, 2000, "pearson")
-compare(1000, 2000, "spearman")
-compare(200, 2000, "pearson", missing = 0.05)
-
-if (is_wanted("10000 columns")) {
+if (is_wanted("largest")) {
   x <- correlated_columns(500, 10000)
   before <- sum(gc(reset = TRUE)[, 2])
   seconds <- system.time(cluster_features(x, threads = threads))[["elapsed"]]
-  cat(sprintf("cluster, 500 x 10000: %.1f s, %.0f MB on R's heap\n", seconds, sum(gc()[, 6]) - before))
+  peak <- sum(gc()[, 6]) - before
+  cat(sprintf("cluster, 500 x 10,000: %.1f s, %.0f MB on R's heap\n", seconds, peak))
 }

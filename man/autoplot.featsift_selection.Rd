@@ -24,7 +24,8 @@ it.
 one standard error and the chosen size.
 }}
 
-\item{top_n}{(\code{NULL} or \code{integer(1)}) Show this many of the best features, by name.}
+\item{top_n}{(\code{NULL} or \code{integer(1)}) Show this many of the best features, by name; \code{Inf}
+shows all.}
 
 \item{dims}{(\code{integer}) The image's height and width, and perhaps its number of channels, which
 follow one another in the columns. Their product is the number of features.}

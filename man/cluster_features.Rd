@@ -38,7 +38,7 @@ it as any list. Its attribute \code{tree} is the \code{\link[stats:hclust]{stats
 \description{
 Correlated features stand in for each other, so each looks weak when it is shuffled alone. This
 finds such groups by hierarchical clustering on 1 - |correlation|, for the \code{groups} argument of
-\code{permutation_importance()}.
+\code{\link[=permutation_importance]{permutation_importance()}}.
 }
 \details{
 A number and an unordered factor are compared by the correlation ratio, and two such factors by
@@ -54,7 +54,7 @@ matrix column are clustered one by one, and each group names the whole column.
 }
 \section{Limits}{
 
-At most 20,000 columns. Memory is about 8 bytes times the square of the columns, so 0.8 GB for
+At most 20,000 columns. Memory is about 12 bytes times the square of the columns, so 1.2 GB for
 10,000, and Spearman's correlation also holds the ranks of \code{x}. The last step, \code{\link[stats:hclust]{stats::hclust()}},
 cannot be interrupted and takes seconds at that size. Infinite values are an error with
 \code{method = "pearson"}.

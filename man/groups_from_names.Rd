@@ -13,7 +13,7 @@ groups_from_names(x, pattern)
 }
 \value{
 A named list of character vectors of column names, in column order, for the \code{groups}
-argument of \code{permutation_importance()}. A group is named after what is left of the names or,
+argument of \code{\link[=permutation_importance]{permutation_importance()}}. A group is named after what is left of the names or,
 where nothing is, after its first member.
 }
 \description{

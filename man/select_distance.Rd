@@ -42,7 +42,7 @@ and 1 otherwise. Each feature's missing values are left out.
 A feature that is constant within classes and differs between them scores 0, and noise scores
 near 1. A feature that is constant, or present in one class only, scores \code{NA}, ranks last and is
 never selected. Features are scored one at a time, so the score sees neither redundancy nor
-interactions: \code{\link[=select_hybrid]{select_hybrid()}} finds how many to keep, and \code{select_boruta()} sees interactions.
+interactions: \code{\link[=select_hybrid]{select_hybrid()}} finds how many to keep, and \code{\link[=select_boruta]{select_boruta()}} sees interactions.
 }
 \section{Features}{
 

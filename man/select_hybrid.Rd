@@ -35,7 +35,7 @@ is missing are left out, and so is a column of \code{x} that repeats it.}
 which for a factor is the correlation ratio.
 \item A \verb{function(x, y)} that returns one number per column, larger is better, or one of the
 results below. It is run inside each fold.
-\item A result of a selector or of \code{permutation_importance()} (its first metric). It is the same in
+\item A result of a selector or of \code{\link[=permutation_importance]{permutation_importance()}} (its first metric). It is the same in
 every fold, so make it from other rows. Features that it lacks come last.
 }}
 

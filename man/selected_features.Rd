@@ -7,7 +7,7 @@
 selected_features(result, ..., tentative = FALSE)
 }
 \arguments{
-\item{result}{A result of a \verb{select_*()} function or of \code{permutation_importance()}. Its rows may
+\item{result}{A result of a \verb{select_*()} function or of \code{\link[=permutation_importance]{permutation_importance()}}. Its rows may
 have been filtered or reordered.}
 
 \item{...}{Must be empty.}

@@ -54,7 +54,8 @@ test_that("factors are compared by the correlation ratio and Cramer's V, less ch
 test_that("copies join, and noise, constants, IDs and strangers stay alone", {
   withr::local_seed(3)
   x <- data.frame(
-    a = stats::rnorm(100), many = factor(sample(60, 100, TRUE)), more = factor(sample(60, 100, TRUE)),
+    a = stats::rnorm(100),
+    many = factor(sample(60, 100, TRUE)), more = factor(sample(60, 100, TRUE)),
     one = 1, two = 2, empty = NA, id = paste0("r", 1:100),
     early = c(stats::rnorm(51), rep(NA, 49)), late = c(rep(NA, 49), stats::rnorm(51))
   )

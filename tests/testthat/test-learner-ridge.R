@@ -5,7 +5,8 @@ expect_same_path <- function(x, y, ..., penalty = 1, standardize = TRUE, toleran
   }
   ours <- path(learner_ridge(penalty = penalty, standardize = standardize))
   testthat::expect_gt(length(unique(ours$estimate)), 1)
-  testthat::expect_equal(ours, path(naive_ridge(penalty, standardize)), tolerance = tolerance)
+  refitted <- path(naive_ridge(penalty, standardize)) # nolint: object_usage_linter.
+  testthat::expect_equal(ours, refitted, tolerance = tolerance)
 }
 
 test_that("the path equals refitting on awkward columns", {

@@ -32,10 +32,11 @@ test_that("every plot draws quietly, even with little to show", {
   withr::local_pdf(NULL)
   unscored <- select_distance(cbind(iris, constant = 1), "Species")
   plots <- list(
-    autoplot(unscored), autoplot(unscored[5, ]), autoplot(unscored[0, ]),
+    autoplot(unscored), autoplot(unscored[5, ]), autoplot(unscored, top_n = Inf),
     autoplot(select_variance(matrix(0, 2, 4)), dims = c(2, 2))
   )
   for (plot in plots) {
     expect_silent(print(plot))
   }
+  expect_error(autoplot(unscored[0, ]), "no rows", class = "featsift_error_argument")
 })

@@ -1,10 +1,12 @@
-skip_if_not_installed("recipes")
+# Loading recipes looks up the time zone, which warns on some systems.
+withr::with_envvar(c(TZ = "UTC"), skip_if_not_installed("recipes"))
 
 noisy_iris <- withr::with_seed(1, cbind(iris, `noise (a)` = stats::rnorm(150), constant = 1))
 
 sift_recipe <- function(..., data = noisy_iris) {
   roles <- ifelse(names(data) == "Species", "outcome", "predictor")
-  step_sift(recipes::recipe(data, vars = names(data), roles = roles), recipes::all_predictors(), ...)
+  recipe <- recipes::recipe(data, vars = names(data), roles = roles)
+  step_sift(recipe, recipes::all_predictors(), ...)
 }
 
 kept_by <- function(recipe) {
@@ -49,9 +51,7 @@ test_that("the outcome can be named, and is never removed", {
   recipe <- recipes::recipe(~., data = iris)
   name <- "Species"
   for (outcome in list("Species", quote(Species), quote(name))) {
-    named <- rlang::inject(
-      step_sift(recipe, dplyr::everything(), method = "distance", outcome = !!outcome, num_terms = 1)
-    )
+    named <- step_sift(recipe, 1:5, method = "distance", outcome = !!outcome, num_terms = 1)
     expect_named(recipes::bake(recipes::prep(named), NULL), c("Petal.Length", "Species"))
   }
   expect_error(recipes::prep(step_sift(recipe, Petal.Width, method = "hybrid")), "one outcome")
@@ -59,7 +59,11 @@ test_that("the outcome can be named, and is never removed", {
 
 test_that("it prints, tidies and declares itself before and after training", {
   recipe <- sift_recipe(method = "variance", id = "sift")
-  shown <- function(x) paste(c(cli::cli_fmt(output <- utils::capture.output(x)), output), collapse = "")
+  shown <- function(x) {
+    # Older versions of recipes print to the output, and newer ones through cli.
+    messages <- cli::cli_fmt(output <- utils::capture.output(x))
+    paste(c(messages, output), collapse = "")
+  }
   expect_match(shown(recipe), "Feature selection by variance on")
   expect_match(shown(recipes::prep(recipe)), "removed.*constant")
   expect_equal(recipes::tidy(recipe, 1)$terms, "recipes::all_predictors()")
@@ -80,9 +84,10 @@ test_that("Boruta gets the recipe's case weights", {
   options <- list(importance = importance_glm(), rounds = 12, tentative = TRUE)
   recipe <- recipes::recipe(Species ~ ., data) |>
     step_sift(recipes::all_predictors(), method = "boruta", options = options)
-  expected <- withr::with_seed(1, {
-    select_boruta(iris, "Species", importance = importance_glm(), rounds = 12, weights = rep(1:3, 50))
-  })
+  expected <- withr::with_seed(1, select_boruta(
+    iris, "Species",
+    importance = importance_glm(), rounds = 12, weights = rep(1:3, 50)
+  ))
   table <- recipes::tidy(withr::with_seed(1, recipes::prep(recipe)), 1)
   expect_equal(table$score, expected$score)
   expect_equal(table$terms[table$selected], selected_features(expected, tentative = TRUE))
