@@ -1,4 +1,4 @@
-# False finds and power of both shadow rules, beside the Boruta package on its default engine.
+# False finds and power of both shadow rules and of importance_glm(), beside the Boruta package.
 # Cases are "<scenario> <method>", such as "noise all" or "xor Boruta". Every method sees the same
 # data sets; the slow peer sees only the first few.
 
@@ -35,6 +35,9 @@ methods <- list(
   undropped = function(x, y) {
     selected_features(select_boruta(x, y, shadows = "undropped", threads = threads))
   },
+  glm = function(x, y) {
+    selected_features(select_boruta(x, y, importance = importance_glm(), threads = threads))
+  },
   Boruta = function(x, y) Boruta::getSelectedAttributes(Boruta::Boruta(x, y, threads = threads))
 )
 
@@ -54,10 +57,12 @@ simulate <- function(scenario, method, data_sets) {
   ))
 }
 
+own_data_sets <- c(noise = 200, weak = 50, blocks = 50, xor = 50)
+peer_data_sets <- c(noise = 20, weak = 20, blocks = 5, xor = 5)
+
 for (scenario in names(scenarios)) {
   for (method in names(methods)) {
-    sizes <- if (scenario == "noise") c(ours = 200, peer = 20) else c(ours = 50, peer = 10)
-    data_sets <- sizes[[if (method == "Boruta") "peer" else "ours"]]
+    data_sets <- (if (method == "Boruta") peer_data_sets else own_data_sets)[[scenario]]
     if (is_wanted(paste(scenario, method))) simulate(scenario, method, data_sets)
   }
 }

@@ -1,7 +1,6 @@
 #include "forest/split.h"
 
 #include <algorithm>
-#include <type_traits>
 
 #include "base/simd.h"
 #include "forest/split_kernels.h"
@@ -23,48 +22,66 @@ bool pairs_are_cheaper(const SplitTarget& target, int bins) {
          pairs + size * per_threshold < static_cast<std::size_t>(bins) * per_threshold + 4 * size;
 }
 
+// Each kernel is compiled on its own, which leaves it all the registers.
+template <typename Floats, typename Kernel>
+void run_kernel(const Kernel& kernel) {
+#if FEATSIFT_HAS_AVX2
+  if constexpr (kWidth<Floats> == kLanes) return run_with_avx2(kernel);
+#endif
+  kernel();
+}
+
+// Scores the first `lanes` of `columns`, which belong to the eight candidates at `group`. The
+// method is chosen for the whole group, so that rounding is the same at either vector width.
 template <Task kTask, typename Floats>
-__attribute__((flatten)) Split find_split(const SplitTarget& target, const CodedColumn* candidates,
-                                          std::size_t count, Cell* histograms, Cell* left_sums,
-                                          Workers& workers) {
+void score_lanes(const SplitTarget& target, const CodedColumn* group, const CodedColumn* columns,
+                 std::size_t lanes, Cell* histograms, Cell* left_sums, LaneScores& scores) {
+  int bins = 0;
+  std::uint32_t strides = 0;
+  for (std::size_t lane = 0; lane < kLanes; ++lane) {
+    bins = std::max(bins, group[lane].bins);
+    strides |= group[lane].stride;
+  }
+  if (pairs_are_cheaper<kTask>(target, bins)) {
+    run_kernel<Floats>([&] { compare_pairs<kTask, Floats>(target, columns, left_sums, scores); });
+    return;
+  }
+  const std::size_t passes = kTask == Task::kRegression ? 1 : target.channels.size();
+  for (std::size_t channel = 0; channel < passes; ++channel) {
+    Cell* histogram = histograms + channel * kHistogramCells;
+    if (strides > 1) {
+      fill_histograms<kTask, kWidth<Floats>, true>(target, channel, columns, histogram);
+    } else if (lanes <= kLanes / 2) {
+      fill_histograms<kTask, kLanes / 2, false>(target, channel, columns, histogram);
+    } else {
+      fill_histograms<kTask, kWidth<Floats>, false>(target, channel, columns, histogram);
+    }
+  }
+  run_kernel<Floats>(
+      [&] { scan_histograms<kTask, Floats>(target, histograms, bins, left_sums, scores); });
+}
+
+template <typename Floats>
+Split find_split(const SplitTarget& target, const CodedColumn* candidates, std::size_t count,
+                 Cell* histograms, Cell* left_sums, Workers& workers) {
+  auto score = score_lanes<Task::kManyClasses, Floats>;
+  if (target.channels.size() == 2) score = score_lanes<Task::kTwoClasses, Floats>;
+  if (target.is_regression) score = score_lanes<Task::kRegression, Floats>;
   Split best;
-  float best_gain = -1;
+  std::int32_t best_gain = -1;
   for (std::size_t start = 0; start < count; start += kWidth<Floats>) {
+    if (target.size > kMostUncheckedRows) workers.checkpoint();
     const CodedColumn* columns = candidates + start;
     const std::size_t lanes = std::min(kWidth<Floats>, count - start);
-    // Taken over all eight, so that the method and its rounding are the same at either width.
-    const CodedColumn* group = columns - start % kLanes;
-    int bins = 0;
-    for (std::size_t lane = 0; lane < kLanes; ++lane) bins = std::max(bins, group[lane].bins);
-
-    if (target.size > kMostUncheckedRows) workers.checkpoint();
-    Leaders<kTask, Floats> leaders(target);
-    if (pairs_are_cheaper<kTask>(target, bins)) {
-      compare_pairs(target, columns, left_sums, leaders);
-    } else {
-      const std::size_t passes = kTask == Task::kRegression ? 1 : leaders.count;
-      for (std::size_t channel = 0; channel < passes; ++channel) {
-        Cell* histogram = histograms + channel * kHistogramCells;
-        if (lanes <= kLanes / 2) {
-          fill_histograms<kTask, kLanes / 2>(target, channel, columns, histogram);
-        } else {
-          fill_histograms<kTask, kWidth<Floats>>(target, channel, columns, histogram);
-        }
-      }
-      scan_histograms(histograms, bins, left_sums, leaders);
-    }
-
-    Cell gains;
-    Cell thresholds;
-    store(leaders.gains, gains);
-    store(leaders.thresholds, thresholds);
+    LaneScores scores;
+    score(target, columns - start % kLanes, columns, lanes, histograms, left_sums, scores);
     std::size_t winner = kLanes;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-      winner = gains.lanes[lane] > best_gain ? lane : winner;
-      best_gain = std::max(best_gain, gains.lanes[lane]);
+      winner = scores.gain_bits[lane] > best_gain ? lane : winner;
+      best_gain = std::max(best_gain, scores.gain_bits[lane]);
     }
     if (winner < kLanes) {
-      best = {static_cast<int>(start + winner), static_cast<int>(thresholds.lanes[winner])};
+      best = {static_cast<int>(start + winner), static_cast<int>(scores.thresholds.lanes[winner])};
     }
   }
   return best;
@@ -79,29 +96,11 @@ SplitFinder::SplitFinder(std::size_t most_channels, Workers& workers)
 
 Split SplitFinder::find(const SplitTarget& target, const CodedColumn* candidates,
                         std::size_t count) {
-  Split split;
-  const auto find_with = [&](const auto& zeros) {
-    using Floats = std::decay_t<decltype(zeros)>;
-    const auto find_for = [&](auto task) {
-      split = find_split<decltype(task)::value, Floats>(
-          target, candidates, count, histograms_.data(), left_sums_.data(), workers_);
-    };
-    if (target.is_regression) {
-      find_for(std::integral_constant<Task, Task::kRegression>());
-    } else if (target.channels.size() == 2) {
-      find_for(std::integral_constant<Task, Task::kTwoClasses>());
-    } else {
-      find_for(std::integral_constant<Task, Task::kManyClasses>());
-    }
-  };
+  auto search = find_split<FourFloats>;
 #if FEATSIFT_HAS_AVX2
-  if (cpu_has_avx2()) {
-    run_with_avx2([&] { find_with(EightFloats{}); });
-    return split;
-  }
+  if (cpu_has_avx2()) search = find_split<EightFloats>;
 #endif
-  find_with(FourFloats{});
-  return split;
+  return search(target, candidates, count, histograms_.data(), left_sums_.data(), workers_);
 }
 
 }  // namespace featsift

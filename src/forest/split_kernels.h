@@ -22,6 +22,8 @@ constexpr std::size_t kLanes = SplitFinder::kLanes;
 using EightFloats = float __attribute__((vector_size(sizeof(Cell))));
 using FourFloats = float __attribute__((vector_size(sizeof(Cell) / 2)));
 template <typename Floats>
+using Integers = decltype(Floats{} < Floats{});
+template <typename Floats>
 constexpr std::size_t kWidth = sizeof(Floats) / sizeof(float);
 
 // The spare cells keep the channels' histograms from sharing cache sets.
@@ -41,6 +43,12 @@ void store(const Floats& vector, Cell& cell) {
   std::memcpy(&cell, &vector, sizeof(Floats));
 }
 
+// Each feature's best threshold, and the bits of its gain: negative if it has no split.
+struct LaneScores {
+  Cell thresholds;
+  std::int32_t gain_bits[kLanes];
+};
+
 // The best threshold so far of each feature in a vector.
 template <Task kTask, typename Floats>
 struct Leaders {
@@ -54,10 +62,11 @@ struct Leaders {
   // fall in impurity is proportional to the sum over channels of (S W - T L)^2 / (L (W - L)).
   void offer(const Floats& squares, const Floats& left_weight, const Floats& threshold) {
     const Floats balance = left_weight * (weight - left_weight);
-    // An empty side gives 0 / 0, which loses every comparison.
-    const Floats gain = (balance > 0.0F ? squares : 0.0F) / (balance > 0.0F ? balance : 0.0F);
-    thresholds = gain > gains ? threshold : thresholds;
-    gains = gains < gain ? gain : gains;
+    const Floats gain = balance > 0.0F ? squares / balance : -1.0F;
+    // Floats that are not negative rank as their bits do, and an integer maximum is quicker.
+    const auto bits = reinterpret_cast<Integers<Floats>>(gain);
+    thresholds = bits > gain_bits ? threshold : thresholds;
+    gain_bits = bits < gain_bits ? gain_bits : bits;
   }
 
   // Of two channels, the second adds nothing to the ranking.
@@ -78,11 +87,16 @@ struct Leaders {
     offer(squares, left_weight, threshold);
   }
 
+  void write(LaneScores& scores) const {
+    store(thresholds, scores.thresholds);
+    std::memcpy(scores.gain_bits, &gain_bits, sizeof(gain_bits));
+  }
+
   const Channel* channels;
   std::size_t count;
   float weight;
   float first_total;
-  Floats gains = Floats{} - 1.0F;
+  Integers<Floats> gain_bits = Integers<Floats>{} - 1;
   Floats thresholds = {};
 };
 
@@ -93,9 +107,9 @@ inline void unroll(std::index_sequence<kIndices...> /*indices*/, const Step& ste
 }
 
 // Adds a channel's rows to the first `kUsed` histograms. Regression fills both channels at once.
-template <Task kTask, std::size_t kUsed>
-void fill_histograms(const SplitTarget& target, std::size_t channel, const CodedColumn* columns,
-                     Cell* histogram) {
+template <Task kTask, std::size_t kUsed, bool kAnyStride>
+__attribute__((flatten)) void fill_histograms(const SplitTarget& target, std::size_t channel,
+                                              const CodedColumn* columns, Cell* histogram) {
   constexpr std::make_index_sequence<kUsed> kEachLane;
   CodedColumn codes[kUsed];
   unroll(kEachLane, [&](auto lane) { codes[lane] = columns[lane]; });
@@ -108,7 +122,8 @@ void fill_histograms(const SplitTarget& target, std::size_t channel, const Coded
     const float weight = weights[at];
     // All codes are read first: bytes may alias the histograms, so the compiler can't reorder them.
     std::size_t bins[kUsed];
-    unroll(kEachLane, [&](auto lane) { bins[lane] = codes[lane][row]; });
+    unroll(kEachLane,
+           [&](auto lane) { bins[lane] = kAnyStride ? codes[lane][row] : codes[lane].codes[row]; });
     unroll(kEachLane, [&](auto lane) {
       Cell* cell = histogram + bins[lane];
       cell->lanes[lane] += value;
@@ -119,7 +134,9 @@ void fill_histograms(const SplitTarget& target, std::size_t channel, const Coded
 
 // Tries every bin as the threshold, and leaves the histograms at zero.
 template <Task kTask, typename Floats>
-void scan_histograms(Cell* histograms, int bins, Cell* left_sums, Leaders<kTask, Floats>& leaders) {
+__attribute__((flatten)) void scan_histograms(const SplitTarget& target, Cell* histograms, int bins,
+                                              Cell* left_sums, LaneScores& scores) {
+  Leaders<kTask, Floats> leaders(target);
   const auto take = [](Cell& cell, Floats& taken) {
     load(cell, taken);
     store(Floats{}, cell);
@@ -148,6 +165,7 @@ void scan_histograms(Cell* histograms, int bins, Cell* left_sums, Leaders<kTask,
       leaders.offer_two(first, second, threshold);
     }
   }
+  leaders.write(scores);
 }
 
 // A channel's left sums for four thresholds, written `stride` cells apart.
@@ -161,7 +179,7 @@ void sum_left_of(const Channel& channel, const Cell* codes, const Cell* threshol
   for (std::size_t row = channel.begin; row < channel.end; ++row) {
     Floats code;
     load(codes[row], code);
-    const Floats value = channel.values[row] - Floats{};
+    const Floats value = Floats{} + channel.values[row];
     unroll(kEachThreshold,
            [&](std::size_t at) { totals[at] += code <= limits[at] ? value : 0.0F; });
   }
@@ -171,15 +189,15 @@ void sum_left_of(const Channel& channel, const Cell* codes, const Cell* threshol
 template <typename Floats, std::size_t... kEach>
 void gather_row(const CodedColumn* columns, std::size_t row, Cell& cell,
                 std::index_sequence<kEach...> /*lanes*/) {
-  using Integers = decltype(Floats{} < Floats{});
-  const Integers codes = {columns[kEach][row]...};
+  const Integers<Floats> codes = {columns[kEach][row]...};
   store(__builtin_convertvector(codes, Floats), cell);
 }
 
 // In a small node, comparing every row with every other costs less than visiting every bin.
 template <Task kTask, typename Floats>
-void compare_pairs(const SplitTarget& target, const CodedColumn* columns, Cell* left_sums,
-                   Leaders<kTask, Floats>& leaders) {
+__attribute__((flatten)) void compare_pairs(const SplitTarget& target, const CodedColumn* columns,
+                                            Cell* left_sums, LaneScores& scores) {
+  Leaders<kTask, Floats> leaders(target);
   Cell codes[kMostPairedRows + kThresholdsPerPass];
   const std::size_t size = target.size;
   for (std::size_t at = 0; at < size; ++at) {
@@ -213,6 +231,7 @@ void compare_pairs(const SplitTarget& target, const CodedColumn* columns, Cell* 
       }
     }
   }
+  leaders.write(scores);
 }
 
 }  // namespace featsift::split_kernels
