@@ -24,12 +24,13 @@ yardstick_metric <- function(fn, name) {
   new_metric(name, attr(fn, "direction"), type, function(truth, estimate, weights, event) {
     estimates <- as.data.frame(estimate)
     names(estimates) <- paste0("estimate_", seq_along(estimates))
-    data <- cbind(estimates, truth = truth)
+    # yardstick takes the first level as the event, and not all its metrics heed `event_level`.
+    event_first <- function(values) {
+      if (is.factor(values)) factor(values, union(event, levels(values))) else values
+    }
+    data <- as.data.frame(lapply(c(estimates, list(truth = truth)), event_first))
     data$weights <- weights
-    options <- c(
-      if (!is.null(weights)) list(case_weights = quote(weights)),
-      if (type != "numeric" && identical(event, levels(truth)[2])) list(event_level = "second")
-    )
+    options <- if (!is.null(weights)) list(case_weights = quote(weights))
     rlang::inject(fn(data, "truth", !!!rlang::syms(names(estimates)), !!!options))$.estimate
   })
 }

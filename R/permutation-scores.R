@@ -105,8 +105,15 @@ twin_rows <- function(x, columns, strata) {
   rows <- seq_len(nrow(x))
   ids <- if (length(strata) > 0) strata else integer(nrow(x))
   for (column in columns) {
-    values <- if (is.array(x)) x[(column - 1) * nrow(x) + rows] else pull_column(x, column)
-    ids <- distinct_ids(list(ids, unname(values)))
+    keys <- if (is_sparse(x)) {
+      # A stored 0 is not an absent entry to every model.
+      stored <- seq_len(x@p[[column + 1]] - x@p[[column]]) + x@p[[column]]
+      places <- x@i[stored] + 1L
+      list(replace(logical(nrow(x)), places, TRUE), replace(double(nrow(x)), places, x@x[stored]))
+    } else {
+      list(unname(if (is.array(x)) x[(column - 1) * nrow(x) + rows] else pull_column(x, column)))
+    }
+    ids <- distinct_ids(c(list(ids), keys))
     if (max(ids) == nrow(x)) {
       break
     }

@@ -3,3 +3,4 @@ withr::local_envvar(
   RCPP_PARALLEL_NUM_THREADS = "2", OMP_THREAD_LIMIT = "2",
   .local_envir = testthat::teardown_env()
 )
+withr::local_options(cli.progress_show_after = Inf, .local_envir = testthat::teardown_env())

@@ -22,7 +22,8 @@ test_that("every metric matches its formula, repeat by repeat, with and without 
         permuted <- naive_permuted(case[[1]], toy$x, case[[2]], c("a", "c"), orders, metric, w)
         expect_equal(ours$baseline, rep(baseline, 3))
         expect_equal(ours$permuted, permuted)
-        expect_equal(ours$importance, abs(permuted - baseline))
+        sign <- if (metric %in% c("r2", "accuracy", "roc_auc")) -1 else 1
+        expect_equal(ours$importance, sign * (permuted - baseline))
       }
     }
   }
@@ -80,9 +81,11 @@ test_that("yardstick metrics and sets agree with the built-in ones", {
     run <- function(metrics, ...) {
       seeded_importance(case[[1]], toy$x, case[[2]], predict_fn = call_it, metrics = metrics, times = 2, ...)
     }
-    theirs <- run(set, weights = toy$w)
+    theirs <- run(set)
     expect_equal(unique(theirs$metric), c("mn_log_loss", "brier_class", "f_meas"))
-    expect_equal(theirs$permuted[1:8], run(c("log_loss", "brier"), weights = toy$w)$permuted)
+    expect_equal(theirs$permuted[1:8], run(c("log_loss", "brier"))$permuted)
+    weighted <- run(yardstick::mn_log_loss, weights = toy$w)
+    expect_equal(weighted$permuted, run("log_loss", weights = toy$w)$permuted)
     expect_equal(run(yardstick::roc_auc)[-c(5, 6)], run("roc_auc")[-c(5, 6)], ignore_attr = TRUE)
   }
   bias <- seeded_importance(toy$numbers, toy$x, toy$y, predict_fn = call_it, metrics = yardstick::mpe, times = 1)

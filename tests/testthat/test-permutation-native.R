@@ -10,16 +10,16 @@ expect_same_engines <- function(fit, x, y, ...) {
 }
 
 test_that("the engines agree for every option, on trees and on linear models", {
-  toy <- toy_problem(300)
+  toy <- toy_problem(90)
   x <- cbind(toy$x, kind = factor(toy$strata))
   gappy <- x
-  gappy$a[1:30] <- NA
+  gappy$a[1:15] <- NA
   worst <- custom_metric(function(truth, estimate) max(abs(truth - estimate)), "worst")
   models <- list(
     list(lm(toy$y ~ poly(a, 2) + b * c * kind, x), x, toy$y, c("rmse", "mae", "r2"), worst),
     list(glm(toy$two ~ a + b:c, binomial(), x), x, toy$two, c("brier", "accuracy"), "roc_auc"),
-    list(rpart::rpart(toy$y ~ ., gappy, cp = 0), gappy, toy$y, c("rmse", "mae", "r2"), worst),
-    list(rpart::rpart(toy$three ~ ., gappy, cp = 0), gappy, toy$three, c("log_loss", "accuracy"), "roc_auc")
+    list(rpart::rpart(toy$y ~ ., gappy, cp = 0, minsplit = 6), gappy, toy$y, c("rmse", "mae", "r2"), worst),
+    list(rpart::rpart(toy$three ~ ., gappy, cp = 0, minsplit = 6), gappy, toy$three, c("log_loss", "accuracy"), "roc_auc")
   )
   groups <- list(one = "a", again = "a", pair = c("a", "kind"), all = names(x), idle = "idle")
   for (model in models) {

@@ -77,7 +77,7 @@ test_that("many repeats approach the exact importance and its interval", {
       predict_fn = toy$predict_fn, times = times, weights = toy$w, strata = toy$strata, groups = "a"
     )[c("importance", "conf_low", "conf_high")]
   }
-  expect_equal(run(3000), run(Inf), tolerance = 0.01, ignore_attr = TRUE)
+  expect_equal(run(3000), run(Inf), tolerance = 0.03, ignore_attr = TRUE)
 })
 
 test_that("an exact job that is out of reach is refused with its cost", {

@@ -1,0 +1,72 @@
+# The steps of .ci/run. Each starts in a fresh copy of the package, beside an empty `library`.
+
+step_old_tests() { FEATSIFT_TEST_LOG=$work/old_tests.rds old_r Rscript tools/test.R; }
+step_new_tests() { FEATSIFT_TEST_LOG=$work/new_tests.rds new_r Rscript tools/test.R; }
+
+cpp_files() { find src -name "$1" ! -name RcppExports.cpp | sort; }
+
+step_lint() {
+  clang-format --dry-run --Werror $(cpp_files '*.cpp') $(cpp_files '*.h')
+  new_r actionlint .github/workflows/*.yaml
+  # Generated files are up to date. Their generators' versions may differ, so only lists count.
+  cp -r . ../committed
+  new_r Rscript tools/generate.R
+  for file in NAMESPACE src/Makevars src/Makevars.win; do diff "../committed/$file" "$file"; done
+  diff <(ls ../committed/man) <(ls man)
+  new_r R CMD INSTALL --clean --no-docs -l ../library .
+  R_LIBS=$PWD/../library new_r Rscript .ci/lint.R
+}
+
+step_types() {
+  local flags=(-std=c++17 -I. -DNDEBUG -Wall -Wextra -Wpedantic -Wshadow -Werror)
+  for folder in $(Rscript -e 'cat(R.home("include"), sapply(
+    c("Rcpp", "RcppArmadillo", "RcppParallel"), function(name) system.file("include", package = name)))'); do
+    flags+=(-isystem "$folder")
+  done
+  local files
+  files=$(cpp_files '*.cpp' | cut -d / -f 2-)
+  cd src
+  xargs -P 2 -I {} g++ -fsyntax-only "${flags[@]}" {} <<<"$files"
+  xargs -P 2 -I {} clang-tidy --quiet {} -- "${flags[@]}" <<<"$files"
+}
+
+# FEATSIFT_SANITIZE_FILTER=. runs every test under the sanitizers, and not only the kernels' own.
+step_sanitizers() {
+  local sanitize="-fsanitize=address,undefined -fno-sanitize-recover=all"
+  printf '%s\n' "CXX17 = ccache g++ $sanitize" "CXX17FLAGS = -O1 -D_GLIBCXX_ASSERTIONS" >../Makevars
+  MAKEFLAGS=-j2 R_MAKEVARS_USER=$PWD/../Makevars R CMD INSTALL --no-docs --no-test-load -l ../library .
+  # TBB trips the sanitizers by itself, so this also covers RcppParallel's other back end.
+  LD_PRELOAD="$(g++ -print-file-name=libasan.so) $(g++ -print-file-name=libstdc++.so)" \
+    ASAN_OPTIONS=detect_leaks=0 RCPP_PARALLEL_BACKEND=tinythread \
+    R_LIBS=$PWD/../library:$cache/old-library Rscript .ci/sanitize.R
+}
+
+step_check() {
+  cd ..
+  new_r R CMD build featsift
+  # What needs the network, or LaTeX, is left out.
+  _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
+    _R_CHECK_COMPILATION_FLAGS_KNOWN_=-march=nocona FEATSIFT_DATA=none \
+    new_r R CMD check --as-cran --no-manual featsift_*.tar.gz
+  grep -qx 'Status: OK' featsift.Rcheck/00check.log
+  cp featsift_*.tar.gz "$work"
+}
+
+# As users install it, outside the checkout. It takes the tarball from the `check` step.
+step_installs() {
+  git init -q . && git add -A
+  git -c user.name="$(git -C "$root" log -1 --format=%an)" \
+    -c user.email="$(git -C "$root" log -1 --format=%ae)" commit -q -m "Copy to install from"
+  mkdir ../from-git ../from-tarball
+  cd ..
+  R_LIBS=$PWD/from-git new_r Rscript -e \
+    'remotes::install_git(paste0("file://", normalizePath("featsift")), upgrade = "never", git = "external")'
+  new_r R CMD INSTALL -l from-tarball "$work"/featsift_*.tar.gz
+  for library in from-git from-tarball; do
+    R_LIBS=$PWD/$library new_r Rscript featsift/.ci/installed.R "$PWD/$library"
+  done
+  cd featsift
+  R_LIBS=$PWD/../library new_r Rscript tools/demo.R
+  R_LIBS=$PWD/../library new_r Rscript tools/demo.R "$FEATSIFT_DATA/Battery_RUL.csv.gz" RUL
+  test -s featsift-demo.png
+}
