@@ -56,3 +56,11 @@ test_that("labels follow the forest's cutoffs", {
   scores <- adapter_predict(fit, d$x) %*% model_adapter(fit, 1L, d$x)$decision
   expect_equal(colnames(scores)[max.col(scores, "first")], as.character(predict(fit, d$x)))
 })
+
+test_that("text columns and incomplete rows reach the native engine", {
+  x <- transform(d$x, colour = as.character(colour))
+  fit <- fit_forest(x, d$number)
+  x <- with_missing(x)
+  result <- suppressMessages(expect_engines_agree(fit, x, d$number, times = 2, batch_size = 20))
+  expect_gt(result$importance[result$feature == "colour"], 0)
+})
