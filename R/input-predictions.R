@@ -115,25 +115,3 @@ stop_changed_form <- function(prediction) {
     i = "{.arg predict_fn} must return the same columns for any rows."
   ))
 }
-
-#' Whether a network's outputs are logits: it is a classifier, and they are no probabilities yet
-#' @inheritParams scoring_task
-#' @noRd
-are_logits <- function(prediction, y) {
-  is_classifier <- is_classification(y, prediction, wants_classes = all(y %in% 0:1))
-  is_share <- all(prediction >= 0 & prediction <= 1) &&
-    (NCOL(prediction) == 1 || all(abs(rowSums(prediction) - 1) < 1e-2))
-  is_classifier && !is_share
-}
-
-#' Probabilities from logits: the logistic function of one column, or the softmax of several
-#' @inheritParams scoring_task
-#' @noRd
-from_logits <- function(prediction) {
-  if (NCOL(prediction) == 1) {
-    return(stats::plogis(prediction))
-  }
-  largest <- prediction[cbind(seq_len(nrow(prediction)), max.col(prediction, "first"))]
-  odds <- exp(prediction - largest)
-  odds / rowSums(odds)
-}

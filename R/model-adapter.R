@@ -1,7 +1,10 @@
 #' Describe how to call a model, and how to read it
 #'
 #' Each `model-<package>.R` file makes these, and is the only code that knows that package's
-#' objects. `model_adapter()` picks one by the model's class.
+#' objects. `model_adapter()` picks one by the model's class. An adapter may add two functions:
+#' * `revise(prediction, y)` returns a better adapter once the predictions have been seen, or `NULL`.
+#' * `predict_shuffles(object, x, donors, columns, batch_size)` builds and predicts a stack of
+#'   shuffles of an array itself, where converting each batch would cost more than the model.
 #' @param predict (`function(object, new_data)`) Returns a numeric vector or matrix for regression.
 #'   For classes it returns a probability matrix with one named column per class or, where the
 #'   model has no probabilities, labels. A model that knows only class codes names its columns
@@ -80,7 +83,7 @@ model_adapter <- function(object, threads, x = NULL, penalty = NULL) {
     workflow = adapter_workflow(object, threads, x),
     train = adapter_caret(object, threads, x),
     Learner = adapter_mlr3(object, threads, x),
-    torch.nn.modules.module.Module = adapter_torch(object, threads)
+    torch.nn.modules.module.Module = adapter_torch(object)
   )
   adapter$packages <- union(package, adapter$packages)
   adapter

@@ -1,11 +1,32 @@
 #' Call a PyTorch module that reticulate holds
 #' @inheritParams model_adapter
+#' @param to_probabilities (`logical(1)`) Whether its outputs are logits.
 #' @noRd
-adapter_torch <- function(object, threads) {
+adapter_torch <- function(object, to_probabilities = FALSE) {
   path <- system.file("python", "forward.py", package = "featsift", mustWork = TRUE)
   forward <- reticulate::py_run_file(path, local = TRUE)$forward
-  predict <- function(object, new_data) {
-    forward(object, if (is.array(new_data)) new_data else as.matrix(new_data))
+  adapter <- new_adapter(
+    function(object, new_data) {
+      batch <- if (is.array(new_data)) new_data else as.matrix(new_data)
+      forward(object, batch, nrow(batch), to_probabilities)
+    },
+    packages = "reticulate", batch_size = 256L
+  )
+  adapter$predict_shuffles <- function(object, x, donors, columns, batch_size) {
+    forward(object, x, batch_size, to_probabilities, matrix(donors, nrow(x)), unname(columns))
   }
-  c(new_adapter(predict, packages = "reticulate", batch_size = 256L), may_give_logits = TRUE)
+  adapter$revise <- function(prediction, y) {
+    if (!to_probabilities && are_logits(prediction, y)) adapter_torch(object, TRUE)
+  }
+  adapter
+}
+
+#' Whether a network's outputs are logits: it is a classifier, and they are no probabilities yet
+#' @inheritParams scoring_task
+#' @noRd
+are_logits <- function(prediction, y) {
+  is_classifier <- is_classification(y, prediction, wants_classes = all(y %in% 0:1))
+  is_share <- all(prediction >= 0 & prediction <= 1) &&
+    (NCOL(prediction) == 1 || all(abs(rowSums(prediction) - 1) < 1e-2))
+  is_classifier && !is_share
 }

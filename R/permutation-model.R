@@ -2,21 +2,24 @@
 #' @inheritParams run_engine
 #' @noRd
 predict_baseline <- function(job) {
+  if (shuffles_itself(job)) {
+    run <- function() job$adapter$predict_shuffles(job$object, job$x, integer(), list(), job$batch_size)
+    return(plain_predictions(call_model(run), nrow(job$x)))
+  }
   # A data.table is copied, so that a predict function cannot change the user's.
   if (nrow(job$x) > (job$batch_size %||% Inf) || inherits(job$x, "data.table")) {
     return(predict_mix(job, new_mixer(job$x), seq_len(nrow(job$x))))
   }
-  read_predictions(job, call_model(job, function() job$x), nrow(job$x))
+  plain_predictions(call_model(function() job$adapter$predict(job$object, job$x)), nrow(job$x))
 }
 
 #' Call the model, and say where it failed
-#' @inheritParams run_engine
-#' @param make_data (`function()`) Returns what the model is given. Held in a variable here, a
-#'   batch would count as kept, and could not be reused.
+#' @param run (`function()`) Makes the call. A batch held in a variable here would count as kept,
+#'   and could not be reused.
 #' @param name (`NULL` or `character(1)`) The feature or group that is shuffled.
 #' @noRd
-call_model <- function(job, make_data, name = NULL) {
-  withCallingHandlers(job$adapter$predict(job$object, make_data()), error = function(cause) {
+call_model <- function(run, name = NULL) {
+  withCallingHandlers(run(), error = function(cause) {
     if (inherits(cause, "featsift_error")) {
       return()
     }
@@ -32,16 +35,8 @@ call_model <- function(job, make_data, name = NULL) {
   })
 }
 
-#' `plain_predictions()`, with a network's logits turned into probabilities
-#' @inheritParams run_engine
-#' @inheritParams plain_predictions
-#' @noRd
-read_predictions <- function(job, prediction, rows) {
-  prediction <- plain_predictions(prediction, rows)
-  if (isTRUE(job$gives_logits)) from_logits(prediction) else prediction
-}
-
 #' Predict rows of which some columns come from donors, in batches of at most `job$batch_size`
+#' @inheritParams run_engine
 #' @inheritParams call_model
 #' @param mix (`function`) From `new_mixer()`.
 #' @param rows,donors (`integer`) One of each per prediction.
@@ -51,8 +46,8 @@ read_predictions <- function(job, prediction, rows) {
 predict_mix <- function(job, mix, rows, donors = rows, columns = list(integer()), name = NULL) {
   predict_batch <- function(rows, donors) {
     sizes <- rep(length(rows) %/% length(columns), length(columns))
-    prediction <- call_model(job, function() mix(rows, donors, sizes, columns), name)
-    read_predictions(job, prediction, length(rows))
+    run <- function() job$adapter$predict(job$object, mix(rows, donors, sizes, columns))
+    plain_predictions(call_model(run, name), length(rows))
   }
   count <- ceiling(length(rows) / (job$batch_size %||% length(rows)))
   if (count == 1) {

@@ -1,6 +1,8 @@
 predict_limits <- list(
   # Small jobs are stacked into one call, up to both of these.
   stack_rows = 2^15, stack_cells = 2^21,
+  # Where the adapter builds the batches itself, only the predictions are stacked.
+  stack_predictions = 2^22,
   # A larger array goes to the model in batches.
   array_cells = 2^22,
   kept_donors = 2^23,
@@ -15,29 +17,43 @@ score_by_predicting <- function(job, threads, progress) {
   repeat {
     prediction <- with_seed(job$model_seed, predict_baseline(job))
     unusable <- is_unusable_row(prediction)
-    if (!any(unusable)) {
+    if (any(unusable)) {
+      job <- drop_unpredictable(job, unusable, threads)
+      next
+    }
+    revised <- if (!is.null(job$adapter$revise)) job$adapter$revise(prediction, job$y)
+    if (is.null(revised)) {
       break
     }
-    job <- drop_unpredictable(job, unusable, threads)
+    job$adapter <- revised
   }
-  job$gives_logits <- isTRUE(job$adapter$may_give_logits) && are_logits(prediction, job$y)
-  job <- settle_task(job, if (job$gives_logits) from_logits(prediction) else prediction)
+  job <- settle_task(job, prediction)
   job$by_row <- predicts_by_row(job)
   if (job$by_row && is.null(job$batch_size) && length(dim(job$x)) > 2) {
     job$batch_size <- max(predict_limits$array_cells %/% length(job$features), 1)
   }
   groups <- job_groups(job, predict_limits$exact_predictions)
-  shared <- job[setdiff(names(job), c("adapter", "groups"))]
+  shared <- job[setdiff(names(job), "groups")]
   shared$process <- Sys.getpid()
   shared$user_functions <- c(job$predict_fn, lapply(job$task$metrics, `[[`, "fn"), recursive = TRUE)
   scores <- map_jobs(groups, predict_groups, shared, threads, progress, job$adapter$packages)
   list(job = job, scores = scores)
 }
 
+#' Whether the job's adapter builds the shuffled batches itself
+#' @inheritParams run_engine
+#' @noRd
+shuffles_itself <- function(job) {
+  !isFALSE(job$by_row) && is.array(job$x) && !is.null(job$adapter$predict_shuffles)
+}
+
 #' How many shuffles go to the model in one call
 #' @inheritParams run_engine
 #' @noRd
 stack_size <- function(job) {
+  if (shuffles_itself(job)) {
+    return(max(predict_limits$stack_predictions %/% length(job$baseline), 1))
+  }
   cells <- if (is_sparse(job$x)) length(job$x@x) + 1 else nrow(job$x) * as.double(length(job$features))
   rows <- min(predict_limits$stack_rows, job$batch_size)
   if (job$by_row) max(min(rows %/% nrow(job$x), predict_limits$stack_cells %/% cells), 1) else 1
@@ -48,9 +64,7 @@ stack_size <- function(job) {
 #' @inheritParams run_engine
 #' @noRd
 predict_groups <- function(groups, job, threads, progress) {
-  if (identical(job$process, Sys.getpid())) {
-    job$adapter <- job_adapter(job, threads)
-  } else {
+  if (!identical(job$process, Sys.getpid())) {
     job$adapter <- arrived_adapter(job, threads)
   }
   collect_scores(job, groups, function(scorer, on_draw) {
@@ -85,15 +99,22 @@ stack_runner <- function(job, groups, scorer, on_draw) {
   rounding <- 16 * .Machine$double.eps * max(abs(job$baseline))
   donors_of <- donor_reader(job, scorer)
   rows <- NULL
-  run_stack <- function(group_of, draw_of) {
-    if (length(rows) != count * length(group_of)) {
+  predict_stack <- function(group_of, donors) {
+    name <- groups[[group_of[[1]]]]$name
+    if (shuffles_itself(job)) {
+      return(call_model(name = name, function() {
+        job$adapter$predict_shuffles(job$object, job$x, donors, columns[group_of], job$batch_size)
+      }))
+    }
+    if (length(rows) != length(donors)) {
       rows <<- rep(seq_len(count), length(group_of))
     }
+    predict_mix(job, mix, rows, donors, columns[group_of], name)
+  }
+  run_stack <- function(group_of, draw_of) {
+    donors <- donors_of(group_of, draw_of)
     estimate <- withCallingHandlers(
-      conform_predictions(predict_mix(
-        job, mix, rows, donors_of(group_of, draw_of), columns[group_of],
-        groups[[group_of[[1]]]]$name
-      ), job$task, length(rows)),
+      conform_predictions(predict_stack(group_of, donors), job$task, length(donors)),
       # One of the stack's groups is at fault: alone, it fails under its own name.
       featsift_error_model = function(cause) {
         if (any(group_of != group_of[[1]])) Map(run_stack, group_of, draw_of)

@@ -33,7 +33,8 @@
 #' that the rows were drawn from. They say nothing of how another fit would differ. They come from
 #' each row's influence, both when it receives a value and when it donates one, and assume
 #' independent rows. They exist for metrics that are a mean over rows, and are `NA` for `"roc_auc"`,
-#' custom and yardstick metrics. Below a few hundred rows they tend to be too narrow.
+#' custom and yardstick metrics. Where a few extreme rows make up most of the loss, they can be too
+#' narrow.
 #'
 #' # Missing values
 #'

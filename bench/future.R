@@ -1,0 +1,12 @@
+# The predict engine on a slow single-threaded model: two workers against one process.
+source("bench/common.R")
+
+set.seed(1)
+x <- as.data.frame(matrix(rnorm(3000 * 10), ncol = 10))
+y <- x$V1 * x$V2 + x$V3 + rnorm(3000)
+model <- e1071::svm(x, y)
+run <- function() permutation_importance(model, x, y, threads = 1)
+
+serial <- time_call(run)
+future::plan("multisession", workers = 2)
+report("svm, 3,000 x 10, 2 workers", time_call(run), c(serial = serial), "1.7x")
