@@ -1,7 +1,7 @@
 #' Ridge regression importance for Boruta
 #'
 #' An importance source for [select_boruta()] that fits a linear, logistic or multinomial model. It
-#' sees only effects that rise or fall with a feature, and for those it needs fewer rows than a
+#' sees only effects that rise or fall with a feature, and is usually much quicker than a
 #' forest. The ridge penalty keeps the fit finite when classes are separable or there are more
 #' columns than rows.
 #'
@@ -20,6 +20,9 @@
 #'   Infinite values are an error.
 #'
 #' @section Limits:
+#' Correlated features share their effect between their coefficients, so most of a correlated block
+#' can be rejected; [importance_forest()] finds far more of it.
+#'
 #' Each round holds its columns and shadows as dense doubles, at most 2,000,000,000 cells. The fit
 #' runs on R's BLAS, whose threads `threads` does not set.
 #'

@@ -37,7 +37,7 @@ autoplot.featsift_boruta <- function(object, ..., type = c("box", "rounds"), top
   plot +
     ggplot2::scale_colour_manual(
       NULL,
-      values = colours, limits = function(used) intersect(names(colours), used),
+      values = colours, limits = intersect(names(colours), as.character(plot$data$decision)),
       aesthetics = c("colour", "fill")
     ) +
     ggplot2::labs(caption = top_n_caption(nrow(shown), nrow(scored))) +

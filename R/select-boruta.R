@@ -15,6 +15,15 @@
 #' happens to follow the outcome in these rows does so in every round. Check a selection on rows
 #' that it has not seen.
 #'
+#' These rates were measured on simulated classes with 200 rows and 100 features, with all other
+#' arguments at their defaults (200 data sets of pure noise, 50 with five weak signals):
+#'
+#' | Setting | Noise: any find | Noise: mean finds | Weak signals found, of 5 |
+#' |---|---|---|---|
+#' | `shadows = "all"` | 14% | 0.16 | 2.9 |
+#' | `shadows = "undropped"` | 83% | 1.97 | 4.0 |
+#' | `importance = importance_glm()` | 2% | 0.01 | 3.2 |
+#'
 #' @section Your own importance source:
 #' `importance` can be a `function(x, y)`. It gets the round's features and shadows, in the kind of
 #' table that you gave, and returns one number per column, larger for more important. Numbers named

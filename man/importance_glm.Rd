@@ -17,7 +17,7 @@ An importance source, for the \code{importance} argument of \code{\link[=select_
 }
 \description{
 An importance source for \code{\link[=select_boruta]{select_boruta()}} that fits a linear, logistic or multinomial model. It
-sees only effects that rise or fall with a feature, and for those it needs fewer rows than a
+sees only effects that rise or fall with a feature, and is usually much quicker than a
 forest. The ridge penalty keeps the fit finite when classes are separable or there are more
 columns than rows.
 }
@@ -39,6 +39,9 @@ Infinite values are an error.
 }
 
 \section{Limits}{
+
+Correlated features share their effect between their coefficients, so most of a correlated block
+can be rejected; \code{\link[=importance_forest]{importance_forest()}} finds far more of it.
 
 Each round holds its columns and shadows as dense doubles, at most 2,000,000,000 cells. The fit
 runs on R's BLAS, whose threads \code{threads} does not set.

@@ -83,6 +83,14 @@ it stays tentative. Confirmed features stay in the model, and go on counting hit
 \code{alpha} is the level of the test on hits. It is not a false discovery rate: a noise feature that
 happens to follow the outcome in these rows does so in every round. Check a selection on rows
 that it has not seen.
+
+These rates were measured on simulated classes with 200 rows and 100 features, with all other
+arguments at their defaults (200 data sets of pure noise, 50 with five weak signals):\tabular{llll}{
+   Setting \tab Noise: any find \tab Noise: mean finds \tab Weak signals found, of 5 \cr
+   \code{shadows = "all"} \tab 14\% \tab 0.16 \tab 2.9 \cr
+   \code{shadows = "undropped"} \tab 83\% \tab 1.97 \tab 4.0 \cr
+   \code{importance = importance_glm()} \tab 2\% \tab 0.01 \tab 3.2 \cr
+}
 }
 
 \section{Your own importance source}{
