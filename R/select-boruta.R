@@ -24,6 +24,9 @@
 #' | `shadows = "undropped"` | 83% | 1.97 | 4.0 |
 #' | `importance = importance_glm()` | 2% | 0.01 | 3.2 |
 #'
+#' The rates depend on the data: with 300 rows and 30 features, two of them relevant, the default
+#' confirmed a false one in 20% of 50 data sets.
+#'
 #' @section Your own importance source:
 #' `importance` can be a `function(x, y)`. It gets the round's features and shadows, in the kind of
 #' table that you gave, and returns one number per column, larger for more important. Numbers named

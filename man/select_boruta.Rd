@@ -91,6 +91,10 @@ arguments at their defaults (200 data sets of pure noise, 50 with five weak sign
    \code{shadows = "undropped"} \tab 83\% \tab 1.97 \tab 4.0 \cr
    \code{importance = importance_glm()} \tab 2\% \tab 0.01 \tab 3.2 \cr
 }
+
+
+The rates depend on the data: with 300 rows and 30 features, two of them relevant, the default
+confirmed a false one in 20\% of 50 data sets.
 }
 
 \section{Your own importance source}{
