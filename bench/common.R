@@ -7,6 +7,7 @@ source("tests/testthat/helper-data.R")
 options(width = 150, cli.progress_show_after = Inf)
 
 threads <- 2L
+`%||%` <- rlang::`%||%`
 
 is_wanted <- function(case) {
   patterns <- commandArgs(trailingOnly = TRUE)
@@ -14,10 +15,10 @@ is_wanted <- function(case) {
 }
 
 # The median elapsed seconds of `run()`, over as many calls as fit in `budget` seconds.
-time_call <- function(run, budget = 2, most = 15) {
+time_call <- function(run, budget = 2, most = 15, collect = TRUE) {
   seconds <- numeric()
   while (sum(seconds) < budget && length(seconds) < most) {
-    gc()
+    if (collect) gc()
     started <- Sys.time()
     run()
     seconds <- c(seconds, as.numeric(Sys.time() - started, units = "secs"))

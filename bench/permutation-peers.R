@@ -2,7 +2,7 @@
 #
 # With `peer_features`, a peer scores only that many features, and its time beyond one prediction is
 # scaled up to all of them. Such peers are marked with a star.
-time_peers <- function(setup, peers = c("hstats", "vip", "DALEX")) {
+time_peers <- function(setup, peers = c("hstats", "vip", "DALEX"), budget = 1) {
   features <- utils::head(colnames(setup$x), min(setup$peer_features, ncol(setup$x)))
   is_classes <- is.factor(setup$y)
   loss <- function(truth, estimate) {
@@ -47,8 +47,8 @@ time_peers <- function(setup, peers = c("hstats", "vip", "DALEX")) {
   scale <- ncol(setup$x) / length(features)
   # DALEX repeats two further predictions per shuffle, which must not be scaled.
   fixed_calls <- c(hstats = 1, vip = 1, DALEX = 21)[names(runs)]
-  one_call <- if (scale > 1) time_call(function() setup$predict(setup$model, setup$x), 0.5) else 0
-  seconds <- vapply(runs, function(run) time_call(function() suppressWarnings(run()), 1), numeric(1))
+  one_call <- if (scale > 1) time_call(function() setup$predict(setup$model, setup$x), budget / 2, collect = FALSE) else 0
+  seconds <- vapply(runs, function(run) time_call(function() suppressWarnings(run()), budget, collect = FALSE), numeric(1))
   seconds <- fixed_calls * one_call + (seconds - fixed_calls * one_call) * scale
   stats::setNames(seconds, paste0(names(runs), if (scale > 1) "*"))
 }

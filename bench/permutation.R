@@ -25,7 +25,6 @@ run_case <- function(case, target, make) {
     cat(sprintf("%-44s %8.4f s  %7.1f times the 10-repeat call (at most 3)\n", "  times = Inf", exact, exact / seconds))
   }
 }
-`%||%` <- rlang::`%||%`
 
 split_data <- function(x, y, share = 0.7) {
   train <- sample(nrow(x), ceiling(share * nrow(x)))

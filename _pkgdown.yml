@@ -1,0 +1,40 @@
+template:
+  bootstrap: 5
+
+reference:
+  - title: Permutation importance
+    contents:
+      - permutation_importance
+      - featsift-models
+      - permutation_repeats
+      - custom_metric
+  - title: Groups of features
+    contents:
+      - cluster_features
+      - starts_with("groups_from_")
+  - title: Selecting features
+    contents:
+      - starts_with("select_")
+      - selected_features
+      - step_sift
+  - title: Boruta and hybrid ranking in detail
+    contents:
+      - starts_with("importance_")
+      - boruta_history
+      - resolve_tentative
+      - learner_ridge
+      - hybrid_path
+  - title: Plots
+    contents:
+      - starts_with("autoplot.")
+
+articles:
+  - title: Guides
+    navbar: ~
+    contents:
+      - featsift
+      - correlated-features
+      - selecting-features
+      - images-and-pytorch
+      - tidymodels-and-parallel
+      - methods-and-speed
