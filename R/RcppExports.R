@@ -57,8 +57,8 @@ cpp_gather <- function(values, rows) {
     .Call(`_featsift_cpp_gather`, values, rows)
 }
 
-cpp_mix_sparse <- function(x, rows, donors, sizes, columns) {
-    .Call(`_featsift_cpp_mix_sparse`, x, rows, donors, sizes, columns)
+cpp_mix_sparse <- function(x, unmixed, donors, sizes, columns) {
+    .Call(`_featsift_cpp_mix_sparse`, x, unmixed, donors, sizes, columns)
 }
 
 cpp_native_new <- function(model, rows, groups, threads) {

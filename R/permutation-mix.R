@@ -97,12 +97,11 @@ mix_dense <- function(state, x, rows, donors, sizes, columns) {
 #' @inheritParams mix_frame
 #' @noRd
 mix_sparse <- function(state, x, rows, donors, sizes, columns) {
-  slots <- cpp_mix_sparse(x, rows, donors, sizes, columns)
-  x@Dimnames[1] <- list(rownames(x)[rows])
-  x@Dim[[1]] <- length(rows)
-  x@i <- slots$i
-  x@p <- slots$p
-  x@x <- slots$x
-  x@factors <- list()
-  x
+  state$last <- state$last %||% slice_rows(x, rows)
+  mixed <- state$last
+  slots <- cpp_mix_sparse(x, mixed, donors, sizes, columns)
+  mixed@i <- slots$i
+  mixed@p <- slots$p
+  mixed@x <- slots$x
+  mixed
 }

@@ -77,7 +77,7 @@ permutation_cases <- function(data, tables) {
         peer = function() {
           key <- paste(model, task, is.data.frame(setup$x))
           setup$x <- tables[[if (is.data.frame(setup$x)) "data frame" else "matrix"]]
-          setup$peer_features <- 4
+          setup$peer_features <- if (nrow(setup$x) > 1000) 4 else 20
           peers[[key]] <<- peers[[key]] %||% min(time_peers(setup, c("hstats", "vip"), budget = 0.1))
           peers[[key]] * length(list(...)$groups %||% colnames(setup$x)) / ncol(setup$x)
         }

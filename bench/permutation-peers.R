@@ -1,9 +1,8 @@
 # Times the peers on one set-up: `model`, `x`, `y`, `predict` and perhaps `groups`.
 #
-# With `peer_features`, a peer scores only that many features, and its time beyond one prediction is
-# scaled up to all of them. Such peers are marked with a star.
+# With `peer_features`, a peer is timed on one feature and on that many more, and the line through
+# both is extended to all features. Such peers are marked with a star.
 time_peers <- function(setup, peers = c("hstats", "vip", "DALEX"), budget = 1) {
-  features <- utils::head(colnames(setup$x), min(setup$peer_features, ncol(setup$x)))
   is_classes <- is.factor(setup$y)
   loss <- function(truth, estimate) {
     if (!is_classes) {
@@ -12,7 +11,7 @@ time_peers <- function(setup, peers = c("hstats", "vip", "DALEX"), budget = 1) {
     -mean(log(pmax(estimate[cbind(seq_along(truth), as.integer(truth))], 1e-15)))
   }
   runs <- list(
-    hstats = function() {
+    hstats = function(features) {
       hstats::perm_importance(
         setup$model, setup$x, setup$y,
         v = if (is.null(setup$groups)) features else setup$groups, pred_fun = setup$predict,
@@ -20,7 +19,7 @@ time_peers <- function(setup, peers = c("hstats", "vip", "DALEX"), budget = 1) {
         verbose = FALSE
       )
     },
-    vip = function() {
+    vip = function(features) {
       vip::vi_permute(
         setup$model,
         feature_names = features, train = setup$x, target = setup$y, metric = loss,
@@ -28,7 +27,7 @@ time_peers <- function(setup, peers = c("hstats", "vip", "DALEX"), budget = 1) {
         pred_wrapper = function(object, newdata) setup$predict(object, newdata)
       )
     },
-    DALEX = function() {
+    DALEX = function(features) {
       explainer <- DALEX::explain(
         setup$model, setup$x, setup$y,
         predict_function = setup$predict, precalculate = FALSE, verbose = FALSE,
@@ -44,11 +43,19 @@ time_peers <- function(setup, peers = c("hstats", "vip", "DALEX"), budget = 1) {
   if (!is.null(setup$groups)) {
     runs$vip <- NULL
   }
-  scale <- ncol(setup$x) / length(features)
-  # DALEX repeats two further predictions per shuffle, which must not be scaled.
-  fixed_calls <- c(hstats = 1, vip = 1, DALEX = 21)[names(runs)]
-  one_call <- if (scale > 1) time_call(function() setup$predict(setup$model, setup$x), budget / 2, collect = FALSE) else 0
-  seconds <- vapply(runs, function(run) time_call(function() suppressWarnings(run()), budget, collect = FALSE), numeric(1))
-  seconds <- fixed_calls * one_call + (seconds - fixed_calls * one_call) * scale
-  stats::setNames(seconds, paste0(names(runs), if (scale > 1) "*"))
+  total <- ncol(setup$x)
+  count <- min(setup$peer_features + 1, total)
+  seconds <- vapply(runs, function(run) {
+    time_on <- function(count) {
+      features <- colnames(setup$x)[seq_len(count)]
+      time_call(function() suppressWarnings(run(features)), budget, collect = FALSE)
+    }
+    if (count == total) {
+      return(time_on(total))
+    }
+    one <- time_on(1)
+    several <- time_on(count)
+    max(one + (several - one) / (count - 1) * (total - 1), several)
+  }, numeric(1))
+  stats::setNames(seconds, paste0(names(runs), if (count < total) "*"))
 }

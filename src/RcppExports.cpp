@@ -194,16 +194,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_mix_sparse
-Rcpp::List cpp_mix_sparse(SEXP x, SEXP rows, SEXP donors, SEXP sizes, SEXP columns);
-RcppExport SEXP _featsift_cpp_mix_sparse(SEXP xSEXP, SEXP rowsSEXP, SEXP donorsSEXP, SEXP sizesSEXP, SEXP columnsSEXP) {
+Rcpp::List cpp_mix_sparse(SEXP x, SEXP unmixed, SEXP donors, SEXP sizes, SEXP columns);
+RcppExport SEXP _featsift_cpp_mix_sparse(SEXP xSEXP, SEXP unmixedSEXP, SEXP donorsSEXP, SEXP sizesSEXP, SEXP columnsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type unmixed(unmixedSEXP);
     Rcpp::traits::input_parameter< SEXP >::type donors(donorsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type sizes(sizesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_mix_sparse(x, rows, donors, sizes, columns));
+    rcpp_result_gen = Rcpp::wrap(cpp_mix_sparse(x, unmixed, donors, sizes, columns));
     return rcpp_result_gen;
 END_RCPP
 }

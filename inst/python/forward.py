@@ -35,7 +35,9 @@ def forward(module, x, batch_size, to_probabilities, donors=None, columns=None):
         for shuffle, members in enumerate(cells):
             values = to_device(by_cell[members, donors[rows, shuffle, None] - 1])
             # A copy, because a module may change its input in place.
-            yield batch.view(len(batch), -1).index_copy(1, places[shuffle], values).view(batch.shape)
+            mixed = batch.clone()
+            mixed.view(len(batch), -1)[:, places[shuffle]] = values
+            yield mixed
 
     def predict(batch):
         output = module(batch)

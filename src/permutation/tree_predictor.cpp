@@ -1,6 +1,5 @@
 #include "permutation/tree_predictor.h"
 
-#include <cstdlib>
 #include "permutation/lane_sets.h"
 
 namespace featsift {
@@ -17,7 +16,6 @@ std::size_t choose_block_rows(const Ensemble& ensemble, const WalkPlan& plan, st
   const std::size_t tree_nodes = ensemble.nodes() / std::max<std::size_t>(ensemble.trees(), 1);
   std::size_t wanted = std::max(tree_nodes * 3 / 2, kCacheBytes / (row_bytes + 64));
   wanted = std::clamp<std::size_t>(wanted, 128, 8192);
-  if (getenv("BR")) wanted = atoi(getenv("BR"));
   wanted = std::min(wanted, kMostBlockBins / (plan.columns.size() + 1) + 1);
   return divide_up(rows, divide_up(rows, wanted * threads) * threads);
 }
