@@ -49,23 +49,23 @@ class Likelihood {
       if (classes_ == 2) total[row] += std::exp(-top[row]);
       loss += weights_[row] * (top[row] + std::log(total[row]));
     }
-    fitted_.each_col() /= total;
+    fitted_ = fitted_.each_col() / total;
     return loss;
   }
 
   arma::mat gradient() const {
     arma::mat residuals = fitted_ - targets_;
-    residuals.each_col() %= weights_;
+    residuals = residuals.each_col() % weights_;
     return residuals;
   }
 
   arma::mat curvature_times(arma::mat change) const {
     if (!is_quadratic()) {
       const arma::vec mean = arma::sum(change % fitted_, 1);
-      change.each_col() -= mean;
+      change = change.each_col() - mean;
       change %= fitted_;
     }
-    change.each_col() %= weights_;
+    change = change.each_col() % weights_;
     return change;
   }
 
