@@ -24,26 +24,26 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_variance_scores
-std::vector<double> cpp_variance_scores(SEXP x, Rcpp::IntegerVector columns, Rcpp::IntegerVector rows, int threads);
+std::vector<double> cpp_variance_scores(SEXP x, const Rcpp::IntegerVector& columns, const Rcpp::IntegerVector& rows, int threads);
 RcppExport SEXP _featsift_cpp_variance_scores(SEXP xSEXP, SEXP columnsSEXP, SEXP rowsSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_variance_scores(x, columns, rows, threads));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_distance_scores
-std::vector<double> cpp_distance_scores(SEXP x, Rcpp::IntegerVector columns, Rcpp::IntegerVector rows, Rcpp::IntegerVector y, int threads);
+std::vector<double> cpp_distance_scores(SEXP x, const Rcpp::IntegerVector& columns, const Rcpp::IntegerVector& rows, Rcpp::IntegerVector y, int threads);
 RcppExport SEXP _featsift_cpp_distance_scores(SEXP xSEXP, SEXP columnsSEXP, SEXP rowsSEXP, SEXP ySEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type y(ySEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_distance_scores(x, columns, rows, y, threads));
@@ -51,13 +51,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_correlation_scores
-std::vector<double> cpp_correlation_scores(SEXP x, Rcpp::IntegerVector columns, Rcpp::IntegerVector rows, Rcpp::NumericVector y, int threads);
+std::vector<double> cpp_correlation_scores(SEXP x, const Rcpp::IntegerVector& columns, const Rcpp::IntegerVector& rows, Rcpp::NumericVector y, int threads);
 RcppExport SEXP _featsift_cpp_correlation_scores(SEXP xSEXP, SEXP columnsSEXP, SEXP rowsSEXP, SEXP ySEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< Rcpp::NumericVector >::type y(ySEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_correlation_scores(x, columns, rows, y, threads));
@@ -321,11 +321,11 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_ridge_paths
-void cpp_ridge_paths(SEXP x, Rcpp::IntegerVector columns, SEXP outcome, Rcpp::List folds, Rcpp::List settings, Rcpp::Function on_fold, int threads);
+void cpp_ridge_paths(SEXP x, const Rcpp::IntegerVector& columns, SEXP outcome, Rcpp::List folds, Rcpp::List settings, Rcpp::Function on_fold, int threads);
 RcppExport SEXP _featsift_cpp_ridge_paths(SEXP xSEXP, SEXP columnsSEXP, SEXP outcomeSEXP, SEXP foldsSEXP, SEXP settingsSEXP, SEXP on_foldSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< Rcpp::IntegerVector >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type outcome(outcomeSEXP);
     Rcpp::traits::input_parameter< Rcpp::List >::type folds(foldsSEXP);
     Rcpp::traits::input_parameter< Rcpp::List >::type settings(settingsSEXP);

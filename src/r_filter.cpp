@@ -26,8 +26,8 @@ std::vector<double> count_rows(const Rcpp::IntegerVector& rows, std::size_t tabl
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-std::vector<double> cpp_variance_scores(SEXP x, Rcpp::IntegerVector columns,
-                                        Rcpp::IntegerVector rows, int threads) {
+std::vector<double> cpp_variance_scores(SEXP x, const Rcpp::IntegerVector& columns,
+                                        const Rcpp::IntegerVector& rows, int threads) {
   const featsift::Table table = featsift::view_columns(x, columns);
   const featsift::Sample sample(count_rows(rows, table.rows));
   featsift::Workers workers = featsift::make_workers(threads);
@@ -37,8 +37,8 @@ std::vector<double> cpp_variance_scores(SEXP x, Rcpp::IntegerVector columns,
 }
 
 // [[Rcpp::export(rng = false)]]
-std::vector<double> cpp_distance_scores(SEXP x, Rcpp::IntegerVector columns,
-                                        Rcpp::IntegerVector rows, Rcpp::IntegerVector y,
+std::vector<double> cpp_distance_scores(SEXP x, const Rcpp::IntegerVector& columns,
+                                        const Rcpp::IntegerVector& rows, Rcpp::IntegerVector y,
                                         int threads) {
   const featsift::Table table = featsift::view_columns(x, columns);
   featsift::ClassSample sample;
@@ -54,8 +54,8 @@ std::vector<double> cpp_distance_scores(SEXP x, Rcpp::IntegerVector columns,
 }
 
 // [[Rcpp::export(rng = false)]]
-std::vector<double> cpp_correlation_scores(SEXP x, Rcpp::IntegerVector columns,
-                                           Rcpp::IntegerVector rows, Rcpp::NumericVector y,
+std::vector<double> cpp_correlation_scores(SEXP x, const Rcpp::IntegerVector& columns,
+                                           const Rcpp::IntegerVector& rows, Rcpp::NumericVector y,
                                            int threads) {
   const featsift::Table table = featsift::view_columns(x, columns);
   std::vector<double> outcome(table.rows);

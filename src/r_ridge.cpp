@@ -24,7 +24,7 @@ std::vector<Index> from_zero(const Rcpp::IntegerVector& positions, std::size_t c
 // `training` and `held_out` rows, and `features` as positions in `columns`. `on_fold` gets each
 // fold's path in turn.
 // [[Rcpp::export(rng = false)]]
-void cpp_ridge_paths(SEXP x, Rcpp::IntegerVector columns, SEXP outcome, Rcpp::List folds,
+void cpp_ridge_paths(SEXP x, const Rcpp::IntegerVector& columns, SEXP outcome, Rcpp::List folds,
                      Rcpp::List settings, Rcpp::Function on_fold, int threads) {
   featsift::RidgeProblem problem;
   problem.features = featsift::view_columns(x, columns);
