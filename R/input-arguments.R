@@ -98,5 +98,5 @@ check_no_dots <- function(...) {
 #' @param count (`numeric`) Whole numbers.
 #' @noRd
 format_count <- function(count) {
-  formatC(count, format = "f", digits = 0, big.mark = ",")
+  gsub("(?<=\\d)(?=(\\d{3})+$)", ",", sprintf("%.0f", as.double(count)), perl = TRUE)
 }

@@ -7,7 +7,8 @@
 #'   linear trees".
 #' @noRd
 stop_not_native <- function(reason) {
-  rlang::abort(reason, class = "featsift_not_native", call = NULL)
+  # Not rlang::abort(), whose backtrace costs more than a small job.
+  stop(errorCondition(reason, class = "featsift_not_native"))
 }
 
 #' The numbers that a model sees, and the columns of `x` that each comes from
