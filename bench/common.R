@@ -33,3 +33,16 @@ report <- function(case, ours, peers, target = "") {
     toString(sprintf("%s %.3f s", names(peers), peers))
   ))
 }
+
+# How far the process's resident memory rises during `run()`, in MB. Only Linux can tell.
+peak_memory <- function(run, collect = TRUE) {
+  status <- function(field) {
+    line <- grep(field, readLines("/proc/self/status"), value = TRUE)
+    as.numeric(gsub("\\D", "", line)) / 1024
+  }
+  if (collect) gc()
+  writeLines("5", "/proc/self/clear_refs")
+  before <- status("^VmRSS")
+  run()
+  status("^VmHWM") - before
+}

@@ -27,17 +27,11 @@ shapes <- list(
   wide = function() wide(300), `wide x 10` = function() wide(3000)
 )
 
-megabytes <- function(field) {
-  as.numeric(gsub("\\D", "", grep(field, readLines("/proc/self/status"), value = TRUE))) / 1024
-}
 quietly <- function(run) function() suppressMessages(suppressWarnings(run()))
 
 measure <- function(cell) {
   run <- quietly(cell$ours)
-  writeLines("5", "/proc/self/clear_refs")
-  before <- megabytes("VmRSS")
-  run()
-  peak <- megabytes("VmHWM") - before
+  peak <- peak_memory(run, collect = FALSE)
   data.frame(
     seconds = time_call(run, budget = 0.3, most = 5, collect = FALSE), peak_mb = round(peak),
     peer_seconds = if (is.null(cell$peer)) NA else quietly(cell$peer)()

@@ -94,6 +94,12 @@ class LaneSets {
   static Set left_part(Set set, Set left) { return set & left; }
   static Set right_part(Set set, Set left) { return set & ~left; }
 
+  void prefetch(std::size_t slot, std::size_t row, Set /*set*/) const {
+    const std::int64_t* first = changes_ + (slot * rows_ + row) * lanes_;
+    __builtin_prefetch(first, 1);
+    __builtin_prefetch(first + lanes_ - 1, 1);
+  }
+
   auto adder() {
     return [changes = changes_, rows = rows_, outputs = outputs_, lanes = lanes_](
                std::size_t slot, BlockRow row, unsigned set, std::size_t output,

@@ -56,6 +56,12 @@ class StepSets {
     return {std::max(set.begin, cut.low + cut.size), set.end, set.missing & cut.low};
   }
 
+  void prefetch(std::size_t slot, std::size_t row, Set set) const {
+    const std::int64_t* first = jumps_.data() + row * starts_.back() + starts_[slot];
+    __builtin_prefetch(first + set.begin, 1);
+    __builtin_prefetch(first + set.end, 1);
+  }
+
   auto adder() {
     return
         [this](std::size_t slot, BlockRow row, Set set, std::size_t output, std::int64_t change) {

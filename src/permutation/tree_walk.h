@@ -12,6 +12,7 @@
 //   side_finder(column, test)    a function of a row that says which of its donors go left
 //   left_part(set, sides), right_part(set, sides)
 //   adder()                      a function of (slot, row, set, output, change)
+//   prefetch(slot, row, set)     for a model with one output, fetches what such an add touches
 
 #include <algorithm>
 #include <cstddef>
@@ -93,6 +94,8 @@ class TreeWalk {
     std::size_t rows_begin, rows_end;
     std::size_t strays_begin, strays_end;
   };
+
+  static constexpr std::ptrdiff_t kPrefetchAhead = 16;
 
   template <typename Value>
   static Value* room_for(std::vector<Value>& stack, std::size_t size) {
@@ -203,6 +206,8 @@ class TreeWalk {
     if (ensemble_.outputs() == 1) {
       for (const Arrival* at = arrivals_.data(); at != last; ++at) {
         const Stray stray = at->stray;
+        const Stray ahead = (last - at > kPrefetchAhead ? at + kPrefetchAhead : at)->stray;
+        sets.prefetch(ahead.slot(), ahead.row(), ahead.set);
         add(stray.slot(), stray.row(), stray.set, 0,
             values[at->leaf] - values[own_leaf[stray.row()]]);
       }

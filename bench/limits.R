@@ -1,0 +1,87 @@
+# Memory beyond the data, the time that an interrupt takes, and refusals under a memory cap. Each
+# case runs in a process of its own. Linux only.
+source("bench/common.R")
+
+prelude <- quote({
+  library(featsift)
+  source("bench/common.R")
+  set.seed(1)
+  noise <- function(rows, columns) {
+    matrix(rnorm(rows * columns), rows, dimnames = list(NULL, paste0("x", seq_len(columns))))
+  }
+  x <- noise(2e5, 50)
+  y <- x[, 1] + x[, 2] * x[, 3] + rnorm(nrow(x))
+  boost <- function(rounds) {
+    xgboost::xgb.train(list(nthread = 2), xgboost::xgb.DMatrix(x[1:5000, ], label = y[1:5000]), rounds)
+  }
+  first <- function(model, data) data[, 1] + data[, 2]
+})
+
+memory_cases <- rlang::exprs(
+  `native, 10 repeats` = permutation_importance(model, x, y),
+  `native, 100 repeats` = permutation_importance(model, x, y, times = 100),
+  `native, exact` = permutation_importance(model, x, y, times = Inf),
+  `predict, 5 repeats` = permutation_importance(NULL, x, y, predict_fn = first, times = 5),
+  `predict, 50 repeats` = permutation_importance(NULL, x, y, predict_fn = first, times = 50)
+)
+for (case in Filter(function(case) is_wanted(paste("memory", case)), names(memory_cases))) {
+  peak <- callr::r(eval, list(rlang::expr({
+    !!prelude
+    model <- boost(20)
+    peak_memory(function() !!memory_cases[[case]])
+  })))
+  cat(sprintf("memory     %-24s %5.0f MB beyond an x of 76 MB\n", case, peak))
+}
+
+interrupt_cases <- rlang::exprs(
+  trees = permutation_importance(boost(300), x, y, times = 1000),
+  `trees, exact` = permutation_importance(boost(500), x, y, times = Inf),
+  linear = permutation_importance(lm(y ~ x1 + x2, as.data.frame(x)), as.data.frame(x), y, times = 1e5),
+  predict = permutation_importance(NULL, x, y, predict_fn = first, times = 1000),
+  `boruta, forest` = select_boruta(x, y),
+  `boruta, glm` = select_boruta(x, y > 0, importance = importance_glm()),
+  distance = repeat select_distance(x, y > 0),
+  hybrid = select_hybrid(noise(5000, 4000), y[1:5000], folds = 50),
+  cluster = cluster_features(noise(4000, 8000))
+)
+for (case in Filter(function(case) is_wanted(paste("interrupt", case)), names(interrupt_cases))) {
+  session <- callr::r_session$new()
+  session$run(eval, list(prelude, globalenv()))
+  session$call(eval, list(rlang::expr(
+    tryCatch(
+      {
+        !!interrupt_cases[[case]]
+        NA
+      },
+      interrupt = function(condition) as.numeric(Sys.time())
+    )
+  ), globalenv()))
+  Sys.sleep(6)
+  sent <- as.numeric(Sys.time())
+  session$interrupt()
+  session$poll_process(60000)
+  seconds <- session$read()$result - sent
+  works <- session$run(function() nrow(featsift::select_variance(mtcars)) == 11)
+  cat(sprintf("interrupt  %-24s %5.2f s; the next call works: %s\n", case, seconds, works))
+  session$close()
+}
+
+# `1:n` takes no memory, so these tables are huge only to a function that starts work on them.
+refusals <- rlang::exprs(
+  rows = select_variance(vctrs::new_data_frame(list(a = 1:2e8))),
+  columns = select_variance(Matrix::sparseMatrix(1, 1, x = 1, dims = c(2, 2e7))),
+  cells = select_variance(vctrs::new_data_frame(stats::setNames(rep(list(1:1e8), 100), 1:100))),
+  classes = select_distance(matrix(1:4000), factor(paste0("c", 1:4000 %/% 2))),
+  shuffles = permutation_importance(NULL, matrix(0, 2, 1e4), 1:2, times = 1e5),
+  exact = permutation_importance(NULL, cbind(1:1e5), 1:1e5 / 2, predict_fn = function(m, x) x, times = Inf),
+  cluster = cluster_features(matrix(0, 2, 30000))
+)
+for (case in Filter(function(case) is_wanted(paste("refusal", case)), names(refusals))) {
+  script <- tempfile(fileext = ".R")
+  writeLines(deparse(rlang::expr({
+    library(featsift)
+    seconds <- system.time(error <- tryCatch(!!refusals[[case]], error = identity))[["elapsed"]]
+    cat(sprintf("refusal    %-24s %5.2f s, %s\n", !!case, seconds, class(error)[[1]]))
+  })), script)
+  system(paste("ulimit -v 2000000; Rscript", script))
+}
