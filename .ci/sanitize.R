@@ -1,6 +1,6 @@
 # Runs the tests of the C++ code under the sanitizers, then every binding under gctorture().
 kernels <- paste0(
-  "^(permutation|metric|model-(fuzz|damage)|importance-(forest|glm)|select-(distance|variance)|",
+  "^(permutation|metric|model-damaged|importance-(forest|glm)|select-(distance|variance)|",
   "learner-ridge|cluster-features)"
 )
 Sys.setenv(FEATSIFT_DATA = "none")

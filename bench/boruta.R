@@ -44,19 +44,6 @@ compare <- function(case, data, targets, relevant = NULL) {
   }
 }
 
-# How far the process's resident memory rises during `run()`, in MB. Only Linux can tell.
-peak_memory <- function(run) {
-  status <- function(field) {
-    line <- grep(field, readLines("/proc/self/status"), value = TRUE)
-    as.numeric(gsub("\\D", "", line)) / 1024
-  }
-  gc()
-  writeLines("5", "/proc/self/clear_refs")
-  before <- status("^VmRSS")
-  run()
-  status("^VmHWM") - before
-}
-
 report_large <- function(case, rows, columns, ...) {
   set.seed(1)
   x <- noise_matrix(rows, columns)

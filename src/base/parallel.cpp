@@ -1,6 +1,7 @@
 #include "base/parallel.h"
 
 #include <algorithm>
+#include <condition_variable>
 #include <exception>
 #include <mutex>
 #include <utility>
@@ -21,18 +22,43 @@ struct Workers::Loop : RcppParallel::Worker {
 
   // RcppParallel's TinyThread back end swallows exceptions, so they are carried out by hand.
   void operator()(std::size_t worker, std::size_t /*end*/) override {
+    if (workers.on_main_thread()) {
+      main_joined = true;
+      return keep_failure([&] {
+        pull_items(worker);
+        wait_for_others();
+      });
+    }
+    ++others_running;
+    keep_failure([&] { pull_items(worker); });
+    const std::lock_guard<std::mutex> lock(mutex);
+    --others_running;
+    other_finished.notify_one();
+  }
+
+  template <typename Work>
+  void keep_failure(const Work& work) {
     try {
-      pull_items(worker);
+      work();
     } catch (...) {
-      const std::lock_guard<std::mutex> lock(failure_mutex);
+      const std::lock_guard<std::mutex> lock(mutex);
       if (!failure) failure = std::current_exception();
       workers.stopped_ = true;
     }
   }
 
+  // Another thread's last item may be long, and an interrupt must still get through.
+  void wait_for_others() {
+    std::unique_lock<std::mutex> lock(mutex);
+    while (!other_finished.wait_for(lock, kPollInterval, [this] { return others_running == 0; })) {
+      lock.unlock();
+      workers.checkpoint();
+      lock.lock();
+    }
+  }
+
   // Only the main thread can poll. Where it takes no part in the loop, the others return to it.
   void pull_items(std::size_t worker) {
-    if (workers.on_main_thread()) main_joined = true;
     const Clock::time_point slice_end = Clock::now() + kPollInterval;
     for (std::size_t item = next++; item < workers.count_; item = next++) {
       body(item, worker);
@@ -46,7 +72,9 @@ struct Workers::Loop : RcppParallel::Worker {
   const Body& body;
   std::atomic<std::size_t> next{0};
   std::atomic<bool> main_joined{false};
-  std::mutex failure_mutex;
+  std::atomic<int> others_running{0};
+  std::condition_variable other_finished;
+  std::mutex mutex;
   std::exception_ptr failure;
 };
 

@@ -63,14 +63,14 @@ void ValueSorter::sort_range(TaggedValue* items, std::size_t size, std::size_t d
     begin += count;
   }
   for (std::size_t at = 0; at < size; ++at) {
-    if (at % kPollSize == kPollSize - 1) workers_->checkpoint();
+    if (at % kPollSize == kPollSize - 1) checkpoint();
     items[ends[bucket_of(copy_[at])]++] = copy_[at];
   }
   if (fullest <= kInsertionSize) return;
   begin = 0;
   for (const std::uint32_t end : ends) {
     if (end - begin > kInsertionSize) sort_range(items + begin, end - begin, depth + 1);
-    if (end / kPollSize != begin / kPollSize) workers_->checkpoint();
+    if (end / kPollSize != begin / kPollSize) checkpoint();
     begin = end;
   }
 }
@@ -80,7 +80,7 @@ void ValueSorter::split_by_comparison(TaggedValue* items, std::size_t size) {
   if (size <= kPollSize) return std::sort(items, items + size, is_less);
   const std::size_t half = size / 2;
   std::nth_element(items, items + half, items + size, is_less);
-  workers_->checkpoint();
+  checkpoint();
   split_by_comparison(items, half);
   split_by_comparison(items + half, size - half);
 }

@@ -20,6 +20,7 @@ struct TaggedValue {
 // back on comparisons for the rest. Each thread needs its own sorter.
 class ValueSorter {
  public:
+  ValueSorter() = default;  // cannot be interrupted
   explicit ValueSorter(Workers& workers) : workers_(&workers) {}
 
   // No value may be NaN.
@@ -29,7 +30,11 @@ class ValueSorter {
   void sort_range(TaggedValue* items, std::size_t size, std::size_t depth);
   void split_by_comparison(TaggedValue* items, std::size_t size);
 
-  Workers* workers_;
+  void checkpoint() const {
+    if (workers_ != nullptr) workers_->checkpoint();
+  }
+
+  Workers* workers_ = nullptr;
   std::vector<TaggedValue> copy_;
   std::vector<std::vector<std::uint32_t>> bucket_ends_;  // one list per depth
 };

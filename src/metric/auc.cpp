@@ -2,7 +2,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "base/sort.h"
+#include "base/value_sort.h"
 #include "metric/metrics.h"
 
 namespace featsift {
@@ -12,19 +12,21 @@ namespace {
 // classes. `shares` holds each row's part of its own class's weight.
 double wins_of_class(const Truth& truth, const double* scores, std::size_t label,
                      const std::vector<double>& shares) {
-  const std::vector<std::uint32_t> order = order_by_value(scores, truth.rows);
+  std::vector<TaggedValue> order(truth.rows);
+  for (std::uint32_t row = 0; row < truth.rows; ++row) order[row] = {scores[row], row, 1};
+  ValueSorter().sort(order);
   double wins = 0;
   double others_below = 0;
   for (std::size_t at = 0; at < order.size();) {
-    const double lowest = scores[order[at]];
+    const double lowest = order[at].value;
     const double highest = lowest + kTieTolerance * std::fabs(lowest);
     double tied = 0;
     double own = 0;
     do {
-      const std::uint32_t row = order[at++];
+      const std::uint32_t row = order[at++].tag;
       tied += shares[row];
       own += shares[row] * static_cast<double>(truth.values[row] == static_cast<double>(label));
-    } while (at < order.size() && scores[order[at]] <= highest);
+    } while (at < order.size() && order[at].value <= highest);
     wins += own * (others_below + (tied - own) / 2);
     others_below += tied - own;
   }

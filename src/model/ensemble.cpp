@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "base/sort.h"
+#include "base/value_sort.h"
 
 namespace featsift {
 namespace {
@@ -130,7 +130,7 @@ Ensemble::Ensemble(TreeArrays arrays, const Table& design, Workers& workers)
   workers.for_each(columns_.size(), [&](std::size_t index, std::size_t /*worker*/) {
     if (by_column[index].by_threshold.empty() && by_column[index].by_set.empty()) return;
     columns_[index].source = design.columns[index];
-    bin_column(design.rows, by_column[index], columns_[index]);
+    bin_column(design.rows, by_column[index], columns_[index], workers);
   });
 }
 
@@ -158,7 +158,8 @@ std::vector<Ensemble::ColumnSplits> Ensemble::splits_by_column(
   return by_column;
 }
 
-void Ensemble::bin_column(std::size_t rows, const ColumnSplits& splits, BinnedColumn& column) {
+void Ensemble::bin_column(std::size_t rows, const ColumnSplits& splits, BinnedColumn& column,
+                          Workers& workers) {
   const Column& source = column.source;
   std::vector<double> values(source.stored);
   Column stored = source;
@@ -167,19 +168,22 @@ void Ensemble::bin_column(std::size_t rows, const ColumnSplits& splits, BinnedCo
   if (source.stored < rows) values.push_back(source.absent);
 
   // Where sets are tested, each distinct value needs a bin of its own.
-  std::vector<double> candidates;
-  candidates.reserve(splits.by_threshold.size() + 1);
-  for (const std::uint32_t node : splits.by_threshold) {
-    require(!std::isnan(arrays_.threshold[node]), "a threshold is missing");
-    candidates.push_back(arrays_.threshold[node]);
+  const auto thresholds = static_cast<std::uint32_t>(splits.by_threshold.size());
+  std::vector<TaggedValue> candidates(thresholds);
+  for (std::uint32_t at = 0; at < thresholds; ++at) {
+    candidates[at] = {arrays_.threshold[splits.by_threshold[at]], at, 1};
+    require(!std::isnan(candidates[at].value), "a threshold is missing");
   }
-  candidates.push_back(HUGE_VAL);
-  if (!splits.by_set.empty()) candidates.insert(candidates.end(), values.begin(), values.end());
+  for (const double value : values) {
+    if (!splits.by_set.empty() && !std::isnan(value)) candidates.push_back({value, thresholds, 1});
+  }
+  ValueSorter(workers).sort(candidates);
+  candidates.push_back({HUGE_VAL, thresholds, 1});
   std::vector<double> cuts;
-  std::vector<std::uint32_t> ranks(candidates.size());
-  for (const std::uint32_t at : order_by_value(candidates.data(), candidates.size())) {
-    if (cuts.empty() || cuts.back() < candidates[at]) cuts.push_back(candidates[at]);
-    ranks[at] = static_cast<std::uint32_t>(cuts.size());
+  std::vector<std::uint32_t> ranks(thresholds + 1);
+  for (const TaggedValue& candidate : candidates) {
+    if (cuts.empty() || cuts.back() < candidate.value) cuts.push_back(candidate.value);
+    ranks[candidate.tag] = static_cast<std::uint32_t>(cuts.size());
   }
 
   // Slot k holds the values above cut k - 1 and up to cut k. Only slots with rows become bins.

@@ -107,7 +107,8 @@ class Ensemble {
   struct ColumnSplits;
 
   std::vector<ColumnSplits> splits_by_column(const std::vector<std::vector<std::uint32_t>>& splits);
-  void bin_column(std::size_t rows, const ColumnSplits& splits, BinnedColumn& column);
+  void bin_column(std::size_t rows, const ColumnSplits& splits, BinnedColumn& column,
+                  Workers& workers);
 
   TreeArrays arrays_;
   std::vector<std::size_t> starts_;
