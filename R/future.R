@@ -110,7 +110,8 @@ run_share <- function(items, work, shared, threads, packages, worker) {
   work(items, shared, min(threads, available_cores()), function(share, status = NULL) {
     if (proc.time()[["elapsed"]] - reported > 0.25) {
       reported <<- proc.time()[["elapsed"]]
-      rlang::signal("", c("featsift_progress", "immediateCondition"), share = share, worker = worker)
+      class <- c("featsift_progress", "immediateCondition")
+      rlang::signal("", class, share = share, worker = worker)
     }
   })
 }

@@ -24,11 +24,16 @@ resolve_groups <- function(groups, features, kept) {
     paste(features[unique(members)], collapse = " + ")
   }, character(1))
   if (anyDuplicated(names)) {
-    stop_featsift("groups", "{.arg groups} repeats the name{?s} {.val {unique(names[duplicated(names)])}}.")
+    stop_featsift(
+      "groups", "{.arg groups} repeats the name{?s} {.val {unique(names[duplicated(names)])}}."
+    )
   }
   outcome <- setdiff(unlist(positions), kept)
   if (length(outcome) > 0) {
-    stop_featsift("groups", "{.arg groups} has {.val {features[outcome]}}, which is the outcome.")
+    stop_featsift("groups", c(
+      "{.arg groups} has {.val {features[outcome]}}, which is the outcome.",
+      i = "Make the groups from the features alone."
+    ))
   }
   among_kept <- match(seq_along(features), kept)
   rlang::set_names(lapply(positions, function(members) among_kept[unique(members)]), names)

@@ -8,7 +8,7 @@ plain_outcome <- function(y, rows) {
   if (length(dim(y)) == 2 && ncol(y) == 1) {
     y <- pull_column(y, 1)
   }
-  y <- if (is.data.frame(y)) as.matrix(y) else plain_values(y)
+  y <- if (is.data.frame(y)) as.matrix(list2DF(lapply(y, plain_values))) else plain_values(y)
   is_vector <- length(dim(y)) < 2 && typeof(y) %in% c("double", "integer", "logical", "character")
   if (NROW(y) != rows || !(is_vector || (is.matrix(y) && is.numeric(y)))) {
     stop_argument(y, "y", paste("a column name, or classes or numbers for", rows, "rows"))

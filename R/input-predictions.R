@@ -31,7 +31,8 @@ plain_predictions <- function(prediction, rows) {
   if (length(prediction) != rows && !is_table) {
     stop_featsift("predictions", "Several columns of predictions must be a numeric matrix.")
   }
-  if (is.factor(prediction) || (is_table && (ncol(prediction) > 1 || !is.null(colnames(prediction))))) {
+  has_columns <- is_table && (ncol(prediction) > 1 || !is.null(colnames(prediction)))
+  if (is.factor(prediction) || has_columns) {
     return(prediction)
   }
   as.vector(unclass(prediction))

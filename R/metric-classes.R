@@ -13,6 +13,13 @@ class_task <- function(y, prediction, event, decision) {
   event <- check_event(event, present)
   model <- prediction_classes(prediction, y, present, event, is_coded)
   classes <- union(model$classes, present)
+  unknown <- setdiff(present, model$classes)
+  if (length(unknown) > 0) {
+    warn_featsift("unknown_class", c(
+      "The model does not know the class{?es} {.val {unknown}} of {.arg y}.",
+      i = "Those rows count as wrongly predicted. Check the spelling, or leave them out."
+    ))
+  }
   levels <- union(intersect(levels(y), classes), classes)
   task <- list(
     kind = model$kind, classes = classes, levels = levels, columns = seq_len(NCOL(prediction)),
@@ -24,11 +31,13 @@ class_task <- function(y, prediction, event, decision) {
     task$decision <- decision[colnames(prediction), colnames(prediction)]
   }
   # One column of two is enough, and halves the work.
-  if (task$kind == "probabilities" && length(classes) == 2 && task$has_probabilities &&
-    all(abs(rowSums(prediction) - 1) < 1e-6)) {
+  is_pair <- task$kind == "probabilities" && length(classes) == 2 && task$has_probabilities
+  if (is_pair && all(abs(rowSums(prediction) - 1) < 1e-6)) {
     task[c("kind", "columns")] <- list("second_class", 2L)
   }
-  if (model$by_position && is.null(event)) {
+  if (model$by_position && length(classes) == 2) {
+    check_event_side(task, prediction, is_chosen = !is.null(event))
+  } else if (model$by_position) {
     check_class_order(task, prediction)
   }
   task
@@ -71,9 +80,10 @@ prediction_classes <- function(prediction, y, present, event, is_coded) {
     classes <- c(setdiff(present, second), second)
     return(list(kind = "second_class", classes = classes, by_position = length(named) == 0))
   }
-  labels <- as.character(unique(prediction))
-  check_labels_match(labels, match_labels(unique(prediction), levels(y)), present, is.numeric(prediction))
-  extra <- labels[is.na(match_labels(unique(prediction), present))]
+  distinct <- unique(prediction)
+  labels <- as.character(distinct)
+  check_labels_match(labels, match_labels(distinct, levels(y)), present, is.numeric(prediction))
+  extra <- labels[is.na(match_labels(distinct, present))]
   list(kind = "labels", classes = c(present, extra), by_position = FALSE)
 }
 
@@ -137,44 +147,8 @@ check_labels_match <- function(labels, positions, present, is_numeric, matched =
     stop_featsift("predictions", c(
       "The model predicts {.val {utils::head(strays, 5)}}, which {.arg y} does not have.",
       i = "The classes of {.arg y} include {.val {utils::head(present, 5)}}.",
-      i = "Return labels or probability columns with those names; for regression make {.arg y} numeric."
-    ))
-  }
-}
-
-#' Refuse columns matched by position that clearly belong to other classes
-#' @param task (`list`) From `class_task()`.
-#' @inheritParams scoring_task
-#' @noRd
-check_class_order <- function(task, prediction) {
-  if (length(task$classes) == 2) {
-    is_second <- task$truth == 1
-    pairs <- as.double(sum(is_second)) * sum(!is_second)
-    binary <- list(
-      kind_code = 1L, rows = length(is_second), width = 1L, truth = task$truth,
-      scaled_weights = numeric(), decision = numeric()
-    )
-    second <- if (is.matrix(prediction)) prediction[, ncol(prediction)] else prediction
-    auc <- cpp_score(binary, builtin_codes(as_metrics("roc_auc")), second)
-    # Three standard errors of the Mann-Whitney statistic below chance, or nearly always wrong.
-    if (auc < min(0.45, max(0.1, 0.5 - 3 * sqrt((length(is_second) + 1) / (12 * pairs))))) {
-      stop_featsift("event", c(
-        "The predictions look like the probability of {.val {task$classes[[1]]}}, not of
-         {.val {task$classes[[2]]}} (AUC {round(auc, 2)}).",
-        i = "Set {.arg event} to the class that they belong to."
-      ))
-    }
-    return(invisible())
-  }
-  chosen <- max.col(prediction, ties.method = "first")
-  counts <- table(factor(chosen, seq_along(task$classes)), factor(task$truth + 1, seq_along(task$classes)))
-  # Each column is mostly right about one class of its own, and that is not the one assumed.
-  best <- max.col(counts, ties.method = "first")
-  gain <- sum(counts[cbind(seq_along(best), best)]) - sum(diag(counts))
-  if (!anyDuplicated(best) && gain > max(0.2 * length(chosen), 3 * sqrt(length(chosen)))) {
-    stop_featsift("predictions", c(
-      "The unnamed probability columns look like {.val {task$classes[best]}}, in that order.",
-      i = "Name the columns, or put the levels of {.arg y} in the model's order."
+      i = "Return labels or probability columns with those names.",
+      i = "For regression make {.arg y} numeric, and give no {.arg event} and no metric of classes."
     ))
   }
 }

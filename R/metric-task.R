@@ -22,6 +22,9 @@ scoring_task <- function(y, prediction, metrics = NULL, weights = NULL, event = 
   } else {
     number_task(y, prediction)
   }
+  if (task$kind == "numbers" && !is.null(event)) {
+    stop_featsift("event", "{.arg event} is for 2 classes, but {.arg y} is continuous.")
+  }
   default <- if (task$kind == "numbers") {
     "rmse"
   } else if (task$has_probabilities && !isTRUE(adapter$prefers_labels)) {
@@ -62,7 +65,8 @@ number_task <- function(y, prediction) {
   }
   if (!is.numeric(prediction) || (length(columns) != NCOL(y) && !inherits(y, "Surv"))) {
     stop_featsift("predictions", c(
-      "{.arg y} has {NCOL(y)} column{?s} of numbers, but the predictions are {describe(prediction)}.",
+      "{.arg y} has {NCOL(y)} column{?s} of numbers, but the predictions are
+       {describe(prediction)}.",
       i = "For regression return one number per outcome; for classes make {.arg y} a factor."
     ))
   }

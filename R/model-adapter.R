@@ -2,7 +2,7 @@
 #'
 #' Each `model-<package>.R` file makes these, and is the only code that knows that package's
 #' objects. `model_adapter()` picks one by the model's class. An adapter may add two functions:
-#' * `revise(prediction, y)` returns a better adapter once the predictions have been seen, or `NULL`.
+#' * `revise(prediction, y)` returns a better adapter once it has seen predictions, or `NULL`.
 #' * `predict_shuffles(object, x, donors, columns, batch_size)` builds and predicts a stack of
 #'   shuffles of an array itself, where converting each batch would cost more than the model.
 #' @param predict (`function(object, new_data)`) Returns a numeric vector or matrix for regression.

@@ -12,6 +12,7 @@ formula_data <- function(terms, x) {
   if (all(all.vars(as.expression(expressions)) %in% names(data))) {
     return(data)
   }
+  lapply(expressions, check_not_outside_data, terms)
   absent <- lapply(lapply(expressions, all.vars), function(names) {
     # Beside a column, another name may be a constant, such as the degree in poly(a, degree).
     is_constant <- function(name) {
@@ -24,6 +25,30 @@ formula_data <- function(terms, x) {
     stop_absent_columns(unique(unlist(absent)))
   }
   data
+}
+
+#' Refuse a variable such as `cars$speed`, which `predict()` takes from the training data
+#' @inheritParams formula_data
+#' @inheritParams expression_sources
+#' @noRd
+check_not_outside_data <- function(expression, terms) {
+  is_table <- function(name) is.data.frame(get0(name, environment(terms) %||% baseenv()))
+  indexes <- any(c("$", "[[", "[") %in% all.names(expression))
+  if (indexes && is_table(all.vars(expression)[[1]])) {
+    stop_featsift("model", c(
+      "The model's formula has {.code {deparse1(expression)}}, which no shuffle can reach.",
+      i = "Fit it with bare column names and {.arg data}."
+    ))
+  }
+}
+
+#' The left side of a model's formula if it is a function of one variable, such as `log(price)`
+#' @inheritParams model_adapter
+#' @noRd
+formula_response <- function(object) {
+  terms <- if (is.list(object)) .subset2(object, "terms")
+  response <- if (rlang::is_formula(terms)) rlang::f_lhs(terms)
+  if (is.call(response) && length(all.vars(response)) == 1) response
 }
 
 #' The expressions of a formula's variables, without the outcome's

@@ -142,12 +142,28 @@ text_levels <- function(x, names) {
   if (!is.data.frame(x)) {
     return(list())
   }
-  columns <- Filter(is.character, .subset(x, intersect(names, names(x))))
-  levels <- lapply(columns, function(values) levels(factor(values)))
-  for (name in names(levels)) {
-    check_not_measurements(levels[[name]], name, maybe_codes = TRUE)
+  columns <- .subset(x, intersect(names, names(x)))
+  levels <- lapply(Filter(is.character, columns), function(values) levels(factor(values)))
+  labels <- c(levels, lapply(Filter(is.factor, columns), used_labels))
+  for (name in names(labels)) {
+    check_not_measurements(labels[[name]], name, maybe_codes = TRUE)
   }
   levels
+}
+
+#' Refuse categories where a model was trained on numbers: it would take their codes for values
+#' @inheritParams text_levels
+#' @param names (`character`) The model's columns that were no factors in training.
+#' @param is_refused (`function(values)`) Whether a column cannot be one of those.
+#' @noRd
+check_not_categories <- function(x, names, is_refused) {
+  refused <- if (is.data.frame(x)) names(Filter(is_refused, .subset(x, intersect(names, names(x)))))
+  if (length(refused) > 0) {
+    stop_featsift("model_columns", c(
+      "{.arg x} has categories in {.val {refused}}, where the model was trained on none.",
+      i = "Give each column the type that it had in training."
+    ))
+  }
 }
 
 #' Recode columns as factors with the levels of training, matched by label

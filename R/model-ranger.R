@@ -24,6 +24,10 @@ adapter_ranger <- function(object, threads, x) {
     levels = text_levels(x, setdiff(names, names[has_levels])),
     takes_missing = package_version(getNamespaceVersion("ranger")) >= "0.17.0"
   )
+  if (length(has_levels) > 0) {
+    is_category <- function(values) is.factor(values) || is.character(values)
+    check_not_categories(x, names[!has_levels], is_category)
+  }
   is_voting <- forest$treetype == "Classification"
   new_adapter(
     with_settings(predict_ranger, about, threads), with_settings(read_ranger, about),

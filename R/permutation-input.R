@@ -15,13 +15,13 @@ permutation_data <- function(x, y, groups, strata, weights) {
     if (length(kept) == 0) {
       stop_featsift("data", "{.arg x} has no feature besides the outcome.")
     }
-    y <- lapply(rlang::set_names(outcome, y), function(j) plain_values(pull_column(x, j)))
+    y <- lapply(rlang::set_names(outcome, y), pull_column, x = x)
     y <- if (length(y) == 1) y[[1]] else vctrs::new_data_frame(y)
     x <- keep_columns(x, kept)
   }
   data <- list(
-    x = x, y = plain_outcome(y, nrow(x)), weights = check_weights(weights, nrow(x)), strata = strata,
-    features = features[kept], groups = resolve_groups(groups, features, kept),
+    x = x, y = plain_outcome(y, nrow(x)), weights = check_weights(weights, nrow(x)),
+    strata = strata, features = features[kept], groups = resolve_groups(groups, features, kept),
     image_axes = attr(groups, "axes")
   )
   data <- drop_rows(data, is_unusable_row(data$y), "missing_outcome", "with no outcome")
@@ -121,15 +121,18 @@ stratum_codes <- function(strata, x) {
   if (names_columns(strata, x)) {
     strata <- lapply(match_columns(strata, column_names(x)), pull_column, x = x)
   }
-  keys <- if (is.data.frame(strata) || rlang::is_bare_list(strata)) as.list(strata) else list(strata)
+  is_several <- is.data.frame(strata) || rlang::is_bare_list(strata)
+  keys <- if (is_several) as.list(strata) else list(strata)
   fits <- function(key) vctrs::vec_is(key) && vctrs::vec_size(key) == nrow(x)
   if (length(keys) == 0 || !all(vapply(keys, fits, logical(1)))) {
     stop_argument(strata, "strata", paste("column names, or a vector of length", nrow(x)))
   }
   codes <- distinct_ids(keys)
-  if (max(codes) == nrow(x)) {
-    stop_featsift("argument", c(
-      "{.arg strata} puts every row in a stratum of its own, so nothing can be shuffled.",
+  alone <- sum(tabulate(codes) == 1)
+  if (alone > nrow(x) / 2) {
+    signal <- if (alone == nrow(x)) stop_featsift else warn_featsift
+    signal("argument", c(
+      "{.arg strata} puts {alone} of {nrow(x)} rows in a stratum of their own, so they never move.",
       i = "Cut a continuous variable into bands first, for example with {.fn cut}."
     ))
   }

@@ -77,7 +77,8 @@ design_groups <- function(groups, sources, feature_count) {
 #' @noRd
 check_reading <- function(job, handle, prediction, tolerance, threads) {
   probe <- probe_rows(job, is_unusable_row(prediction))
-  ours <- cpp_native_predict(handle, probe$rows, probe$donors, rep(probe$groups, probe$sizes), threads)
+  group_of <- rep(probe$groups, probe$sizes)
+  ours <- cpp_native_predict(handle, probe$rows, probe$donors, group_of, threads)
   columns <- c(list(integer()), job$groups)[probe$groups + 1L]
   new_data <- new_mixer(job$x)(probe$rows, probe$donors, probe$sizes, columns)
   theirs <- as.matrix(plain_predictions(job$adapter$predict(job$object, new_data), nrow(ours)))

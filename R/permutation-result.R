@@ -18,14 +18,16 @@ importance_result <- function(scored, conf_level) {
   importance <- colMeans(changes)
   squares <- colSums((changes - rep(importance, each = nrow(changes)))^2)
   std_error <- unlist(lapply(scored$scores, `[[`, "std_error"))
-  margin <- stats::qt((1 + conf_level) / 2, job$task$rows - 1) * replace(std_error, is.na(std_error), NA)
+  std_error[is.nan(std_error)] <- NA
+  margin <- stats::qt((1 + conf_level) / 2, job$task$rows - 1) * std_error
   members <- vapply(job$groups, function(columns) paste(job$features[columns], collapse = ", "), "")
   columns <- list(
     feature = names(job$groups)[group_of], metric = names(metrics)[metric_of],
     importance = importance,
     std_dev = if (nrow(changes) > 1) sqrt(squares / (nrow(changes) - 1)) else NA_real_ + importance,
     conf_low = importance - margin, conf_high = importance + margin,
-    baseline = baseline[metric_of], permuted = colMeans(permuted), members = unname(members)[group_of]
+    baseline = baseline[metric_of], permuted = colMeans(permuted),
+    members = unname(members)[group_of]
   )
   used <- columns$feature[colSums(changes != 0, na.rm = TRUE) > 0]
   shown <- order(metric_of, -importance)
@@ -86,7 +88,7 @@ permutation_repeats <- function(result) {
       i = "Call {.fn permutation_importance} with a finite {.arg times}."
     ))
   }
-  keys <- function(from) data.frame(feature = as.character(from$feature), metric = as.character(from$metric))
+  keys <- function(from) list2DF(lapply(.subset(from, c("feature", "metric")), as.character))
   kept <- vctrs::vec_match(keys(result), keys(repeats))
   # Rows that were renamed or came from another result have no repeats here.
   if (anyNA(kept) || anyDuplicated(kept)) {
@@ -100,6 +102,7 @@ permutation_repeats <- function(result) {
   tibble::tibble(
     feature = repeats$feature[each], metric = repeats$metric[each],
     repeat_id = rep(seq_len(times), length(kept)), baseline = repeats$baseline[each],
-    permuted = as.vector(repeats$permuted[, kept]), importance = as.vector(repeats$importance[, kept])
+    permuted = as.vector(repeats$permuted[, kept]),
+    importance = as.vector(repeats$importance[, kept])
   )
 }

@@ -5,6 +5,8 @@
 settle_task <- function(job, prediction) {
   job$task <- scoring_task(job$y, prediction, job$metrics, job$weights, job$event, job$adapter)
   job$baseline <- conform_predictions(prediction, job$task)
+  response <- if (is.null(job$predict_fn)) formula_response(job$object)
+  check_same_scale(job$task, job$baseline, response)
   job
 }
 
@@ -64,7 +66,7 @@ collect_scores <- function(job, groups, fill) {
 stop_shuffled_missing <- function(name) {
   stop_featsift("predictions", c(
     "Shuffling {.val {name}} gave a prediction that is missing or infinite.",
-    i = "Group it with the features that it must stay consistent with, or shuffle within {.arg strata}."
+    i = "Group it with the features that it must agree with, or shuffle within {.arg strata}."
   ))
 }
 
@@ -76,7 +78,7 @@ stop_shuffled_missing <- function(name) {
 #' @param needs_draws (`logical`) For each group, whether it is scored value by value.
 #' @noRd
 job_groups <- function(job, most, needs_draws = rep(TRUE, length(job$groups))) {
-  groups <- Map(function(name, columns) list(name = name, columns = columns), names(job$groups), job$groups, USE.NAMES = FALSE)
+  groups <- Map(list, name = names(job$groups), columns = job$groups, USE.NAMES = FALSE)
   cost <- 0
   wanted <- if (is.infinite(job$times)) which(needs_draws)
   for (done in seq_along(wanted)) {
@@ -87,8 +89,9 @@ job_groups <- function(job, most, needs_draws = rep(TRUE, length(job$groups))) {
     cost <- cost + as.double(kinds) * length(twins)
     if (cost > most) {
       stop_featsift("limit", c(
-        "{.code times = Inf} would need about {format_count(signif(cost / done * length(wanted), 2))}
-         predictions here, and the limit for this model is {format_count(signif(most, 2))}.",
+        "{.code times = Inf} would need about
+         {format_count(signif(cost / done * length(wanted), 2))} predictions here, and the limit for
+         this model is {format_count(signif(most, 2))}.",
         i = "Give a number of repeats, such as {.code times = 50}, or use fewer rows."
       ))
     }

@@ -39,8 +39,8 @@
 #' # Missing values
 #'
 #' Rows with no outcome, and rows that the model cannot predict before any shuffle, are left out
-#' with a message. `NA` in `x` is shuffled like any value. A missing prediction that a shuffle causes
-#' is an error.
+#' with a message. `NA` in `x` is shuffled like any value. A missing prediction that a shuffle
+#' causes is an error.
 #'
 #' @param object (any) A fitted model.
 #' @param x (`data.frame`, `matrix`, `dgCMatrix` or `array`) The features, with observations along
@@ -49,11 +49,13 @@
 #'   is then not passed to the model. Factors, text and logicals are classes. Numbers are a
 #'   regression, unless they are whole and the model or a metric needs classes. A numeric matrix is
 #'   several outputs. A column of `x` that repeats the outcome is not reported, unless the model
-#'   turns out to use it.
+#'   turns out to use it or `groups` names it. `y` must be on the scale of the predictions: for a
+#'   model of `log(price)`, give the logarithms.
 #' @param ... Must be empty.
-#' @param predict_fn (`NULL` or `function(object, new_data)`) Returns numbers, labels, or a matrix or
-#'   data frame of probabilities whose columns are named after the classes (`.pred_` may come first).
-#'   Not needed for the models in [featsift-models], nor for any with a plain `predict()` method.
+#' @param predict_fn (`NULL` or `function(object, new_data)`) Returns numbers, labels, or a matrix
+#'   or data frame of probabilities whose columns are named after the classes (`.pred_` may come
+#'   first). Not needed for the models in [featsift-models], nor for any with a plain `predict()`
+#'   method.
 #' @param metrics (`character`, metric or `list`) Names from the table below, a [custom_metric()], a
 #'   yardstick metric or metric set, or a list of these. The default is `"rmse"` for numbers,
 #'   `"brier"` for probabilities and `"accuracy"` for labels.
@@ -63,12 +65,14 @@
 #' @param times (`numeric(1)`) The number of shuffles. `Inf` gives their limit without sampling: the
 #'   mean loss over all pairs of a row and a donor row. That is fast for single features of tree
 #'   models; elsewhere it costs one prediction per row and distinct value, and is refused where that
-#'   is out of reach.
-#' @param strata (`NULL`, vector, `data.frame` or `character`) One value per row, or names of columns
-#'   of `x`. Rows are shuffled only within a stratum, which gives importance conditional on it.
+#'   is out of reach, or where a row's prediction is random or depends on other rows.
+#' @param strata (`NULL`, vector, `data.frame` or `character`) One value per row, or names of
+#'   columns of `x`. Rows are shuffled only within a stratum, which gives importance conditional on
+#'   it.
 #' @param weights (`NULL` or `numeric`) Case weights for the metrics. Donors are drawn evenly.
-#' @param event (`NULL` or scalar) Of two classes, the one that a bare probability belongs to. The
-#'   default is the second level.
+#' @param event (`NULL` or scalar) Of two classes, the one that a bare probability belongs to, or
+#'   the second of two columns that are not named after classes (as from `xgb.train()`). It is also
+#'   the positive class of custom and yardstick metrics. The default is the second level.
 #' @param conf_level (`numeric(1)`) The level of the intervals.
 #' @param engine (`character(1)`) `"auto"` takes the native engine where it can; `"native"` is an
 #'   error where it cannot.
@@ -163,7 +167,10 @@ run_engine <- function(job, engine, threads, progress) {
 #' @inheritParams run_engine
 #' @noRd
 job_adapter <- function(job, threads) {
-  if (is.null(job$predict_fn)) model_adapter(job$object, threads, job$x) else new_adapter(job$predict_fn)
+  if (!is.null(job$predict_fn)) {
+    return(new_adapter(job$predict_fn))
+  }
+  model_adapter(job$object, threads, job$x)
 }
 
 #' Check `times`, and return it

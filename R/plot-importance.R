@@ -19,7 +19,7 @@
 #' autoplot(result, type = "boxplot", top_n = 5) + ggplot2::labs(title = "Fuel use")
 autoplot.featsift_importance <- function(object, ..., type = NULL, top_n = 25) {
   check_no_dots(...)
-  needed <- c("feature", "metric", "importance", "conf_low", "conf_high")
+  needed <- c("feature", "metric", "importance")
   check_result(object, "featsift_importance", "permutation_importance()", needed)
   if (nrow(object) == 0) {
     stop_featsift("argument", "{.arg object} has no rows to plot.")
@@ -36,7 +36,7 @@ autoplot.featsift_importance <- function(object, ..., type = NULL, top_n = 25) {
   data <- if (type == "boxplot") permutation_repeats(object) else as.data.frame(object)
   data$feature <- factor(data$feature, rev(shown))
   data$metric <- factor(data$metric, unique(data$metric))
-  has_intervals <- type != "boxplot" && !all(is.na(data$conf_low))
+  has_intervals <- all(c("conf_low", "conf_high") %in% names(data)) && !all(is.na(data$conf_low))
   notes <- c(
     top_n_caption(length(shown), length(ranked)),
     if (has_intervals) paste0("Lines: ", 100 * attr(object, "conf_level"), "% confidence intervals")
@@ -64,9 +64,10 @@ importance_layers <- function(type, has_intervals) {
     )
   }
   switch(type,
-    bar = list(
-      ggplot2::geom_col(fill = plot_colours[["light"]], width = 0.7, orientation = "y"), intervals
-    ),
+    # Results of several models may have been bound together, and their sum would mean nothing.
+    bar = list(ggplot2::geom_col(
+      fill = plot_colours[["light"]], width = 0.7, orientation = "y", position = "identity"
+    ), intervals),
     point = list(intervals, ggplot2::geom_point(colour = plot_colours[["main"]], size = 2.2)),
     boxplot = ggplot2::geom_boxplot(
       fill = plot_colours[["light"]], colour = plot_colours[["ink"]], width = 0.7, orientation = "y"
@@ -88,11 +89,12 @@ plot_importance_map <- function(object) {
   }
   data <- cbind(as.data.frame(object), regions[places, names(regions) != "feature"])
   data$panel <- sub(", $", "", paste(data$metric, data$panel, sep = ", "))
-  data$panel <- factor(data$panel, unique(data$panel[order(match(data$metric, data$metric), places)]))
+  in_order <- order(match(data$metric, data$metric), places)
+  data$panel <- factor(data$panel, unique(data$panel[in_order]))
   # Panels share one colour scale, and metrics have different units.
   is_relative <- length(unique(data$metric)) > 1
   largest <- stats::ave(abs(data$importance), data$metric, FUN = max)
-  data$fill <- if (is_relative) ifelse(largest > 0, data$importance / largest, 0) else data$importance
+  data$fill <- data$importance / if (is_relative) replace(largest, largest == 0, 1) else 1
   whole_numbers <- function(limits) Filter(function(at) at == round(at), pretty(limits))
   ggplot2::ggplot(data) +
     ggplot2::geom_rect(ggplot2::aes(

@@ -50,14 +50,19 @@ test_that("progress comes back from the workers, which get one core each", {
 test_that("a worker that dies, and a model that does not travel, are clear errors", {
   toy <- toy_problem()
   local_workers()
-  run <- function(model, predict_fn) permutation_importance(model, toy$x, toy$y, predict_fn = predict_fn)
+  run <- function(model, predict_fn) {
+    permutation_importance(model, toy$x, toy$y, predict_fn = predict_fn)
+  }
   pointer <- getDLLRegisteredRoutines("stats")$.Call[[1]]$address
   needs_pointer <- function(model, data) {
     if (identical(model$now, methods::new("externalptr"))) stop("the pointer is null")
     data$a
   }
   attributes(pointer) <- NULL
-  expect_error(run(list(now = pointer), needs_pointer), "sequential", class = "featsift_error_worker")
+  expect_error(
+    run(list(now = pointer), needs_pointer), "sequential",
+    class = "featsift_error_worker"
+  )
   dying <- function(model, data) if (Sys.getpid() == model) data$a else quit("no")
   expect_error(suppressWarnings(run(Sys.getpid(), dying)), class = "featsift_error_worker")
 })

@@ -25,7 +25,10 @@ test_that("an array scores as its flattened matrix does, whatever the batches", 
   groups <- groups_from_axis(tokens, 2)
   for (times in c(3, Inf)) {
     run <- function(x, ...) {
-      seeded_importance(dim(x)[-1], x, y, predict_fn = predict_fn, groups = groups, times = times, ...)[1:8]
+      seeded_importance(
+        dim(x)[-1], x, y,
+        predict_fn = predict_fn, groups = groups, times = times, ...
+      )[1:8]
     }
     expect_equal(run(tokens), run(flat))
     expect_equal(run(tokens, batch_size = 8), run(flat))
@@ -35,7 +38,10 @@ test_that("an array scores as its flattened matrix does, whatever the batches", 
 test_that("shuffles run over all observations, not within batches", {
   x <- array(rep(1:100, 4), c(100, 2, 2))
   first <- function(model, data) data[, 1, 1]
-  result <- seeded_importance(NULL, x, 1:100 + 0.5, predict_fn = first, batch_size = 5, metrics = "mse")
+  result <- seeded_importance(
+    NULL, x, 1:100 + 0.5,
+    predict_fn = first, batch_size = 5, metrics = "mse"
+  )
   expect_identical(result$feature[[1]], "cell_1_1")
   expect_equal(result$importance[[1]], 2 * var(1:100), tolerance = 0.1)
 })
@@ -46,7 +52,10 @@ test_that("hidden activations score attention heads", {
   gains <- c(0, 3, 1)
   remaining_layers <- function(gains, hidden) tanh(apply(hidden, 1:2, mean)) %*% gains
   y <- drop(remaining_layers(gains, heads))
-  result <- seeded_importance(gains, heads, y, predict_fn = remaining_layers, groups = groups_from_axis(heads, 2), times = 3)
+  result <- seeded_importance(
+    gains, heads, y,
+    predict_fn = remaining_layers, groups = groups_from_axis(heads, 2), times = 3
+  )
   expect_identical(result$feature, c("axis2_2", "axis2_3", "axis2_1"))
   expect_equal(result$importance / result$importance[[1]], c(1, 1 / 3, 0), tolerance = 0.1)
 })

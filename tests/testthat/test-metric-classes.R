@@ -21,7 +21,9 @@ test_that("every way to write two classes gives the same importance", {
     expect_equal(run(toy$predict_two, y), expected)
   }
   tidy <- function(data) {
-    tibble::tibble(.pred_class = toy$two[seq_len(nrow(data))], .pred_q = second(data), .pred_p = first(data))
+    tibble::tibble(
+      .pred_class = toy$two[seq_len(nrow(data))], .pred_q = second(data), .pred_p = first(data)
+    )
   }
   expect_equal(run(tidy, toy$two), expected)
   expect_equal(run(function(data) tidy(data)[".pred_p"], toy$two), expected)
@@ -42,8 +44,14 @@ test_that("columns of several classes are matched by name, or checked when they 
   expect_equal(run(function(data) toy$predict_three(data)[, c(3, 1, 2)]), expected)
   expect_equal(run(unnamed), expected)
   expect_equal(run(unnamed, as.integer(toy$three) - 1), expected)
-  expect_error(run(unnamed, factor(toy$three, c("q", "r", "p"))), class = "featsift_error_predictions")
-  expect_error(run(toy$predict_three, toupper(toy$three)), "\"p\"", class = "featsift_error_predictions")
+  expect_error(
+    run(unnamed, factor(toy$three, c("q", "r", "p"))),
+    class = "featsift_error_predictions"
+  )
+  expect_error(
+    run(toy$predict_three, toupper(toy$three)), "\"p\"",
+    class = "featsift_error_predictions"
+  )
 })
 
 test_that("a class that only the model or only the outcome has is scored", {
@@ -54,10 +62,11 @@ test_that("a class that only the model or only the outcome has is scored", {
   expect_equal(
     baseline(toy$predict_three, toy$two), naive_metric("brier", toy$two, toy$predict_three(toy$x))
   )
-  expect_equal(
-    baseline(toy$predict_two, toy$three),
-    naive_metric("brier", toy$three, cbind(toy$predict_two(toy$x), r = 0))
+  expect_warning(
+    found <- baseline(toy$predict_two, toy$three), "\"r\"",
+    class = "featsift_warning_unknown_class"
   )
+  expect_equal(found, naive_metric("brier", toy$three, cbind(toy$predict_two(toy$x), r = 0)))
 })
 
 test_that("labels of any type are scored by accuracy", {

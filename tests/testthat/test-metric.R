@@ -51,7 +51,9 @@ test_that("a perfect model and a probability of 0 give finite numbers", {
 test_that("custom metrics get what their type promises", {
   toy <- toy_problem()
   mae <- function(truth, estimate, weights) weighted.mean(abs(truth - estimate), weights)
-  hits <- custom_metric(function(truth, estimate) mean(truth == estimate), "own", "maximize", "class")
+  hits <- custom_metric(
+    function(truth, estimate) mean(truth == estimate), "own", "maximize", "class"
+  )
   two <- function(truth, estimate) mean((estimate - (truth == "q"))^2)
   three <- function(truth, estimate) naive_metric("brier", truth, estimate)
   cases <- list(
@@ -59,7 +61,9 @@ test_that("custom metrics get what their type promises", {
     list(toy$numbers, toy$y, list("mae", custom_metric(mae, "own")), NULL),
     list(toy$predict_three, toy$three, list("accuracy", hits), NULL),
     list(toy$predict_two, toy$two, list("brier", custom_metric(two, "own", type = "prob")), NULL),
-    list(toy$predict_three, toy$three, list("brier", custom_metric(three, "own", type = "prob")), NULL)
+    list(
+      toy$predict_three, toy$three, list("brier", custom_metric(three, "own", type = "prob")), NULL
+    )
   )
   for (case in cases) {
     result <- seeded_importance(
@@ -79,7 +83,10 @@ test_that("yardstick metrics and sets agree with the built-in ones", {
   set <- yardstick::metric_set(yardstick::mn_log_loss, yardstick::brier_class, yardstick::f_meas)
   for (case in list(list(toy$predict_two, toy$two), list(toy$predict_three, toy$three))) {
     run <- function(metrics, ...) {
-      seeded_importance(case[[1]], toy$x, case[[2]], predict_fn = call_it, metrics = metrics, times = 2, ...)
+      seeded_importance(
+        case[[1]], toy$x, case[[2]],
+        predict_fn = call_it, metrics = metrics, times = 2, ...
+      )
     }
     theirs <- run(set)
     expect_equal(unique(theirs$metric), c("mn_log_loss", "brier_class", "f_meas"))
@@ -88,7 +95,10 @@ test_that("yardstick metrics and sets agree with the built-in ones", {
     expect_equal(weighted$permuted, run("log_loss", weights = toy$w)$permuted)
     expect_equal(run(yardstick::roc_auc)[-c(5, 6)], run("roc_auc")[-c(5, 6)], ignore_attr = TRUE)
   }
-  bias <- seeded_importance(toy$numbers, toy$x, toy$y, predict_fn = call_it, metrics = yardstick::mpe, times = 1)
+  bias <- seeded_importance(
+    toy$numbers, toy$x, toy$y,
+    predict_fn = call_it, metrics = yardstick::mpe, times = 1
+  )
   expect_equal(bias$importance, abs(bias$permuted) - abs(bias$baseline))
 })
 
@@ -99,7 +109,9 @@ test_that("a metric that does not fit is refused with the remedy", {
   }
   labels <- function(data) ifelse(data$a > 0, "q", "p")
   plain <- custom_metric(function(truth, estimate) 1, "{x}")
-  refused <- function(code, text) expect_error(code, text, fixed = TRUE, class = "featsift_error_metric")
+  refused <- function(code, text) {
+    expect_error(code, text, fixed = TRUE, class = "featsift_error_metric")
+  }
   refused(run(toy$numbers, toy$y, "rsme"), "rsme")
   refused(run(toy$numbers, toy$y, c("mae", "mae")), "more than one")
   refused(run(toy$numbers, toy$y, "accuracy"), "continuous")
@@ -109,8 +121,12 @@ test_that("a metric that does not fit is refused with the remedy", {
   refused(run(toy$predict_three, toy$three, "rmse"), "needs numbers")
   refused(run(toy$predict_two, toy$two, "roc_auc", times = Inf), "mean over rows")
   refused(run(toy$numbers, toy$y, plain, weights = toy$w), "{x}")
-  refused(run(toy$numbers, toy$y, custom_metric(function(truth, estimate) truth, "all")), "one number")
-  refused(run(toy$numbers, toy$y, custom_metric(function(truth, estimate) stop("no"), "bad")), "bad")
+  refused(
+    run(toy$numbers, toy$y, custom_metric(function(truth, estimate) truth, "all")), "one number"
+  )
+  refused(
+    run(toy$numbers, toy$y, custom_metric(function(truth, estimate) stop("no"), "bad")), "bad"
+  )
   expect_error(run(toy$numbers, toy$y, mean), class = "featsift_error_argument")
 })
 

@@ -64,3 +64,12 @@ test_that("text columns and incomplete rows reach the native engine", {
   result <- suppressMessages(expect_engines_agree(fit, x, d$number, times = 2, batch_size = 20))
   expect_gt(result$importance[result$feature == "colour"], 0)
 })
+
+test_that("a factor is refused where the forest was trained on numbers", {
+  skip_if_not_installed("randomForest")
+  fit <- randomForest::randomForest(mpg ~ cyl + wt, mtcars, ntree = 3)
+  expect_error(
+    permutation_importance(fit, transform(mtcars, cyl = factor(cyl)), "mpg"), "cyl",
+    class = "featsift_error_model_columns"
+  )
+})

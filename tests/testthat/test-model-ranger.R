@@ -95,3 +95,19 @@ test_that("forests that cannot be scored say why", {
   fit <- fit_ranger(d$x, survival::Surv(exp(d$number), d$x$flag))
   expect_error(model_adapter(fit, 1L), "predict_fn", class = "featsift_error_model")
 })
+
+test_that("categories are refused where the forest was trained on numbers", {
+  skip_if_not_installed("ranger")
+  fit <- ranger::ranger(
+    Sepal.Length ~ ., iris,
+    num.trees = 3, num.threads = 1, respect.unordered.factors = "order"
+  )
+  banded <- transform(iris, Petal.Width = cut(Petal.Width, 3))
+  expect_error(
+    permutation_importance(fit, banded, "Sepal.Length"), "Petal.Width",
+    class = "featsift_error_model_columns"
+  )
+  fit <- ranger::ranger(mpg ~ wt, mtcars, num.trees = 3, num.threads = 1)
+  commas <- transform(mtcars, wt = factor(chartr(".", ",", wt)))
+  expect_error(permutation_importance(fit, commas, "mpg"), "comma", class = "featsift_error_text")
+})

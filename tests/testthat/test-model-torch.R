@@ -26,7 +26,10 @@ test_that("a CNN on MNIST needs the centre and not the corners", {
     groups = groups_from_axis(maps, 2), metrics = "log_loss", times = 2
   )
   expect_equal(nrow(inside), 8)
-  expect_equal(inside$baseline[[1]], result$baseline[result$metric == "log_loss"][[1]], tolerance = 1e-5)
+  expect_equal(
+    inside$baseline[[1]], result$baseline[result$metric == "log_loss"][[1]],
+    tolerance = 1e-5
+  )
   expect_gt(inside$importance[[1]], 0.02)
 })
 

@@ -18,8 +18,14 @@ test_that("the engines agree for every option, on trees and on linear models", {
   models <- list(
     list(lm(toy$y ~ poly(a, 2) + b * c * kind, x), x, toy$y, c("rmse", "mae", "r2"), worst),
     list(glm(toy$two ~ a + b:c, binomial(), x), x, toy$two, c("brier", "accuracy"), "roc_auc"),
-    list(rpart::rpart(toy$y ~ ., gappy, cp = 0, minsplit = 6), gappy, toy$y, c("rmse", "mae", "r2"), worst),
-    list(rpart::rpart(toy$three ~ ., gappy, cp = 0, minsplit = 6), gappy, toy$three, c("log_loss", "accuracy"), "roc_auc")
+    list(
+      rpart::rpart(toy$y ~ ., gappy, cp = 0, minsplit = 6), gappy, toy$y, c("rmse", "mae", "r2"),
+      worst
+    ),
+    list(
+      rpart::rpart(toy$three ~ ., gappy, cp = 0, minsplit = 6), gappy, toy$three,
+      c("log_loss", "accuracy"), "roc_auc"
+    )
   )
   groups <- list(one = "a", again = "a", pair = c("a", "kind"), all = names(x), idle = "idle")
   for (model in models) {
@@ -37,7 +43,10 @@ test_that("jobs that need several passes, or more than 65,535 bins, are still ri
   set.seed(1)
   x <- as.data.frame(matrix(runif(1.5e5 * 8), ncol = 8))
   y <- x$V1 + x$V2 + rnorm(1.5e5, sd = 0.01)
-  wide <- rpart::rpart(y[1:2000] + rowSums(x[1:2000, ]) ~ ., x[1:2000, ], cp = 0, maxsurrogate = 0, xval = 0)
+  wide <- rpart::rpart(
+    y[1:2000] + rowSums(x[1:2000, ]) ~ ., x[1:2000, ],
+    cp = 0, maxsurrogate = 0, xval = 0
+  )
   expect_same_engines(wide, x, y + rowSums(x), times = 9)
   deep <- ranger::ranger(x = x[1], y = y, num.trees = 2, min.node.size = 1, num.threads = 2)
   expect_same_engines(deep, x[1:2], y, times = 2)
@@ -62,7 +71,10 @@ test_that("features that a term mixes need the predict engine, unless they move 
   apart <- permutation_importance(fit, mtcars, "mpg")
   expect_identical(attr(apart, "engine"), "predict")
   expect_output(print(apart), "shuffled\\W+apart")
-  expect_error(permutation_importance(fit, mtcars, "mpg", engine = "native"), class = "featsift_error_engine")
+  expect_error(
+    permutation_importance(fit, mtcars, "mpg", engine = "native"),
+    class = "featsift_error_engine"
+  )
   expect_same_engines(fit, mtcars, "mpg", groups = list(ratio = c("hp", "wt")))
 })
 
@@ -81,8 +93,13 @@ test_that("the battery data gives the known answer", {
   set.seed(1)
   train <- sample(nrow(battery), 10545)
   x <- as.matrix(battery[names(battery) != "RUL"])
-  fit <- xgboost::xgb.train(list(nthread = 2), xgboost::xgb.DMatrix(x[train, ], label = battery$RUL[train]), 500)
-  result <- permutation_importance(fit, battery[-train, ], "RUL", metrics = "mae", engine = "native")
+  fit <- xgboost::xgb.train(
+    list(nthread = 2), xgboost::xgb.DMatrix(x[train, ], label = battery$RUL[train]), 500
+  )
+  result <- permutation_importance(
+    fit, battery[-train, ], "RUL",
+    metrics = "mae", engine = "native"
+  )
   expect_identical(result$feature[[1]], "Cycle_Index")
   expect_equal(result$importance[[1]], 366, tolerance = 0.05)
   expect_true(all(result$importance[-1] > 0.3 & result$importance[-1] < 10))

@@ -17,7 +17,9 @@ test_that("data that a predict function keeps never changes afterwards", {
 
 test_that("a reused buffer is put back between groups", {
   toy <- toy_problem()
-  run <- function(x) seeded_importance(NULL, x, toy$y, predict_fn = toy$predict_fn, batch_size = 80, times = 3)
+  run <- function(x) {
+    seeded_importance(NULL, x, toy$y, predict_fn = toy$predict_fn, batch_size = 80, times = 3)
+  }
   expect_equal(run(as.matrix(toy$x)), run(toy$x))
 })
 
@@ -44,15 +46,24 @@ test_that("small jobs are stacked only if rows are predicted on their own", {
 test_that("a model that ignores its data is refused, and a constant one scores 0", {
   toy <- toy_problem()
   run <- function(model) permutation_importance(model, toy$x, toy$y, predict_fn = call_it)
-  refused <- function(model, text) expect_error(run(model), text, class = "featsift_error_predictions")
+  refused <- function(model, text) {
+    expect_error(run(model), text, class = "featsift_error_predictions")
+  }
   refused(function(data) toy$y, "ignores")
   refused(function(data) toy$y[seq_len(nrow(data))], "ignores")
   refused(function(data) 1:3, "3 predictions for 40 rows")
   refused(function(data) list(predictions = data$a), "predict_fn")
   refused(function(data) cbind(data$a, data$b), "one number")
   expect_identical(run(function(data) rep(1, nrow(data)))$importance, rep(0, 4))
+  expect_error(
+    permutation_importance(lm(mtcars$mpg ~ mtcars$wt), mtcars, "mpg"), "mtcars$wt",
+    fixed = TRUE, class = "featsift_error_model"
+  )
   by_name <- lm(toy$y ~ toy$x$a)
-  expect_error(suppressWarnings(permutation_importance(by_name, toy$x, toy$y)), class = "featsift_error")
+  expect_error(
+    suppressWarnings(permutation_importance(by_name, toy$x, toy$y)),
+    class = "featsift_error"
+  )
 })
 
 test_that("a failure after a shuffle names the feature and keeps its cause", {
@@ -88,7 +99,11 @@ test_that("a sparse matrix keeps its stored zeros and is never dense", {
   }
   y <- drop(dense %*% 1:5) + rnorm(30)
   for (times in c(3, Inf)) {
-    run <- function(...) seeded_importance(NULL, ..., y, times = times, groups = list(a = 1, b = 2:4))
-    expect_equal(run(x, predict_fn = stored), run(dense, predict_fn = function(model, data) data %*% 1:5))
+    run <- function(...) {
+      seeded_importance(NULL, ..., y, times = times, groups = list(a = 1, b = 2:4))
+    }
+    expect_equal(
+      run(x, predict_fn = stored), run(dense, predict_fn = function(model, data) data %*% 1:5)
+    )
   }
 })

@@ -1,5 +1,8 @@
 fit <- lm(mpg ~ wt + hp + qsec, mtcars)
-result <- seeded_importance(fit, mtcars[c("qsec", "hp", "wt")], mtcars$mpg, metrics = c("r2", "mae"), times = 4)
+result <- seeded_importance(
+  fit, mtcars[c("qsec", "hp", "wt")], mtcars$mpg,
+  metrics = c("r2", "mae"), times = 4
+)
 
 test_that("the result is a plain, sorted tibble that summarises its repeats", {
   expect_named(result, c(
@@ -29,6 +32,9 @@ test_that("repeats are refused where there are none", {
   exact <- permutation_importance(fit, mtcars, "mpg", times = Inf)
   expect_true(all(is.na(exact$std_dev)))
   expect_error(permutation_repeats(exact), "exact", class = "featsift_error_argument")
-  expect_error(permutation_repeats(rbind(result, result)), "added", class = "featsift_error_argument")
+  expect_error(
+    permutation_repeats(rbind(result, result)), "added",
+    class = "featsift_error_argument"
+  )
   expect_error(permutation_repeats(mtcars), "result", class = "featsift_error_argument")
 })

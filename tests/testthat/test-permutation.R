@@ -21,7 +21,9 @@ test_that("a model's own random draws move neither the shuffles nor R's generato
   toy <- toy_problem()
   drawing <- function(model, data) toy$numbers(data) + 0 * runif(1)
   quiet <- list(seeded_importance(NULL, toy$x, toy$y, predict_fn = toy$predict_fn), runif(1))
-  expect_identical(list(seeded_importance(NULL, toy$x, toy$y, predict_fn = drawing), runif(1)), quiet)
+  expect_identical(
+    list(seeded_importance(NULL, toy$x, toy$y, predict_fn = drawing), runif(1)), quiet
+  )
 })
 
 test_that("strata keep rows apart, and a mere proxy of them loses its importance", {
@@ -83,7 +85,10 @@ test_that("many repeats approach the exact importance and its interval", {
 test_that("an exact job that is out of reach is refused with its cost", {
   x <- data.frame(a = seq_len(1e5) / 7, b = 0)
   expect_error(
-    permutation_importance(NULL, x, x$a + 1, predict_fn = function(model, data) data$a, times = Inf),
+    permutation_importance(
+      NULL, x, x$a + 1,
+      predict_fn = function(model, data) data$a, times = Inf
+    ),
     "000,000,000", class = "featsift_error_limit"
   )
 })
@@ -97,16 +102,24 @@ test_that("bad arguments are named", {
   )
   for (index in seq_along(bad)) {
     expect_error(
-      do.call(permutation_importance, c(list(NULL, toy$x, toy$y, predict_fn = toy$predict_fn), bad[index])),
+      do.call(
+        permutation_importance, c(list(NULL, toy$x, toy$y, predict_fn = toy$predict_fn), bad[index])
+      ),
       names(bad)[[index]], class = "featsift_error_argument"
     )
   }
-  error <- expect_error(permutation_importance(NULL, toy$x), "`y`", class = "featsift_error_argument")
+  error <- expect_error(
+    permutation_importance(NULL, toy$x), "`y`",
+    class = "featsift_error_argument"
+  )
   expect_identical(conditionCall(error)[[1]], quote(permutation_importance))
   expect_error(permutation_importance(NULL, toy$x, 1:3), "`y`", class = "featsift_error_argument")
   expect_error(permutation_importance(NULL, 1:3, 1:3), "`x`", class = "featsift_error_argument")
   expect_error(permutation_importance(NULL, toy$x, "z"), "\"z\"", class = "featsift_error_names")
-  expect_error(permutation_importance(NULL, toy$x, toy$y), "predict_fn", class = "featsift_error_model")
+  expect_error(
+    permutation_importance(NULL, toy$x, toy$y), "predict_fn",
+    class = "featsift_error_model"
+  )
   expect_error(
     permutation_importance(NULL, toy$x, toy$y, predict_fn = toy$predict_fn, engine = "native"),
     "predict_fn", class = "featsift_error_engine"

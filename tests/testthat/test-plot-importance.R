@@ -15,7 +15,9 @@ test_that("box plots show the repeats, also after filtering", {
   kept <- result[result$metric == "r2" & result$feature %in% c("wt", "hp"), ]
   repeats <- permutation_repeats(kept)
   boxes <- ggplot2::layer_data(plot(kept, type = "boxplot"), 2)
-  expect_equal(sort(boxes$xmiddle), sort(as.vector(tapply(repeats$importance, repeats$feature, median))))
+  expect_equal(
+    sort(boxes$xmiddle), sort(as.vector(tapply(repeats$importance, repeats$feature, median)))
+  )
   expect_equal(nrow(ggplot2::layer_data(autoplot(kept, type = "point"), 3)), 2)
   expect_error(autoplot(result, type = "heatmap"), class = "featsift_error_argument")
   expect_error(autoplot(result[0, ]), class = "featsift_error_argument")
@@ -28,7 +30,16 @@ test_that("a heat map puts each patch where it lies", {
   run <- function(...) permutation_importance(NULL, x, corner(NULL, x), predict_fn = corner, ...)
   patches <- autoplot(run(groups = groups_from_patches(x, 2, axes = 2:3)))$data
   expect_equal(nrow(patches), 12)
-  expect_equal(unlist(patches[patches$importance > 0, c("top", "bottom", "left", "right")]), c(5, 5, 1, 2), ignore_attr = TRUE)
+  expect_equal(
+    unlist(patches[patches$importance > 0, c("top", "bottom", "left", "right")]), c(5, 5, 1, 2),
+    ignore_attr = TRUE
+  )
   expect_length(unique(ggplot2::layer_data(autoplot(run()))$PANEL), 5)
   expect_null(attr(run(groups = groups_from_axis(x, 4)), "regions"))
+})
+
+test_that("results plot without their intervals, and bound results are not summed", {
+  result <- seeded_importance(lm(mpg ~ wt + hp, mtcars), mtcars[c("wt", "hp")], mtcars$mpg)
+  bare <- rbind(result, result)[c("feature", "metric", "importance")]
+  expect_equal(ggplot2::layer_data(autoplot(bare), 2)$xmax, bare$importance)
 })
