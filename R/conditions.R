@@ -2,7 +2,7 @@
 # cli does not evaluate again.
 
 #' Raise an error of class `featsift_error_<kind>` and `featsift_error`
-#' @param kind (`character(1)`) The kind of fault.
+#' @param kind (`character`) The kind of fault, the most specific first.
 #' @param message (`character`) A cli template: the cause, then the remedy.
 #' @param ... Passed to [cli::cli_abort()].
 #' @param call (`environment`) The frame of the function that the user called.

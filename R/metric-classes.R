@@ -13,13 +13,6 @@ class_task <- function(y, prediction, event, decision) {
   event <- check_event(event, present)
   model <- prediction_classes(prediction, y, present, event, is_coded)
   classes <- union(model$classes, present)
-  unknown <- setdiff(present, model$classes)
-  if (length(unknown) > 0) {
-    warn_featsift("unknown_class", c(
-      "The model does not know the class{?es} {.val {unknown}} of {.arg y}.",
-      i = "Those rows count as wrongly predicted. Check the spelling, or leave them out."
-    ))
-  }
   levels <- union(intersect(levels(y), classes), classes)
   task <- list(
     kind = model$kind, classes = classes, levels = levels, columns = seq_len(NCOL(prediction)),

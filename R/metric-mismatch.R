@@ -45,6 +45,19 @@ check_class_order <- function(task, prediction) {
   }
 }
 
+#' Point out classes of the outcome that have no probability column, as a misspelling causes
+#' @param task (`list`) From `scoring_task()`.
+#' @noRd
+check_known_classes <- function(task) {
+  unknown <- if (task$kind == "probabilities") task$classes[-seq_len(task$given_width)]
+  if (length(unknown) > 0) {
+    warn_featsift("unknown_class", c(
+      "The model does not know the class{?es} {.val {unknown}} of {.arg y}.",
+      i = "Those rows count as wrongly predicted. Check the spelling, or leave them out."
+    ))
+  }
+}
+
 #' Catch numeric predictions on another scale than the outcome, such as its logarithm
 #'
 #' That is an error where the model's formula proves it, and a warning where it is only likely.

@@ -7,6 +7,7 @@ settle_task <- function(job, prediction) {
   job$baseline <- conform_predictions(prediction, job$task)
   response <- if (is.null(job$predict_fn)) formula_response(job$object)
   check_same_scale(job$task, job$baseline, response)
+  check_known_classes(job$task)
   job
 }
 
@@ -64,7 +65,7 @@ collect_scores <- function(job, groups, fill) {
 #' @param name (`character(1)`) The feature or group.
 #' @noRd
 stop_shuffled_missing <- function(name) {
-  stop_featsift("predictions", c(
+  stop_featsift(c("shuffled", "predictions"), c(
     "Shuffling {.val {name}} gave a prediction that is missing or infinite.",
     i = "Group it with the features that it must agree with, or shuffle within {.arg strata}."
   ))

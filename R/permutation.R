@@ -150,7 +150,18 @@ run_engine <- function(job, engine, threads, progress) {
   if (engine != "predict") {
     native <- tryCatch(open_native(job, threads), featsift_not_native = conditionMessage)
     if (!is.character(native)) {
-      return(c(score_natively(native, threads, progress), engine = "native"))
+      job <- native$job
+      native <- tryCatch(
+        score_natively(native, threads, progress),
+        # A linear sum cannot be updated once it is infinite, though its prediction may be finite.
+        featsift_error_shuffled = function(error) {
+          if (engine == "native") rlang::cnd_signal(error)
+          "a shuffle gave it values that are not finite"
+        }
+      )
+    }
+    if (!is.character(native)) {
+      return(c(native, engine = "native"))
     }
     reason <- native
   }

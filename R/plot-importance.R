@@ -44,7 +44,9 @@ autoplot.featsift_importance <- function(object, ..., type = NULL, top_n = 25) {
   ggplot2::ggplot(data, ggplot2::aes(.data$importance, .data$feature)) +
     ggplot2::geom_vline(xintercept = 0, colour = plot_colours[["muted"]]) +
     importance_layers(type, has_intervals) +
-    ggplot2::facet_wrap("metric", scales = "free_x") +
+    # Many names need the plot's whole height.
+    ggplot2::facet_wrap("metric", nrow = if (length(shown) > 10) 1, scales = "free_x") +
+    ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
     ggplot2::scale_y_discrete(labels = shorten_names) +
     ggplot2::labs(
       x = "Importance: how much worse the metric gets", y = NULL,

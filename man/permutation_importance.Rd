@@ -32,13 +32,15 @@ the first axis. The model gets back the same class, names and types.}
 is then not passed to the model. Factors, text and logicals are classes. Numbers are a
 regression, unless they are whole and the model or a metric needs classes. A numeric matrix is
 several outputs. A column of \code{x} that repeats the outcome is not reported, unless the model
-turns out to use it.}
+turns out to use it or \code{groups} names it. \code{y} must be on the scale of the predictions: for a
+model of \code{log(price)}, give the logarithms.}
 
 \item{...}{Must be empty.}
 
-\item{predict_fn}{(\code{NULL} or \verb{function(object, new_data)}) Returns numbers, labels, or a matrix or
-data frame of probabilities whose columns are named after the classes (\code{.pred_} may come first).
-Not needed for the models in \link{featsift-models}, nor for any with a plain \code{predict()} method.}
+\item{predict_fn}{(\code{NULL} or \verb{function(object, new_data)}) Returns numbers, labels, or a matrix
+or data frame of probabilities whose columns are named after the classes (\code{.pred_} may come
+first). Not needed for the models in \link{featsift-models}, nor for any with a plain \code{predict()}
+method.}
 
 \item{metrics}{(\code{character}, metric or \code{list}) Names from the table below, a \code{\link[=custom_metric]{custom_metric()}}, a
 yardstick metric or metric set, or a list of these. The default is \code{"rmse"} for numbers,
@@ -51,15 +53,17 @@ overlap. See \code{\link[=cluster_features]{cluster_features()}}, \code{\link[=g
 \item{times}{(\code{numeric(1)}) The number of shuffles. \code{Inf} gives their limit without sampling: the
 mean loss over all pairs of a row and a donor row. That is fast for single features of tree
 models; elsewhere it costs one prediction per row and distinct value, and is refused where that
-is out of reach.}
+is out of reach, or where a row's prediction is random or depends on other rows.}
 
-\item{strata}{(\code{NULL}, vector, \code{data.frame} or \code{character}) One value per row, or names of columns
-of \code{x}. Rows are shuffled only within a stratum, which gives importance conditional on it.}
+\item{strata}{(\code{NULL}, vector, \code{data.frame} or \code{character}) One value per row, or names of
+columns of \code{x}. Rows are shuffled only within a stratum, which gives importance conditional on
+it.}
 
 \item{weights}{(\code{NULL} or \code{numeric}) Case weights for the metrics. Donors are drawn evenly.}
 
-\item{event}{(\code{NULL} or scalar) Of two classes, the one that a bare probability belongs to. The
-default is the second level.}
+\item{event}{(\code{NULL} or scalar) Of two classes, the one that a bare probability belongs to, or
+the second of two columns that are not named after classes (as from \code{xgb.train()}). It is also
+the positive class of custom and yardstick metrics. The default is the second level.}
 
 \item{conf_level}{(\code{numeric(1)}) The level of the intervals.}
 
@@ -127,8 +131,8 @@ narrow.
 
 \section{Missing values}{
 Rows with no outcome, and rows that the model cannot predict before any shuffle, are left out
-with a message. \code{NA} in \code{x} is shuffled like any value. A missing prediction that a shuffle causes
-is an error.
+with a message. \code{NA} in \code{x} is shuffled like any value. A missing prediction that a shuffle
+causes is an error.
 }
 
 \examples{

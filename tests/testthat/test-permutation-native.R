@@ -104,3 +104,13 @@ test_that("the battery data gives the known answer", {
   expect_equal(result$importance[[1]], 366, tolerance = 0.05)
   expect_true(all(result$importance[-1] > 0.3 & result$importance[-1] < 10))
 })
+
+test_that("an infinite feature whose prediction is finite is scored as by predict()", {
+  fit <- glm(am ~ wt + hp, binomial, mtcars)
+  cars <- mtcars[c("am", "wt", "hp")]
+  cars$wt[[5]] <- Inf
+  expect_equal(
+    seeded_importance(fit, cars, "am")$importance,
+    seeded_importance(fit, cars, "am", engine = "predict")$importance
+  )
+})

@@ -8,7 +8,7 @@ test_that("data that a predict function keeps never changes afterwards", {
       snapshots[[length(kept)]] <<- data + 0
       data[, 1]
     }
-    permutation_importance(NULL, x, x[, 2], predict_fn = keep, batch_size = batch_size, times = 2)
+    permutation_importance(NULL, x, x[, 3], predict_fn = keep, batch_size = batch_size, times = 2)
     expect_gt(length(unique(kept)), 8)
     expect_identical(kept, snapshots)
     expect_lte(max(vapply(kept, nrow, 0L)), batch_size)
@@ -34,7 +34,7 @@ test_that("small jobs are stacked only if rows are predicted on their own", {
   expect_lte(calls, 3)
   orders <- observed_orders(1, 40, 3)
   coupled <- list(
-    function(data) rank(data$a), function(data) data$a / sd(data$a),
+    function(data) rank(data$a) / 10 - 2, function(data) data$a / sd(data$a),
     function(data) c(0, utils::head(data$a, -1)), function(data) data$a + toy$x$b
   )
   for (model in coupled) {

@@ -43,3 +43,12 @@ test_that("results plot without their intervals, and bound results are not summe
   bare <- rbind(result, result)[c("feature", "metric", "importance")]
   expect_equal(ggplot2::layer_data(autoplot(bare), 2)$xmax, bare$importance)
 })
+
+test_that("long names that differ only in the middle keep different labels", {
+  names <- paste(
+    "Maximum voltage during the constant", c("current", "voltage"), "discharge phase (V)"
+  )
+  labels <- shorten_names(c(names, "short"))
+  expect_true(all(mapply(grepl, c("current", "voltage d", "short"), labels)))
+  expect_lte(max(nchar(labels)), 40)
+})

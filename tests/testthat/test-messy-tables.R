@@ -1,0 +1,102 @@
+# One table with the faults of real ones, through every export, as each common reader gives it.
+
+messy_table <- function(rows = 90) {
+  set.seed(1)
+  signal <- round(rnorm(rows), 3)
+  table <- data.frame(
+    id = paste0("P", sample(rows)), `Time (s)` = signal,
+    `4.15V` = round(signal + rnorm(rows, sd = 0.2), 3), `{x}` = sample(5, rows, TRUE),
+    site = sample(c("north", "south", "east"), rows, TRUE), flag = runif(rows) > 0.5,
+    day = as.Date("2024-01-01") + sample(40, rows, TRUE), bytes = 2^32 + sample(1000, rows),
+    constant = -0.13725701, empty = NA,
+    outcome = ifelse(signal + rnorm(rows, sd = 0.3) > 0, "yes", "no"),
+    check.names = FALSE
+  )
+  table[3:5, "4.15V"] <- NA
+  table[c(8, 20), "site"] <- NA
+  table[c(2, 30), "outcome"] <- NA
+  table
+}
+
+run_every_export <- function(table, fit) {
+  seeded <- function(code) withr::with_seed(1, suppressMessages(code))
+  features <- as.data.frame(table)[names(table) != "outcome"]
+  clusters <- seeded(cluster_features(features))
+  errors <- custom_metric(
+    function(truth, estimate) mean(truth != estimate), "errors",
+    type = "class"
+  )
+  forest <- importance_forest(trees = 30)
+  importance <- function(...) seeded(permutation_importance(fit, table, "outcome", times = 3, ...))
+  list(
+    importance = importance(metrics = list("brier", errors)),
+    predicted = importance(engine = "predict"),
+    clustered = importance(groups = clusters),
+    named = importance(groups = groups_from_names(features, "^.*[)V]$")),
+    variance = seeded(select_variance(outcome ~ ., data = table)),
+    distance = seeded(select_distance(table, table$outcome, num_terms = 2)),
+    hybrid = seeded(select_hybrid(outcome ~ ., data = table, learner = learner_ridge(penalty = 2))),
+    forest = seeded(select_boruta(table, "outcome", importance = forest, rounds = 12)),
+    glm = seeded(resolve_tentative(
+      select_boruta(table, "outcome", importance = importance_glm(), rounds = 12)
+    ))
+  )
+}
+
+table <- messy_table()
+fit <- glm(factor(outcome) ~ `Time (s)` + `{x}` + bytes + flag, binomial, table)
+expected <- run_every_export(table, fit)
+
+test_that("every export finds the signal in a messy table", {
+  for (result in expected[names(expected) != "variance"]) {
+    expect_match(result$feature[[1]], "^Time|^4.15V")
+    expect_false("outcome" %in% result$feature)
+  }
+  expect_setequal(
+    setdiff(expected$variance$feature, selected_features(expected$variance)),
+    c("id", "constant", "empty")
+  )
+  expect_identical(by_feature(expected$predicted)[c("day", "id")], c(day = 0, id = 0))
+  expect_setequal(permutation_repeats(expected$importance)$feature, expected$importance$feature)
+  expect_setequal(
+    boruta_history(expected$forest)$feature, setdiff(names(table), c("id", "outcome"))
+  )
+  expect_identical(sum(hybrid_path(expected$hybrid)$chosen), 1L)
+})
+
+test_that("every reader gives the same results as the clean table", {
+  skip_if_not_installed("readr")
+  skip_if_not_installed("data.table")
+  skip_if_not_installed("bit64")
+  file <- withr::local_tempfile(fileext = ".csv")
+  write.csv(table, file, row.names = FALSE, na = "")
+  tables <- list(
+    read.csv(file, check.names = FALSE), data.table::fread(file),
+    readr::read_csv(file, show_col_types = FALSE, progress = FALSE, num_threads = 1)
+  )
+  for (read in tables) {
+    expect_equal(run_every_export(read, fit), expected)
+  }
+})
+
+test_that("results go through dplyr, write.csv() and kable(), and still plot", {
+  skip_if_not_installed("dplyr")
+  skip_if_not_installed("knitr")
+  for (result in expected[c("importance", "variance", "distance", "hybrid", "forest")]) {
+    kept <- dplyr::arrange(dplyr::filter(result, .data$feature != "flag"), .data$feature)
+    expect_identical(selected_features(kept), setdiff(selected_features(result), "flag"))
+    expect_gt(length(ggplot2::ggplot_build(autoplot(kept))$data), 0)
+    written <- read.csv(text = capture.output(write.csv(result, row.names = FALSE)))
+    expect_identical(written$feature, result$feature)
+    expect_length(knitr::kable(result, "pipe"), nrow(result) + 2)
+  }
+})
+
+test_that("a recipe keeps the same columns of a messy table as the selector", {
+  skip_if_not_installed("recipes")
+  roles <- ifelse(names(table) == "outcome", "outcome", "predictor")
+  recipe <- recipes::recipe(table, vars = names(table), roles = roles) |>
+    step_sift(recipes::all_predictors(), method = "distance", num_terms = 2)
+  baked <- recipes::bake(suppressMessages(recipes::prep(recipe)), table)
+  expect_setequal(names(baked), c(selected_features(expected$distance), "outcome"))
+})
