@@ -38,6 +38,8 @@ run_boruta <- function(score_round, count, rules) {
       in_play <- in_play[decision[in_play] != "rejected"]
     }
     if (length(undecided) == 0) break
+    # On wide data R would otherwise let the rounds' garbage grow larger than the data.
+    if (count > 10000) gc(full = FALSE)
   }
   list(decision = decision, hits = hits, rounds = rounds, history = history)
 }

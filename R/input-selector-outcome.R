@@ -48,7 +48,7 @@ as_classes <- function(y) {
   as_categories(y, labels[!is_blank_text(labels)])
 }
 
-#' Whole numbers as a factor, without turning each into text as [factor()] does
+#' Whole numbers as a factor, without turning each into text as `factor()` does
 #' @param y (`numeric`) The outcome.
 #' @noRd
 numbers_as_classes <- function(y) {

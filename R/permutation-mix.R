@@ -65,7 +65,7 @@ rebuild_frame <- function(columns, x, rows = NULL) {
   attributes$names <- names(columns)
   attributes$row.names <- if (is.null(rows)) .row_names_info(x, 0L) else .set_row_names(rows)
   if (inherits(x, "data.table")) {
-    # Its key and indices would be stale, and `:=` in a predict function would change shared columns.
+    # Its key would be stale, and `:=` in a predict function would change shared columns.
     attributes[c("sorted", "index", ".internal.selfref")] <- NULL
     return(data.table::setalloccol(data.table::copy(`attributes<-`(columns, attributes))))
   }

@@ -3,7 +3,9 @@
 #' @noRd
 predict_baseline <- function(job) {
   if (shuffles_itself(job)) {
-    run <- function() job$adapter$predict_shuffles(job$object, job$x, integer(), list(), job$batch_size)
+    run <- function() {
+      job$adapter$predict_shuffles(job$object, job$x, integer(), list(), job$batch_size)
+    }
     return(plain_predictions(call_model(run), nrow(job$x)))
   }
   # A data.table is copied, so that a predict function cannot change the user's.

@@ -54,7 +54,7 @@ stack_size <- function(job) {
   if (shuffles_itself(job)) {
     return(max(predict_limits$stack_predictions %/% length(job$baseline), 1))
   }
-  cells <- if (is_sparse(job$x)) length(job$x@x) + 1 else nrow(job$x) * as.double(length(job$features))
+  cells <- if (is_sparse(job$x)) length(job$x@x) + 1 else prod(dim(job$x))
   rows <- min(predict_limits$stack_rows, job$batch_size)
   if (job$by_row) max(min(rows %/% nrow(job$x), predict_limits$stack_cells %/% cells), 1) else 1
 }

@@ -15,6 +15,19 @@
 #' happens to follow the outcome in these rows does so in every round. Check a selection on rows
 #' that it has not seen.
 #'
+#' Measured by `bench/boruta-simulation.R` on 200 rows and 100 features (300 and 30 for XOR): the
+#' share of data sets with any false find, and the mean number of true finds.
+#'
+#' | Data | `"all"` | `"undropped"` | `importance_glm()` | Boruta package |
+#' |---|---|---|---|---|
+#' | Pure noise | 14% | 83% | 2% | 65% |
+#' | 5 weak signals | 10%, 2.9 | 80%, 4.0 | 6%, 3.2 | 85%, 4.2 |
+#' | Correlated blocks, 20 relevant | 2%, 10.8 | 28%, 12.7 | 0%, 1.4 | 60%, 10.4 |
+#' | XOR of 2 | 20%, 2.0 | 56%, 2.0 | 18%, 0 | 20%, 2.0 |
+#'
+#' Ours are over 200 noise data sets and 50 of each other kind; the Boruta package's are over 20 of
+#' the first two kinds and 5 of the others.
+#'
 #' These rates were measured on simulated classes with 200 rows and 100 features, with all other
 #' arguments at their defaults (200 data sets of pure noise, 50 with five weak signals):
 #'

@@ -52,10 +52,11 @@ bench_models <- function(data, tables) {
         })
       },
       predict_fn = function() {
-        list(model = structure(list(), class = "linear"), y = y, own = TRUE, predict = function(model, x) {
+        predict <- function(model, x) {
           sums <- as.vector(as.matrix(x[, 1:4]) %*% 1:4)
           if (is.factor(y)) shape(plogis(sums)) else sums
-        })
+        }
+        list(model = structure(list(), class = "linear"), y = y, own = TRUE, predict = predict)
       }
     ), once)
   })
@@ -71,14 +72,17 @@ permutation_cases <- function(data, tables) {
       list(
         ours = function() {
           own <- if (isTRUE(setup$own)) setup$predict
-          permutation_importance(setup$model, setup$x, setup$y, predict_fn = own, threads = threads, ...)
+          permutation_importance(
+            setup$model, setup$x, setup$y,
+            predict_fn = own, threads = threads, ...
+          )
         },
         # No peer takes sparse input or most options, so all are held against its plain dense call.
         peer = function() {
           key <- paste(model, task, is.data.frame(setup$x))
           setup$x <- tables[[if (is.data.frame(setup$x)) "data frame" else "matrix"]]
           setup$peer_features <- if (nrow(setup$x) > 1000) 4 else 20
-          peers[[key]] <<- peers[[key]] %||% min(time_peers(setup, c("hstats", "vip"), budget = 0.1))
+          peers[[key]] <<- peers[[key]] %||% min(time_peers(setup, c("hstats", "vip"), 0.1))
           peers[[key]] * length(list(...)$groups %||% colnames(setup$x)) / ncol(setup$x)
         }
       )
@@ -87,19 +91,21 @@ permutation_cases <- function(data, tables) {
   grid <- rbind(
     expand.grid(model = c("xgboost", "ranger"), task = names(models), table = "matrix"),
     expand.grid(model = c("xgboost", "predict_fn"), task = "regression", table = names(tables)),
-    expand.grid(model = c("glm", "predict_fn"), task = c("regression", "binary"), table = "data frame")
+    expand.grid(model = c("glm", "predict_fn"), task = names(models)[1:2], table = "data frame")
   )
   grid <- unique(as.data.frame(lapply(grid, as.character)))
-  cases <- stats::setNames(Map(case, grid$model, grid$task, grid$table), do.call(paste, c("permute", grid)))
+  cases <- Map(case, grid$model, grid$task, grid$table)
+  names(cases) <- do.call(paste, c("permute", grid))
   for (metric in c("mse", "mae", "r2", "accuracy", "log_loss", "roc_auc")) {
     task <- if (metric %in% c("mse", "mae", "r2")) "regression" else "binary"
-    cases[[paste("permute xgboost", metric)]] <- do.call(case, list("xgboost", task, "matrix", metrics = metric))
+    arguments <- list("xgboost", task, "matrix", metrics = metric)
+    cases[[paste("permute xgboost", metric)]] <- do.call(case, arguments)
   }
   options <- list(
     weights = list(weights = data$weights), strata = list(strata = data$strata),
     exact = list(times = Inf),
     groups = list(groups = split(colnames(data$x), (seq_len(ncol(data$x)) - 1) %/% 2)),
-    custom = list(metrics = custom_metric(function(truth, estimate) max(abs(truth - estimate)), "max"))
+    custom = list(metrics = custom_metric(function(y, estimate) max(abs(y - estimate)), "max"))
   )
   for (option in names(options)) {
     arguments <- c(list("xgboost", "regression", "matrix"), options[[option]])
@@ -123,7 +129,8 @@ selector_cases <- function(data, tables) {
     5 * seconds * ncol(x) / length(sizes)
   }
   boruta_peer <- function(y) {
-    timed(function() Boruta::Boruta(tables$`data frame`, y, maxRuns = 12, ntree = 30, threads = threads))()
+    frame <- tables$`data frame`
+    timed(function() Boruta::Boruta(frame, y, maxRuns = 12, ntree = 30, threads = threads))()
   }
   boruta <- function(..., importance = importance_forest(trees = 30)) {
     select_boruta(..., importance = importance, rounds = 11, shadows = "undropped")
@@ -133,7 +140,9 @@ selector_cases <- function(data, tables) {
       function(x, y, ...) select_variance(x, ...),
       function(y) timed(function() colMeans(x^2) - colMeans(x)^2)(), "many"
     ),
-    distance = list(select_distance, function(y) timed(function() apply(x, 2, sort))(), c("many", "binary")),
+    distance = list(
+      select_distance, function(y) timed(function() apply(x, 2, sort))(), c("many", "binary")
+    ),
     hybrid = list(select_hybrid, ridge_refits, c("many", "binary", "regression")),
     boruta = list(boruta, boruta_peer, c("binary", "many", "regression")),
     `boruta glm` = list(function(...) boruta(..., importance = importance_glm()), NULL, "binary")
@@ -156,10 +165,11 @@ selector_cases <- function(data, tables) {
   cases <- list()
   for (name in names(selectors)) {
     tasks <- selectors[[name]][[3]]
-    interfaces <- if (grepl("boruta", name)) c("formula", "sparse") else c(names(tables)[-1], "formula")
+    interfaces <- c("formula", if (grepl("boruta", name)) "sparse" else names(tables)[-1])
     grid <- rbind(cbind(tasks, "matrix"), cbind(tasks[[1]], interfaces))
     for (row in seq_len(nrow(grid))) {
-      cases[[paste(name, grid[row, 1], grid[row, 2])]] <- case(selectors[[name]], grid[row, 1], grid[row, 2])
+      label <- paste(name, grid[row, 1], grid[row, 2])
+      cases[[label]] <- case(selectors[[name]], grid[row, 1], grid[row, 2])
     }
   }
   cases
@@ -169,7 +179,9 @@ other_cases <- function(data) {
   x <- data$x
   images <- array(x, c(nrow(x), 2, ncol(x) / 2))
   frame <- cbind(as.data.frame(x), y = data$many)
-  prep <- function(step, ...) recipes::prep(step(recipes::recipe(frame), dplyr::starts_with("x"), ...))
+  prep <- function(step, ...) {
+    recipes::prep(step(recipes::recipe(frame), dplyr::starts_with("x"), ...))
+  }
   first <- function(model, images) images[, 1, 1]
   ours <- function(run) function() list(ours = run)
   with_result <- function(make, use) {
@@ -179,8 +191,11 @@ other_cases <- function(data) {
     }
   }
   draw <- function(result) ggplot2::ggplot_build(autoplot(result))
-  importance <- function() permutation_importance(NULL, x, data$regression, predict_fn = function(model, x) x[, 1])
-  boruta <- once(function() select_boruta(x, data$binary, importance = function(x, y) abs(cor(x, as.integer(y))[, 1]), rounds = 20))
+  importance <- function() {
+    permutation_importance(NULL, x, data$regression, predict_fn = function(model, x) x[, 1])
+  }
+  correlation <- function(x, y) abs(cor(x, as.integer(y))[, 1])
+  boruta <- once(function() select_boruta(x, data$binary, importance = correlation, rounds = 20))
   list(
     cluster = function() {
       list(
@@ -206,7 +221,7 @@ other_cases <- function(data) {
     `boruta history, resolve, selected` = with_result(boruta, function(result) {
       list(boruta_history(result), selected_features(resolve_tentative(result)))
     }),
-    `hybrid_path and plot` = with_result(function() select_hybrid(x, data$binary), function(result) {
+    `plot hybrid_path` = with_result(function() select_hybrid(x, data$binary), function(result) {
       draw(hybrid_path(result))
     })
   )

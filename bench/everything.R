@@ -21,9 +21,10 @@ utils::data("Satellite", package = "mlbench")
 tall <- function(rows, columns = 30) resize(Satellite[1:36], Satellite$classes, rows, columns)
 speech <- modeldata::pd_speech
 speech_classes <- interaction(speech$class, speech[[2]] > median(speech[[2]]))
-wide <- function(columns) resize(speech[vapply(speech, is.numeric, NA)], speech_classes, 200, columns)
+wide <- function(columns) resize(Filter(is.numeric, speech), speech_classes, 200, columns)
 shapes <- list(
-  tiny = function() tall(150, 4), tall = function() tall(3000), `tall x 10` = function() tall(30000),
+  tiny = function() tall(150, 4), tall = function() tall(3000),
+  `tall x 10` = function() tall(30000),
   wide = function() wide(300), `wide x 10` = function() wide(3000)
 )
 

@@ -12,7 +12,8 @@ prelude <- quote({
   x <- noise(2e5, 50)
   y <- x[, 1] + x[, 2] * x[, 3] + rnorm(nrow(x))
   boost <- function(rounds) {
-    xgboost::xgb.train(list(nthread = 2), xgboost::xgb.DMatrix(x[1:5000, ], label = y[1:5000]), rounds)
+    train <- xgboost::xgb.DMatrix(x[1:5000, ], label = y[1:5000])
+    xgboost::xgb.train(list(nthread = 2), train, rounds)
   }
   first <- function(model, data) data[, 1] + data[, 2]
 })
@@ -36,7 +37,7 @@ for (case in Filter(function(case) is_wanted(paste("memory", case)), names(memor
 interrupt_cases <- rlang::exprs(
   trees = permutation_importance(boost(300), x, y, times = 1000),
   `trees, exact` = permutation_importance(boost(500), x, y, times = Inf),
-  linear = permutation_importance(lm(y ~ x1 + x2, as.data.frame(x)), as.data.frame(x), y, times = 1e5),
+  linear = permutation_importance(lm(y ~ x1 + x2, as.data.frame(x)), x, y, times = 1e5),
   predict = permutation_importance(NULL, x, y, predict_fn = first, times = 1000),
   `boruta, forest` = select_boruta(x, y),
   `boruta, glm` = select_boruta(x, y > 0, importance = importance_glm()),
@@ -73,7 +74,7 @@ refusals <- rlang::exprs(
   cells = select_variance(vctrs::new_data_frame(stats::setNames(rep(list(1:1e8), 100), 1:100))),
   classes = select_distance(matrix(1:4000), factor(paste0("c", 1:4000 %/% 2))),
   shuffles = permutation_importance(NULL, matrix(0, 2, 1e4), 1:2, times = 1e5),
-  exact = permutation_importance(NULL, cbind(1:1e5), 1:1e5 / 2, predict_fn = function(m, x) x, times = Inf),
+  exact = permutation_importance(1, cbind(1:1e5), 1:1e5 / 2, predict_fn = `*`, times = Inf),
   cluster = cluster_features(matrix(0, 2, 30000))
 )
 for (case in Filter(function(case) is_wanted(paste("refusal", case)), names(refusals))) {

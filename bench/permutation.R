@@ -22,7 +22,10 @@ run_case <- function(case, target, make) {
   report(case, seconds, if (with_peers) time_peers(setup) else c(none = NA), target)
   if (isTRUE(setup$exact)) {
     exact <- time_call(function() ours(Inf))
-    cat(sprintf("%-44s %8.4f s  %7.1f times the 10-repeat call (at most 3)\n", "  times = Inf", exact, exact / seconds))
+    cat(sprintf(
+      "%-44s %8.4f s  %7.1f times the 10-repeat call (at most 3)\n",
+      "  times = Inf", exact, exact / seconds
+    ))
   }
 }
 
@@ -42,7 +45,8 @@ wide <- function() with(simulated(10000, 100), split_data(x, y, 0.5))
 
 boosted <- function(data, ...) {
   train <- xgboost::xgb.DMatrix(data$train_x, label = data$train_y)
-  c(data, list(model = xgboost::xgb.train(list(nthread = threads), train, 500), predict = predict, ...))
+  model <- xgboost::xgb.train(list(nthread = threads), train, 500)
+  c(data, list(model = model, predict = predict, ...))
 }
 light <- function(data, ...) {
   train <- lightgbm::lgb.Dataset(unname(data$train_x), label = data$train_y)
@@ -56,7 +60,7 @@ ranger_forest <- function(data, ...) {
   ))
 }
 random_forest <- function(data, ...) {
-  # mtry is ranger's default: a third of the columns takes minutes to train, and as long to predict.
+  # mtry is ranger's default, because a third of the columns takes many minutes to train.
   model <- randomForest::randomForest(data$train_x, data$train_y, mtry = floor(sqrt(ncol(data$x))))
   c(data, list(model = model, predict = predict, ...))
 }
@@ -66,7 +70,8 @@ linear <- function(rows, columns, binary = FALSE, ...) {
   y <- if (binary) as.numeric(data$y + 4 * rnorm(rows) > 0) else data$y
   model <- if (binary) glm(y ~ ., binomial(), x) else lm(y ~ ., x)
   list(
-    x = x, y = y, model = model, predict = function(model, x) predict(model, x, type = "response"), ...
+    x = x, y = y, model = model,
+    predict = function(model, x) predict(model, x, type = "response"), ...
   )
 }
 near_free <- function(as_table) {
@@ -84,17 +89,19 @@ battery_groups <- list(
 
 run_case("xgboost, battery", "6x, aim 10x", function() boosted(battery(), exact = TRUE))
 run_case("ranger, battery", "10x, aim 20x", function() {
-  ranger_forest(battery(), exact = TRUE, peer_features = 2)
+  ranger_forest(battery(), exact = TRUE)
 })
 run_case("xgboost, 5,000 x 100", "60x, aim 150x", function() {
-  boosted(wide(), exact = TRUE, peer_features = 20)
+  boosted(wide(), exact = TRUE)
 })
 run_case("ranger, 5,000 x 100", "60x, aim 150x", function() {
   ranger_forest(wide(), exact = TRUE, peer_features = 2)
 })
 run_case("lightgbm, battery", "10x", function() light(battery(), exact = TRUE))
 run_case("lightgbm, 5,000 x 100", "60x", function() light(wide(), exact = TRUE, peer_features = 10))
-run_case("randomForest, battery", "10x", function() random_forest(battery(), peer_features = 2))
+run_case("randomForest, battery", "10x", function() {
+  random_forest(battery(), exact = TRUE, peer_features = 1)
+})
 run_case("randomForest, 5,000 x 100", "60x", function() random_forest(wide(), peer_features = 2))
 run_case("lm, 100,000 x 20", "30x", function() linear(1e5, 20))
 run_case("glm, 100,000 x 20", "30x", function() linear(1e5, 20, binary = TRUE))
@@ -106,7 +113,8 @@ run_case("xgboost, digits, 10 classes", "10x", function() {
   digits <- read_data("digits")
   data <- split_data(as.matrix(digits[1:64]) + 0, digits$label)
   settings <- list(objective = "multi:softprob", num_class = 10, nthread = threads)
-  model <- xgboost::xgb.train(settings, xgboost::xgb.DMatrix(data$train_x, label = data$train_y), 500)
+  train <- xgboost::xgb.DMatrix(data$train_x, label = data$train_y)
+  model <- xgboost::xgb.train(settings, train, 500)
   list(x = data$x, y = factor(data$y), model = model, predict = function(model, x) {
     `colnames<-`(predict(model, x), 0:9)
   })
@@ -115,16 +123,21 @@ run_case("ranger workflow, digits", "10x", function() {
   digits <- read_data("digits")
   data <- split_data(digits[1:64], factor(digits$label))
   train <- cbind(data$train_x, label = data$train_y)
-  forest <- parsnip::set_engine(parsnip::rand_forest("classification"), "ranger", num.threads = !!threads)
+  forest <- parsnip::rand_forest("classification") |>
+    parsnip::set_engine("ranger", num.threads = !!threads)
   recipe <- recipes::step_zv(recipes::recipe(label ~ ., train), recipes::all_predictors())
   model <- parsnip::fit(workflows::workflow(recipe, forest), train)
   list(x = data$x, y = data$y, model = model, peer_features = 8, predict = function(model, x) {
     `colnames<-`(as.matrix(predict(model, x, type = "prob")), 0:9)
   })
 })
-run_case("predict engine, near-free, data frame", "5x, aim 10x", function() near_free(as.data.frame))
+run_case("predict engine, near-free, data frame", "5x, aim 10x", function() {
+  near_free(as.data.frame)
+})
 run_case("predict engine, near-free, matrix", "5x, aim 10x", function() near_free(identity))
-run_case("predict engine, predict.lm, 500 x 50", "1x", function() linear(500, 50, engine = "predict"))
+run_case("predict engine, predict.lm, 500 x 50", "1x", function() {
+  linear(500, 50, engine = "predict")
+})
 run_case("predict engine, predict.lm, 100,000 x 20", "1x", function() {
   linear(1e5, 20, engine = "predict")
 })

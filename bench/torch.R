@@ -20,7 +20,10 @@ regions <- groups_from_patches(x, 4)
 
 times <- as.integer(Sys.getenv("TIMES", "10"))
 ours <- time_call(function() {
-  result <<- permutation_importance(model, x, test$y, groups = regions, times = times, metrics = c("accuracy", "log_loss"))
+  result <<- permutation_importance(
+    model, x, test$y,
+    groups = regions, times = times, metrics = c("accuracy", "log_loss")
+  )
 })
 tensor <- python$torch$tensor(x)$float()$contiguous()
 passes <- time_call(function() python$forward_passes(model, tensor, 49L * times + 1L, 256L))
@@ -28,4 +31,3 @@ cat(sprintf(
   "Whole call %.2f s, forward passes %.2f s: %.2f times (at most 1.15). Accuracy %.3f.\n",
   ours, passes, ours / passes, result$baseline[[1]]
 ))
-ggplot2::ggsave(Sys.getenv("PLOT", file.path(tempdir(), "mnist.png")), autoplot(result), width = 7, height = 3.5)

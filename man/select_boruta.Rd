@@ -84,6 +84,19 @@ it stays tentative. Confirmed features stay in the model, and go on counting hit
 happens to follow the outcome in these rows does so in every round. Check a selection on rows
 that it has not seen.
 
+Measured by \code{bench/boruta-simulation.R} on 200 rows and 100 features (300 and 30 for XOR): the
+share of data sets with any false find, and the mean number of true finds.\tabular{lllll}{
+   Data \tab \code{"all"} \tab \code{"undropped"} \tab \code{importance_glm()} \tab Boruta package \cr
+   Pure noise \tab 14\% \tab 83\% \tab 2\% \tab 65\% \cr
+   5 weak signals \tab 10\%, 2.9 \tab 80\%, 4.0 \tab 6\%, 3.2 \tab 85\%, 4.2 \cr
+   Correlated blocks, 20 relevant \tab 2\%, 10.8 \tab 28\%, 12.7 \tab 0\%, 1.4 \tab 60\%, 10.4 \cr
+   XOR of 2 \tab 20\%, 2.0 \tab 56\%, 2.0 \tab 18\%, 0 \tab 20\%, 2.0 \cr
+}
+
+
+Ours are over 200 noise data sets and 50 of each other kind; the Boruta package's are over 20 of
+the first two kinds and 5 of the others.
+
 These rates were measured on simulated classes with 200 rows and 100 features, with all other
 arguments at their defaults (200 data sets of pure noise, 50 with five weak signals):\tabular{llll}{
    Setting \tab Noise: any find \tab Noise: mean finds \tab Weak signals found, of 5 \cr

@@ -10,7 +10,7 @@
 namespace featsift {
 namespace {
 
-constexpr std::size_t kStepBytes = std::size_t{128} << 20U;
+constexpr std::size_t kStepBytes = std::size_t{256} << 20U;  // over all threads
 constexpr std::size_t kMostSlabRows = 1024;
 
 // One column's donors, sorted into kinds: the rows of one stratum and bin.
@@ -106,8 +106,10 @@ class StepPass {
   };
 
   void score_slab(std::size_t begin, std::size_t end, Worker& worker) {
-    const std::size_t affordable = kStepBytes / worker.sets.row_bytes() + 1;
-    const std::size_t block_rows = divide_up(end - begin, divide_up(end - begin, affordable));
+    const std::size_t row_bytes = worker.sets.row_bytes();
+    const std::size_t wanted =
+        std::min(plan_.block_rows(row_bytes), kStepBytes / run_.workers.threads() / row_bytes + 1);
+    const std::size_t block_rows = divide_up(end - begin, divide_up(end - begin, wanted));
     worker.sets.make_room(block_rows);
     TreeWalk<std::uint32_t, StepSets> walk(trees_.ensemble(), plan_);
     for (std::size_t first = begin; first < end; first += block_rows) {

@@ -5,18 +5,8 @@
 namespace featsift {
 namespace {
 
-constexpr std::size_t kMostBlockBins = std::size_t{1} << 21U;
-
-constexpr std::size_t kCacheBytes = std::size_t{1} << 20U;
-
-// Long lists make up for the fixed cost of a node, and short ones keep what each row needs
-// (`row_bytes`) in the cache. Sums are exact, so the choice cannot change a result.
-std::size_t choose_block_rows(const Ensemble& ensemble, const WalkPlan& plan, std::size_t rows,
-                              std::size_t row_bytes, std::size_t threads) {
-  const std::size_t tree_nodes = ensemble.nodes() / std::max<std::size_t>(ensemble.trees(), 1);
-  std::size_t wanted = std::max(tree_nodes * 3 / 2, kCacheBytes / (row_bytes + 64));
-  wanted = std::clamp<std::size_t>(wanted, 128, 8192);
-  wanted = std::min(wanted, kMostBlockBins / (plan.columns.size() + 1) + 1);
+// Equal blocks, as many for each thread.
+std::size_t even_blocks(std::size_t rows, std::size_t wanted, std::size_t threads) {
   return divide_up(rows, divide_up(rows, wanted * threads) * threads);
 }
 
@@ -29,8 +19,7 @@ std::size_t TreePredictor::pass_bytes(std::size_t draws) const {
 template <typename Bin>
 void TreePredictor::walk_rows(const RowSample& sample, std::int64_t* sums, Workers& workers) const {
   const WalkPlan plan(ensemble_, {});
-  const std::size_t block_rows =
-      choose_block_rows(ensemble_, plan, sample.count, 0, workers.threads());
+  const std::size_t block_rows = even_blocks(sample.count, plan.block_rows(0), workers.threads());
   workers.for_each(divide_up(sample.count, block_rows), [&](std::size_t block, std::size_t) {
     const std::size_t begin = block * block_rows;
     TreeWalk<Bin, LaneSets<Bin>> walk(ensemble_, plan);
@@ -59,8 +48,8 @@ template <typename Bin>
 void TreePredictor::walk_pass(const Pass& pass, const Donors& donors, Workers& workers) {
   const WalkPlan plan(ensemble_, pass.columns);
   const std::size_t row_size = pass.groups.size() * ensemble_.outputs() * padded_lanes(pass.draws);
-  block_rows_ = choose_block_rows(ensemble_, plan, pass.rows(), row_size * sizeof(std::int64_t),
-                                  workers.threads());
+  block_rows_ =
+      even_blocks(pass.rows(), plan.block_rows(row_size * sizeof(std::int64_t)), workers.threads());
   changes_.reserve(row_size * pass.rows());
   using Walk = TreeWalk<Bin, LaneSets<Bin>>;
   std::vector<std::unique_ptr<Walk>> walks(workers.threads());

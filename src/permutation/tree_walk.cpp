@@ -4,6 +4,7 @@ namespace featsift {
 
 WalkPlan::WalkPlan(const Ensemble& ensemble, const std::vector<ColumnSet>& groups)
     : slots(groups.size()),
+      nodes_per_tree(ensemble.nodes() / std::max<std::size_t>(ensemble.trees(), 1)),
       slot_of_column(ensemble.columns().size(), kNoSlot),
       column_place(ensemble.columns().size(), kNoSlot) {
   for (std::uint32_t slot = 0; slot < slots; ++slot) {
@@ -20,6 +21,14 @@ WalkPlan::WalkPlan(const Ensemble& ensemble, const std::vector<ColumnSet>& group
       columns.push_back(column);
     }
   }
+}
+
+// Long lists make up for the fixed cost of a node, and short ones stay in the cache.
+std::size_t WalkPlan::block_rows(std::size_t row_bytes) const {
+  constexpr std::size_t kCacheBytes = std::size_t{1} << 20U;
+  constexpr std::size_t kMostBins = std::size_t{1} << 21U;
+  const std::size_t wanted = std::max(nodes_per_tree * 3 / 2, kCacheBytes / (row_bytes + 64));
+  return std::min(std::clamp<std::size_t>(wanted, 128, 8192), kMostBins / (columns.size() + 1) + 1);
 }
 
 }  // namespace featsift
