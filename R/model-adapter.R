@@ -22,14 +22,15 @@
 #'   or misread these data, so that a wrapper around the model must call this `predict` instead.
 #' @param classes (`NULL` or `character`) The columns that `predict` and `read` give, in order.
 #'   Only a wrapper around the model needs them.
+#' @param response (`NULL` or `call`) The function of the outcome that the model predicts.
 #' @noRd
 new_adapter <- function(predict, read = NULL, packages = character(), decision = NULL,
                         prefers_labels = FALSE, batch_size = NULL, mends_predict = FALSE,
-                        classes = NULL) {
+                        classes = NULL, response = NULL) {
   list(
     predict = predict, read = read, packages = packages, decision = decision,
     prefers_labels = prefers_labels, batch_size = batch_size, mends_predict = mends_predict,
-    classes = classes
+    classes = classes, response = response
   )
 }
 
@@ -50,8 +51,9 @@ model_packages <- c(
 #' @noRd
 model_adapter <- function(object, threads, x = NULL, penalty = NULL) {
   kind <- intersect(class(object), names(model_packages))[1]
+  response <- formula_response(if (is.list(object)) .subset2(object, "terms"))
   if (is.na(kind)) {
-    return(new_adapter(predict_generic))
+    return(new_adapter(predict_generic, response = response))
   }
   # A model read from a file has no predict() method until its package is loaded.
   package <- model_packages[[kind]]
@@ -86,6 +88,7 @@ model_adapter <- function(object, threads, x = NULL, penalty = NULL) {
     torch.nn.modules.module.Module = adapter_torch(object)
   )
   adapter$packages <- union(package, adapter$packages)
+  adapter$response <- response %||% adapter$response
   adapter
 }
 

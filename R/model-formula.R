@@ -43,11 +43,10 @@ check_not_outside_data <- function(expression, terms) {
 }
 
 #' The left side of a model's formula if it is a function of one variable, such as `log(price)`
-#' @inheritParams model_adapter
+#' @param formula (any) The formula or terms, if the model has them.
 #' @noRd
-formula_response <- function(object) {
-  terms <- if (is.list(object)) .subset2(object, "terms")
-  response <- if (rlang::is_formula(terms)) rlang::f_lhs(terms)
+formula_response <- function(formula) {
+  response <- if (rlang::is_formula(formula)) rlang::f_lhs(formula)
   if (is.call(response) && length(all.vars(response)) == 1) response
 }
 

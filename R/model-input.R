@@ -151,6 +151,22 @@ text_levels <- function(x, names) {
   levels
 }
 
+#' Warn where a forest splits text above its last code, so that training had more values
+#' @param levels (`list`) From `text_levels()`.
+#' @param names (`character`) The model's columns.
+#' @param column,threshold (`numeric`) Each split's column, from 1, and its value.
+#' @noRd
+check_text_complete <- function(levels, names, column, threshold) {
+  for (name in names(levels)) {
+    if (any(threshold[column == match(name, names)] >= length(levels[[name]]))) {
+      warn_featsift("text_codes", c(
+        "{.val {name}} has fewer values than in training, so the model may take one for another.",
+        i = "Train on a factor, or give rows that hold every value."
+      ))
+    }
+  }
+}
+
 #' Refuse categories where a model was trained on numbers: it would take their codes for values
 #' @inheritParams text_levels
 #' @param names (`character`) The model's columns that were no factors in training.

@@ -11,6 +11,7 @@ adapter_random_forest <- function(object, x) {
   names <- random_forest_names(object)
   stored <- Filter(is.character, object$forest$xlevels)
   about <- list(stored = stored, text = text_levels(x, setdiff(names, names(stored))))
+  check_text_complete(about$text, names, object$forest$bestvar, object$forest$xbestsplit)
   # A formula turns an ordered factor into its codes, and no levels are stored for text.
   is_unordered <- function(values) is.factor(values) && !is.ordered(values)
   check_not_categories(x, setdiff(names, names(stored)), is_unordered)

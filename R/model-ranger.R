@@ -28,6 +28,11 @@ adapter_ranger <- function(object, threads, x) {
     is_category <- function(values) is.factor(values) || is.character(values)
     check_not_categories(x, names[!has_levels], is_category)
   }
+  if (length(about$levels) > 0 && all(forest$is.ordered)) {
+    is_split <- unlist(lapply(forest$child.nodeIDs, `[[`, 1)) > 0
+    column <- is_split * (unlist(forest$split.varIDs) + 1)
+    check_text_complete(about$levels, names, column, unlist(forest$split.values))
+  }
   is_voting <- forest$treetype == "Classification"
   new_adapter(
     with_settings(predict_ranger, about, threads), with_settings(read_ranger, about),

@@ -12,6 +12,7 @@ adapter_workflow <- function(object, threads, x) {
     object, fit, threads, if (is.null(recipe)) x, predict_parsnip, workflow_engine,
     prepare_workflow, check_workflow
   )
+  adapter$response <- formula_response(workflow_blueprint(object)$formula) %||% adapter$response
   omitted <- recipe_omitted_columns(recipe)
   if (length(omitted) > 0) {
     adapter$predict <- with_settings(predict_without_omitted, adapter$predict, omitted)

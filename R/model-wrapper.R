@@ -28,7 +28,8 @@ new_wrapper_adapter <- function(object, threads, x, predict, engine, prepare, ch
   )
   new_adapter(
     with_settings(predict_wrapper, wrapper), with_settings(read_wrapper, wrapper),
-    union(packages, inner$packages), inner$decision, inner$prefers_labels
+    union(packages, inner$packages), inner$decision, inner$prefers_labels,
+    response = inner$response
   )
 }
 

@@ -5,8 +5,7 @@
 settle_task <- function(job, prediction) {
   job$task <- scoring_task(job$y, prediction, job$metrics, job$weights, job$event, job$adapter)
   job$baseline <- conform_predictions(prediction, job$task)
-  response <- if (is.null(job$predict_fn)) formula_response(job$object)
-  check_same_scale(job$task, job$baseline, response)
+  check_same_scale(job$task, job$baseline, job$adapter$response)
   check_known_classes(job$task)
   job
 }

@@ -38,3 +38,14 @@ test_that("an `event` that cannot be right is pointed out", {
     class = "featsift_error_event"
   )
 })
+
+test_that("a transformed outcome is seen through parsnip and workflows", {
+  skip_if_not_installed("workflows")
+  fits <- list(
+    parsnip::fit(parsnip::linear_reg(), log(mpg) ~ wt, mtcars),
+    parsnip::fit(workflows::workflow(log(mpg) ~ wt, parsnip::linear_reg()), mtcars)
+  )
+  for (fit in fits) {
+    expect_error(permutation_importance(fit, mtcars, "mpg"), class = "featsift_error_scale")
+  }
+})

@@ -73,3 +73,15 @@ test_that("a factor is refused where the forest was trained on numbers", {
     class = "featsift_error_model_columns"
   )
 })
+
+test_that("text that lacks some of its training values is pointed out", {
+  skip_if_not_installed("randomForest")
+  flowers <- transform(iris, Species = as.character(Species))
+  set.seed(1)
+  fit <- randomForest::randomForest(Petal.Length ~ Species, flowers, ntree = 3)
+  expect_no_warning(permutation_importance(fit, flowers, "Petal.Length"))
+  expect_warning(
+    permutation_importance(fit, flowers[51:150, ], "Petal.Length"), "Species",
+    class = "featsift_warning_text_codes"
+  )
+})
