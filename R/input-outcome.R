@@ -5,11 +5,11 @@
 #' @param rows (`integer(1)`) The rows of `x`.
 #' @noRd
 plain_outcome <- function(y, rows) {
-  if (length(dim(y)) == 2 && ncol(y) == 1) {
-    y <- pull_column(y, 1)
+  y <- unwrap_outcome(y)
+  if (is.data.frame(y)) {
+    y <- as.matrix(list2DF(lapply(y, plain_values)))
   }
-  y <- if (is.data.frame(y)) as.matrix(list2DF(lapply(y, plain_values))) else plain_values(y)
-  is_vector <- length(dim(y)) < 2 && typeof(y) %in% c("double", "integer", "logical", "character")
+  is_vector <- is_outcome_vector(y)
   if (NROW(y) != rows || !(is_vector || (is.matrix(y) && is.numeric(y)))) {
     stop_argument(y, "y", paste("a column name, or classes or numbers for", rows, "rows"))
   }
@@ -23,6 +23,56 @@ plain_outcome <- function(y, rows) {
   } else {
     `storage.mode<-`(y, "double")
   }
+}
+
+#' An outcome's plain values, taken out of a table of one column
+#' @inheritParams plain_outcome
+#' @noRd
+unwrap_outcome <- function(y) {
+  plain_values(if (length(dim(y)) == 2 && ncol(y) == 1) pull_column(y, 1) else y)
+}
+
+#' Whether an outcome is one number or label per row
+#' @inheritParams plain_outcome
+#' @noRd
+is_outcome_vector <- function(y) {
+  length(dim(y)) < 2 && typeof(y) %in% c("double", "integer", "logical", "character")
+}
+
+#' The vectors of an outcome that a column of `x` could repeat
+#' @inheritParams plain_outcome
+#' @noRd
+outcome_parts <- function(y) {
+  if (is_outcome_vector(y)) {
+    return(list(y))
+  }
+  if (is.matrix(y) && is.numeric(y)) {
+    columns <- lapply(seq_len(ncol(y)), pull_column, x = unclass(y))
+    # Surv() turns a status of 1 and 2 into 0 and 1.
+    c(columns, if (inherits(y, "Surv")) list(columns[[ncol(y)]] + 1))
+  }
+}
+
+#' The positions of the columns that hold given values, whether as labels or as numbers
+#' @param values (`factor` or `numeric`) One value per row in `rows`.
+#' @param table (`list`, `matrix` or `dgCMatrix`) Columns that C++ reads in place.
+#' @param rows (`integer`) The rows to compare.
+#' @noRd
+equal_columns <- function(values, table, rows) {
+  is_factor <- if (is.list(table)) vapply(table, inherits, logical(1), "factor") else FALSE
+  labelled <- Filter(function(position) {
+    column <- table[[position]]
+    as.character(column[rows[[1]]]) %in% as.character(values[[1]]) &&
+      identical(as.character(column[rows]), as.character(values))
+  }, which(is_factor))
+  if (is.factor(values)) {
+    numbers <- utils::type.convert(levels(values), as.is = TRUE)
+    values <- if (is.numeric(numbers) || is.logical(numbers)) numbers[values]
+  }
+  if (is.null(values)) {
+    return(labelled)
+  }
+  c(labelled, which(cpp_columns_equal(table, rows, as.double(values)) & !is_factor))
 }
 
 #' Which rows of an outcome or of predictions are missing or infinite

@@ -78,20 +78,6 @@ conform_predictions <- function(prediction, task, rows = task$rows) {
   if (is.double(prediction)) prediction else as.double(prediction)
 }
 
-#' The positions of labels among classes, where `TRUE` is also `1` and `FALSE` is also `0`
-#' @param labels (vector) Labels of any type.
-#' @param classes (`character`) The classes.
-#' @noRd
-match_labels <- function(labels, classes) {
-  distinct <- unique(labels)
-  text <- as.character(if (is.integer(distinct)) as.double(distinct) else distinct)
-  positions <- match(text, classes)
-  aliases <- c("TRUE" = "1", "FALSE" = "0", "1" = "TRUE", "0" = "FALSE")
-  unmatched <- is.na(positions)
-  positions[unmatched] <- match(aliases[text[unmatched]], classes)
-  positions[match(labels, distinct)]
-}
-
 #' Join the predictions of several batches
 #' @param batches (`list`) Each from `plain_predictions()`.
 #' @noRd

@@ -97,7 +97,12 @@ readable_column <- function(values, name, rows) {
     return(values)
   }
   labels <- used_labels(values)
-  is_blank <- is_blank_text(labels)
+  trimmed <- if (is.character(values)) trim_text(labels) else labels
+  if (!identical(trimmed, labels)) {
+    values <- trimmed[match(values, labels)]
+    labels <- unique(trimmed)
+  }
+  is_blank <- if (is.character(values)) !nzchar(labels) else is_blank_text(labels)
   times <- if (is.character(values)) parse_iso_times(labels[!is_blank])
   if (!is.null(times)) {
     return(times[match(values, labels[!is_blank])])
@@ -105,29 +110,10 @@ readable_column <- function(values, name, rows) {
   present <- if (any(is_blank)) sum(values %in% labels[!is_blank]) else sum(!is.na(values))
   is_id <- present >= 5 && sum(!is_blank) > 0.8 * present
   check_not_measurements(labels, name, maybe_codes = is.factor(values) || is_id)
+  inform_text_dates(labels[!is_blank], name)
   if (is_id) {
     return(NULL)
   }
   check_limit(length(labels), "levels", name)
   as_categories(values, labels[!is_blank])
-}
-
-#' Undo the classes whose stored values are not what they mean
-#' @param values (any) A column or an outcome.
-#' @noRd
-plain_values <- function(values) {
-  if (inherits(values, "integer64")) {
-    rlang::check_installed("bit64", "to read 64-bit integers.")
-    return(bit64::as.double.integer64(values))
-  }
-  if (inherits(values, "POSIXlt")) {
-    return(as.POSIXct(values))
-  }
-  if (inherits(values, "haven_labelled")) {
-    declared <- attributes(values)
-    attributes(values) <- NULL
-    in_range <- which(values >= declared$na_range[1] & values <= declared$na_range[2])
-    values[c(which(values %in% declared$na_values), in_range)] <- NA
-  }
-  values
 }

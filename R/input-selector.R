@@ -1,9 +1,11 @@
-#' Read what the user gave a selector, keeping only the rows and columns that can be scored
+#' Read what the user gave a selector, with no copy: `narrow_input()` makes one
 #'
 #' Returns a list:
 #' * `features` (`character`): the name of every feature, in column order.
-#' * `usable` (`integer`): the positions in `features` of the columns of `table` and `x`. The
-#'   others are ID-like text, and get the score `NA`.
+#' * `usable` (`integer`): the positions in `features` of those that can be scored. The others are
+#'   ID-like text, and get the score `NA`.
+#' * `columns` (`integer`): the position of each usable feature in `table` and `x`, which still hold
+#'   all rows and columns.
 #' * `table` (`list`, `matrix` or `dgCMatrix`): for `view_table()`. A list holds vectors stored as
 #'   double, integer or logical (dates keep their class), and factors. `NA` and `Inf` stay.
 #' * `x` (`data.frame`, `matrix` or `dgCMatrix`): the user's own columns, for their functions.
@@ -17,14 +19,6 @@
 #' @param weights (any) Its case weights.
 #' @param outcome (`character(1)`) `"known"` takes classes and numbers, `"any"` also lets other
 #'   kinds through, and `"none"` reads no outcome.
-#' @noRd
-selector_input <- function(x, y, data = NULL, weights = NULL, outcome = "known") {
-  narrow_input(selector_view(x, y, data, weights, outcome))
-}
-
-#' As `selector_input()`, but with no copy: `table` and `x` still hold all rows and columns, and
-#' `columns` gives the position in them of each usable feature
-#' @inheritParams selector_input
 #' @noRd
 selector_view <- function(x, y, data = NULL, weights = NULL, outcome = "known") {
   parts <- split_outcome(x, if (!missing(y)) y, data, needs_outcome = outcome != "none")
@@ -86,16 +80,8 @@ check_has_features <- function(view) {
   }
 }
 
-#' Take columns of any table by position
-#' @param x (`list`, `data.frame`, `matrix` or `dgCMatrix`) A table from `selector_view()`.
-#' @param columns (`integer`) Column numbers.
-#' @noRd
-slice_columns <- function(x, columns) {
-  if (is.list(x)) x[columns] else x[, columns, drop = FALSE]
-}
-
 #' Find the table and the outcome among the forms in which they can come
-#' @inheritParams selector_input
+#' @inheritParams selector_view
 #' @param needs_outcome (`logical(1)`) Whether an absent outcome is an error.
 #' @noRd
 split_outcome <- function(x, y, data, needs_outcome) {
@@ -121,23 +107,4 @@ split_outcome <- function(x, y, data, needs_outcome) {
   }
   parts$may_repeat <- isTRUE(parts$may_repeat)
   parts
-}
-
-#' The positions of columns that the user named
-#' @param wanted,names (`character`) The names asked for, and those of the table.
-#' @noRd
-match_columns <- function(wanted, names) {
-  positions <- match(wanted, names)
-  if (anyNA(positions)) {
-    stop_featsift("names", "The data have no column {.val {unique(wanted[is.na(positions)])}}.")
-  }
-  positions
-}
-
-#' One column of any table
-#' @param x (`data.frame`, `matrix` or `dgCMatrix`) The table.
-#' @param position (`integer(1)`) The column's number.
-#' @noRd
-pull_column <- function(x, position) {
-  if (is.list(x)) .subset2(x, position) else unname(x[, position])
 }

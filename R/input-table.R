@@ -53,16 +53,6 @@ check_table <- function(x, allow_array = FALSE) {
   invisible(x)
 }
 
-#' The names that results use for a table's columns: `V<position>` where there is none
-#' @param x (`data.frame`, `matrix` or `dgCMatrix`) The table.
-#' @noRd
-column_names <- function(x) {
-  names <- colnames(x) %||% character(ncol(x))
-  blank <- which(is.na(names) | !nzchar(names))
-  names[blank] <- paste0("V", blank)
-  names
-}
-
 #' Take rows of any container, keeping its class, types and attributes
 #' @param x (`data.frame`, `matrix`, `array`, `dgCMatrix` or vector) The data.
 #' @param rows (`integer`) Row numbers.

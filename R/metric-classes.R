@@ -4,7 +4,7 @@
 #' @noRd
 class_task <- function(y, prediction, event, decision) {
   is_coded <- !is.factor(y) && all(y >= 0)
-  y <- if (is.factor(y)) y else factor(y)
+  y <- if (is.factor(y)) y else numbers_as_classes(y)
   present <- used_labels(y)
   check_limit(length(present), "classes", "y")
   if (length(present) < 2) {
@@ -85,7 +85,7 @@ prediction_classes <- function(prediction, y, present, event, is_coded) {
 #' @noRd
 column_classes <- function(prediction, y, present, event, is_coded) {
   width <- ncol(prediction)
-  codes <- as.character(seq_len(width) - 1)
+  codes <- class_codes(width)
   names <- colnames(prediction)
   if (!all(present %in% names)) {
     names <- sub("^\\.pred_", "", names)

@@ -121,13 +121,6 @@ check_native_class <- function(object, classes) {
   }
 }
 
-#' The names of classes that a model knows only by their codes
-#' @param count (`integer(1)`) The number of classes.
-#' @noRd
-class_codes <- function(count) {
-  as.character(seq_len(count) - 1L)
-}
-
 #' Give predictions the form that adapters return
 #' @param values (`numeric`, `matrix` or `data.frame`) One row per observation. With two classes,
 #'   a single column is the second's probability.

@@ -17,7 +17,7 @@ permutation_data <- function(x, y, groups, strata, weights) {
     }
     y <- lapply(rlang::set_names(outcome, y), pull_column, x = x)
     y <- if (length(y) == 1) y[[1]] else vctrs::new_data_frame(y)
-    x <- keep_columns(x, kept)
+    x <- slice_columns(x, kept)
   }
   data <- list(
     x = x, y = plain_outcome(y, nrow(x)), weights = check_weights(weights, nrow(x)),
@@ -26,7 +26,7 @@ permutation_data <- function(x, y, groups, strata, weights) {
   )
   data <- drop_rows(data, is_unusable_row(data$y), "missing_outcome", "with no outcome")
   if (is.null(groups) && length(dim(x)) == 2) {
-    data$copies <- data$features[outcome_copies(data$x, data$y)]
+    data$copies <- data$features[unlist(lapply(outcome_parts(data$y), outcome_copies, x = data$x))]
   }
   data
 }
@@ -50,22 +50,11 @@ feature_names <- function(x) {
   do.call(paste, c("cell", expand.grid(lapply(dim(x)[-1], seq_len)), sep = "_"))
 }
 
-#' Keep some columns, with the table's class and attributes
-#' @inheritParams names_columns
-#' @param columns (`integer`) Column positions.
-#' @noRd
-keep_columns <- function(x, columns) {
-  if (is.data.frame(x)) rebuild_frame(.subset(x, columns), x) else x[, columns, drop = FALSE]
-}
-
 #' The positions of the columns that hold the outcome again
 #' @inheritParams names_columns
-#' @param y (`numeric`, `matrix` or `factor`) From `plain_outcome()`.
+#' @param y (`numeric` or `factor`) One of `outcome_parts()`.
 #' @noRd
 outcome_copies <- function(x, y) {
-  if (is.matrix(y)) {
-    return(unlist(lapply(seq_len(ncol(y)), function(j) outcome_copies(x, unclass(y)[, j]))))
-  }
   if (!is.data.frame(x)) {
     is_readable <- is_sparse(x) || is.numeric(x) || is.logical(x)
     return(if (is_readable) equal_columns(y, x, seq_along(y)))
@@ -80,6 +69,7 @@ outcome_copies <- function(x, y) {
   which(is_copy)
 }
 
+#' A column as `equal_columns()` takes it
 #' @param column (vector) A column of a data frame.
 #' @noRd
 as_comparable <- function(column) {

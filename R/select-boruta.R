@@ -102,10 +102,8 @@ select_boruta <- function(x, y, ..., data = NULL, importance = importance_forest
   )
   threads <- resolve_threads(threads)
   view <- drop_weightless_rows(selector_view(x, y, data, weights, outcome = "any"))
+  check_has_features(view)
   count <- length(view$columns)
-  if (count == 0) {
-    stop_featsift("data", "{.arg x} has no feature that can be scored.")
-  }
   rules$tests <- if (rules$adjust == "bonferroni") count else 1
   warn_too_few_rounds(rules)
   run <- run_boruta(prepare_source(source, view, threads), count, rules)

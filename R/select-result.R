@@ -1,7 +1,7 @@
 #' Build a selector's result: one row per feature, best first
 #'
 #' Ties keep column order, and features with no score come last.
-#' @param input (`list`) From `selector_input()` or `selector_view()`.
+#' @param input (`list`) From `selector_view()`.
 #' @param score (`numeric`) One score per usable feature. The others get `NA`.
 #' @param selected (`logical`) One choice per usable feature. The others get `FALSE`.
 #' @param class (`character(1)`) The selector's own class.
@@ -60,7 +60,7 @@ selected_features <- function(result, ..., tentative = FALSE) {
     )
     bound <- ifelse(is.na(result$conf_low), result$importance, result$conf_low)
     chosen <- which(result$metric == result$metric[1] & bound > 0)
-    return(result$feature[chosen][order(-result$importance[chosen])])
+    return(as.character(result$feature)[chosen][order(-result$importance[chosen])])
   }
   check_result(result, "featsift_selection", makers, c("feature", "rank", "selected"))
   is_chosen <- result$selected
@@ -68,5 +68,5 @@ selected_features <- function(result, ..., tentative = FALSE) {
     is_chosen <- is_chosen | result$decision %in% "tentative"
   }
   chosen <- which(is_chosen)
-  result$feature[chosen][order(result$rank[chosen])]
+  as.character(result$feature)[chosen][order(result$rank[chosen])]
 }

@@ -61,7 +61,9 @@ preprocessing keeps each column apart.\tabular{lll}{
 Where the model or \code{x} has no names, \code{x} must hold the training columns in their order.
 \item Levels are matched by label where the model stored them. xgboost, ranger before 0.15 and
 older versions of e1071 store none, so a factor needs the levels of training, in their order.
-Text for which no levels were stored is coded by the sorted values of all of \code{x}.
+Text for which no levels were stored is coded by the sorted values of all of \code{x}; a warning
+says so where a forest's splits show that training had more values. A factor in place of
+numbers is an error where the model shows which columns were factors.
 \item xgboost, lightgbm and glmnet cannot know how a factor was turned into numbers, so a factor is
 an error, unless xgboost was trained on it as a factor.
 \item A sparse matrix is never made dense. An absent entry is missing to xgboost, and 0 to lightgbm,

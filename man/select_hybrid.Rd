@@ -84,8 +84,9 @@ with the same result as a serial run.
 \itemize{
 \item Numbers, logicals, dates and labelled numbers count as their values, and an ordered factor as
 the positions of its levels.
-\item Text counts as an unordered factor, and a blank string as a missing value. Text that is all
-ISO 8601 dates or times counts as those.
+\item Text counts as an unordered factor, without the spaces around each value, and a blank string
+as a missing value. Text that is all dates or times with the year first counts as those; other
+dates stay text, with a message.
 \item Text or a factor with a new value in over 80\% of its rows is taken for an ID. It gets the score
 \code{NA}, is not selected, and is named in a message.
 \item Numbers stored as text, as decimal commas or a stray cell cause, are an error.

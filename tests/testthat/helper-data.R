@@ -23,3 +23,6 @@ read_mnist <- function(set = c("train", "t10k")) {
     y = factor(read_idx(paste0(set, "-labels-idx1-ubyte.gz"), 1))
   )
 }
+
+# The rows and columns that a selector scores.
+selector_input <- function(...) narrow_input(selector_view(...))

@@ -84,6 +84,7 @@ test_that("results go through dplyr, write.csv() and kable(), and still plot", {
   skip_if_not_installed("knitr")
   for (result in expected[c("importance", "variance", "distance", "hybrid", "forest")]) {
     kept <- dplyr::arrange(dplyr::filter(result, .data$feature != "flag"), .data$feature)
+    kept$feature <- factor(kept$feature)
     expect_identical(selected_features(kept), setdiff(selected_features(result), "flag"))
     expect_gt(length(ggplot2::ggplot_build(autoplot(kept))$data), 0)
     written <- read.csv(text = capture.output(write.csv(result, row.names = FALSE)))

@@ -1,45 +1,12 @@
-#' The labels that occur in text or a factor
-#' @param values (`character` or `factor`) The values.
-#' @noRd
-used_labels <- function(values) {
-  labels <- if (is.factor(values)) {
-    levels(values)[tabulate(values, nlevels(values)) > 0]
-  } else {
-    unique(as.vector(values))
-  }
-  labels[!is.na(labels)]
-}
-
-#' Which labels are empty: `read.csv()` gives these where other readers give `NA`
-#' @param labels (`character`) The labels.
-#' @noRd
-is_blank_text <- function(labels) {
-  matches_text("^\\s*$", labels)
-}
-
-#' A factor with only the given labels as its levels
-#' @inheritParams used_labels
-#' @param labels (`character`) The labels to keep; a factor's stay in their order.
-#' @noRd
-as_categories <- function(values, labels) {
-  if (!is.factor(values)) {
-    labels <- sort(labels)
-    return(structure(match(values, labels), levels = labels, class = "factor"))
-  }
-  if (length(labels) == nlevels(values)) {
-    return(values)
-  }
-  structure(match(levels(values), labels)[values], levels = labels, class = class(values))
-}
-
 #' Text as the dates or times that other readers than `read.csv()` would give, or else `NULL`
 #' @param labels (`character`) The distinct values, with no blank.
 #' @noRd
 parse_iso_times <- function(labels) {
-  pattern <- "^\\d{4}-\\d\\d-\\d\\d([ T]\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?Z?)?$"
+  pattern <- "^\\d{4}[-/]\\d\\d[-/]\\d\\d([ T]\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?Z?)?$"
   if (length(labels) == 0 || !all(matches_text(pattern, labels))) {
     return(NULL)
   }
+  labels <- chartr("/", "-", labels)
   if (all(nchar(labels) == 10)) {
     return(as.Date(labels, "%Y-%m-%d"))
   }
@@ -47,6 +14,35 @@ parse_iso_times <- function(labels) {
   labels <- sub("Z", "", chartr("T", " ", labels), fixed = TRUE)
   labels <- paste0(labels, ifelse(nchar(labels) == 10, " 00:00:00", ":00"))
   as.POSIXct(labels, "UTC", format = "%Y-%m-%d %H:%M:%OS")
+}
+
+#' Point out dates whose order of day and month is not guessed
+#' @inheritParams check_not_measurements
+#' @noRd
+inform_text_dates <- function(labels, name) {
+  pattern <- paste0(
+    "^(\\d\\d?[-/.]\\d\\d?[-/.]|\\d\\d?[- ][A-Za-z]{3,9}[- ]|[A-Za-z]{3,9} \\d\\d?, )",
+    "\\d\\d(\\d\\d)?( |$)"
+  )
+  if (length(labels) > 3 && all(matches_text(pattern, utils::head(labels, 100)))) {
+    inform_featsift("dates", c(
+      "{.field {name}} looks like dates, such as {.val {labels[[1]]}}, but counts as text.",
+      i = "Convert it with {.fn as.Date} and its {.arg format}."
+    ))
+  }
+}
+
+#' Drop the spaces around labels, which `read.csv()` keeps and other readers do not
+#' @inheritParams matches_text
+#' @noRd
+trim_text <- function(labels) {
+  pattern <- "^[ \t\r\n]+|[ \t\r\n]+$"
+  padded <- which(matches_text(pattern, labels))
+  if (length(padded) > 0) {
+    trimmed <- gsub(pattern, "", labels[padded], perl = TRUE, useBytes = TRUE)
+    labels[padded] <- `Encoding<-`(trimmed, Encoding(labels[padded]))
+  }
+  labels
 }
 
 #' Which labels match a pattern, whatever their encoding

@@ -27,3 +27,20 @@ test_that("dates and times score the same after read.csv()", {
   times <- parse_iso_times(c("1970-01-02", "1970-01-01T00:01Z", "1970-01-01 00:00:01.5"))
   expect_equal(as.double(times), c(86400, 60, 1.5))
 })
+
+test_that("dates with the year first are read, and others are pointed out", {
+  days <- .Date(1:20 %% 7)
+  read <- function(format) select_variance(data.frame(day = format(days, format)))
+  expect_equal(read("%Y/%m/%d"), read("%Y-%m-%d"))
+  for (format in c("%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y %H:%M", "%d Jan %Y", "Jan %d, %Y")) {
+    expect_message(read(format), "day", class = "featsift_message_dates")
+  }
+})
+
+test_that("spaces around a value make no new category", {
+  clean <- c("north", "north", "Z\u00fcrich", "Z\u00fcrich", NA, "east side")
+  padded <- c("north", " north", "Z\u00fcrich ", "Z\u00fcrich", " ", "east side")
+  expect_equal(
+    select_variance(data.frame(site = padded)), select_variance(data.frame(site = clean))
+  )
+})
