@@ -13,7 +13,7 @@ step_lint() {
   new_r Rscript tools/generate.R
   for file in NAMESPACE src/Makevars src/Makevars.win; do diff "../committed/$file" "$file"; done
   diff <(ls ../committed/man) <(ls man)
-  new_r R CMD INSTALL --clean --no-docs -l ../library .
+  new_r R CMD INSTALL --clean --no-docs -l ../library . >/dev/null
   R_LIBS=$PWD/../library new_r Rscript .ci/lint.R
 }
 

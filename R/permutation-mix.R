@@ -10,8 +10,7 @@ new_mixer <- function(x) {
   state <- rlang::new_environment(list(batch = NULL))
   function(rows, donors = rows, sizes = length(rows), columns = list(integer())) {
     if (!identical(state$rows, rows)) {
-      state$rows <- rows
-      state$last <- NULL
+      rlang::env_bind(state, rows = rows, last = NULL)
     }
     mix(state, x, rows, donors, sizes, columns)
   }
