@@ -43,8 +43,8 @@ check_table <- function(x, allow_array = FALSE) {
   check_limit(nrow(x), "rows", "x")
   check_limit(columns, "columns", "x")
   check_limit(if (is_sparse(x)) length(x@x) else nrow(x) * columns, "cells", "x")
-  if (rank == 2 && anyDuplicated(column_names(x))) {
-    names <- column_names(x)
+  names <- if (rank == 2) column_names(x)
+  if (anyDuplicated(names)) {
     stop_featsift("names", c(
       "{.arg x} repeats the column name{?s} {.val {unique(names[duplicated(names)])}}.",
       i = "Give each column its own name, for example with {.fn make.unique}."

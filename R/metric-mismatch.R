@@ -84,9 +84,9 @@ check_same_scale <- function(task, estimate, response) {
   slack <- max(3 * spread(estimate), spread(truth) * max(0.25, 5 / sqrt(length(rows))))
   is_off <- abs(mean(truth - estimate)) > slack || spread(estimate) > 3 * spread(truth)
   if (is_off && spread(estimate) > 0 && spread(truth) > 0) {
-    ends <- function(values) paste(signif(range(values), 3), collapse = " to ")
     warn_featsift("scale", c(
-      "The predictions ({ends(estimate)}) seem not to be on the scale of {.arg y} ({ends(truth)}).",
+      "The predictions, between {signif(range(estimate), 3)}, seem not to be on the scale of
+       {.arg y}, between {signif(range(truth), 3)}.",
       i = "If the model predicts a logarithm, log-odds or a rate, the importances are wrong."
     ))
   }

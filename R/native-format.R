@@ -1,6 +1,5 @@
-# The two neutral formats, trees and linear, into which every reader translates. Both give
-#   output = link(offset + scale * sum)
-# for each row of a design, where the sum is over trees or over terms.
+# The two neutral formats, trees and linear, into which every reader translates. For each row of a
+# design, both give `link(offset + scale * sum)`, where the sum is over trees or over terms.
 
 #' Stop reading a model, so that the predict engine takes over and the result says why
 #' @param reason (`character(1)`) Plain text that can follow "because", such as "the model has

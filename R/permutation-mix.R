@@ -54,26 +54,6 @@ take_values <- function(values, rows) {
   }
 }
 
-#' A data frame of the same class as `x`, with other columns
-#' @param columns (`list`) The named columns.
-#' @param x (`data.frame`) The model for it.
-#' @param rows (`NULL` or `integer(1)`) The number of rows, if they are not those of `x`.
-#' @noRd
-rebuild_frame <- function(columns, x, rows = NULL) {
-  attributes <- attributes(x)
-  attributes$names <- names(columns)
-  attributes$row.names <- if (is.null(rows)) .row_names_info(x, 0L) else .set_row_names(rows)
-  if (inherits(x, "data.table")) {
-    # Its key would be stale, and `:=` in a predict function would change shared columns.
-    attributes[c("sorted", "index", ".internal.selfref")] <- NULL
-    return(data.table::setalloccol(data.table::copy(`attributes<-`(columns, attributes))))
-  }
-  if (inherits(x, c("grouped_df", "rowwise_df"))) {
-    return(dplyr::dplyr_reconstruct(tibble::new_tibble(columns, nrow = rows %||% nrow(x)), x))
-  }
-  `attributes<-`(columns, attributes)
-}
-
 #' @inheritParams mix_frame
 #' @noRd
 mix_dense <- function(state, x, rows, donors, sizes, columns) {

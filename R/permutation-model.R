@@ -28,8 +28,8 @@ call_model <- function(run, name = NULL) {
     stop_featsift("model", parent = cause, if (is.null(name)) {
       c(
         "The model could not predict {.arg x}.",
-        i = "{.arg x} needs the columns that the model was trained on. For a model of an unusual
-             class, give a {.arg predict_fn}."
+        i = "{.arg x} needs the columns, types and levels that the model was trained on.",
+        i = "For a model of an unusual class, give a {.arg predict_fn} of the model and new data."
       )
     } else {
       "The model failed after {.val {name}} was shuffled."
@@ -71,14 +71,7 @@ predict_mix <- function(job, mix, rows, donors = rows, columns = list(integer())
 predicts_by_row <- function(job) {
   count <- nrow(job$x)
   baseline <- matrix(job$baseline, count)
-  predict_rows <- function(rows) {
-    tryCatch(
-      suppressWarnings(with_seed(job$model_seed, conform_predictions(
-        predict_mix(job, new_mixer(job$x), rows), job$task, length(rows)
-      ))),
-      error = function(cause) NA
-    )
-  }
+  predict_rows <- function(rows) try_rows(job, rows) %||% NA
   agrees <- function(found, rows) nearly_equal(found, baseline[rows, ], diff(range(baseline)))
   # Some rows twice, out of order and mostly from one end, so that any summary of the batch moves.
   rows <- rev(unique(as.integer(seq(1, count, length.out = 24))))
@@ -96,6 +89,45 @@ predicts_by_row <- function(job) {
     ))
   }
   FALSE
+}
+
+#' Predict some rows on their own; `NULL` if the model fails on them
+#' @inheritParams predict_mix
+#' @noRd
+try_rows <- function(job, rows) {
+  tryCatch(
+    suppressWarnings(with_seed(job$model_seed, conform_predictions(
+      predict_mix(job, new_mixer(job$x), rows), job$task, length(rows)
+    ))),
+    error = function(cause) NULL
+  )
+}
+
+#' Catch a model that scales or codes each call's rows anew, where calls do not hold all values
+#'
+#' An exact job gives all rows one donor's value, and a batch holds only some rows.
+#' @inheritParams run_engine
+#' @noRd
+check_rows_apart <- function(job) {
+  is_batched <- !is.null(job$predict_fn) && nrow(job$x) > (job$batch_size %||% Inf)
+  if (is.finite(job$times) && !is_batched) {
+    return(invisible())
+  }
+  baseline <- matrix(job$baseline, nrow(job$x))
+  changes_alone <- function(row) {
+    found <- try_rows(job, c(row, row))
+    # Far above the rounding of any precision.
+    !is.null(found) && !nearly_equal(found, baseline[c(row, row), ], 1000 * diff(range(baseline)))
+  }
+  rows <- unique(c(which.max(baseline[, 1]), which.min(baseline[, 1]), 1L, nrow(baseline)))
+  if (!is.null(Find(changes_alone, rows))) {
+    signal <- if (is.finite(job$times)) warn_featsift else stop_featsift
+    signal("coupled_rows", c(
+      "A row's prediction is random or depends on the rows beside it.",
+      i = "Code and scale the features as in training, or do without
+           {.code {if (is.finite(job$times)) 'batch_size' else 'times = Inf'}}."
+    ))
+  }
 }
 
 #' Whether predictions agree as closely as a model in single precision can

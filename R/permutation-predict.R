@@ -29,6 +29,7 @@ score_by_predicting <- function(job, threads, progress) {
   }
   job <- settle_task(job, prediction)
   job$by_row <- predicts_by_row(job)
+  check_rows_apart(job)
   if (job$by_row && is.null(job$batch_size) && length(dim(job$x)) > 2) {
     job$batch_size <- max(predict_limits$array_cells %/% length(job$features), 1)
   }

@@ -77,7 +77,7 @@
 #' @param engine (`character(1)`) `"auto"` takes the native engine where it can; `"native"` is an
 #'   error where it cannot.
 #' @param batch_size (`NULL` or `integer(1)`) The most rows that the model sees at once. Shuffles
-#'   always run over all rows.
+#'   always run over all rows. `predict_fn` must not scale or code a batch by its own values.
 #' @param threads (`NULL` or `integer(1)`) The default is the number set by
 #'   [RcppParallel::setThreadOptions()], or else [parallelly::availableCores()]. Results do not
 #'   depend on it.

@@ -37,6 +37,8 @@ autoplot.featsift_importance <- function(object, ..., type = NULL, top_n = 25) {
   data$feature <- factor(data$feature, rev(shown))
   data$metric <- factor(data$metric, unique(data$metric))
   has_intervals <- all(c("conf_low", "conf_high") %in% names(data)) && !all(is.na(data$conf_low))
+  # Level numbers would run into those of the next narrow panel.
+  slant <- if (nlevels(data$metric) > 2) 45
   notes <- c(
     top_n_caption(length(shown), length(ranked)),
     if (has_intervals) paste0("Lines: ", 100 * attr(object, "conf_level"), "% confidence intervals")
@@ -46,7 +48,7 @@ autoplot.featsift_importance <- function(object, ..., type = NULL, top_n = 25) {
     importance_layers(type, has_intervals) +
     # Many names need the plot's whole height.
     ggplot2::facet_wrap("metric", nrow = if (length(shown) > 10) 1, scales = "free_x") +
-    ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
+    ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE, angle = slant)) +
     ggplot2::scale_y_discrete(labels = shorten_names) +
     ggplot2::labs(
       x = "Importance: how much worse the metric gets", y = NULL,

@@ -71,7 +71,7 @@ the positive class of custom and yardstick metrics. The default is the second le
 error where it cannot.}
 
 \item{batch_size}{(\code{NULL} or \code{integer(1)}) The most rows that the model sees at once. Shuffles
-always run over all rows.}
+always run over all rows. \code{predict_fn} must not scale or code a batch by its own values.}
 
 \item{threads}{(\code{NULL} or \code{integer(1)}) The default is the number set by
 \code{\link[RcppParallel:setThreadOptions]{RcppParallel::setThreadOptions()}}, or else \code{\link[parallelly:availableCores]{parallelly::availableCores()}}. Results do not

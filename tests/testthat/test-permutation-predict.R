@@ -107,3 +107,17 @@ test_that("a sparse matrix keeps its stored zeros and is never dense", {
     )
   }
 })
+
+test_that("a model that scales or codes each call anew is not given part of the values", {
+  x <- data.frame(text = rep(c("a", "b", "c"), 20), number = 1:60 / 60)
+  y <- rep(1:3, 20) + x$number
+  recoding <- function(model, data) rowSums(data.matrix(data))
+  run <- function(...) permutation_importance(NULL, x, y, predict_fn = recoding, ...)
+  expect_no_warning(run(times = 2))
+  expect_error(run(times = Inf), "times = Inf", class = "featsift_error_coupled_rows")
+  expect_warning(run(times = 2, batch_size = 30), class = "featsift_warning_coupled_rows")
+  expect_error(
+    permutation_importance(lm(mpg ~ I(wt - mean(wt)), mtcars), mtcars, "mpg", times = Inf),
+    class = "featsift_error_coupled_rows"
+  )
+})
