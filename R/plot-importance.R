@@ -47,7 +47,7 @@ autoplot.featsift_importance <- function(object, ..., type = NULL, top_n = 25) {
     ggplot2::geom_vline(xintercept = 0, colour = plot_colours[["muted"]]) +
     importance_layers(type, has_intervals) +
     # Many names need the plot's whole height.
-    ggplot2::facet_wrap("metric", nrow = if (length(shown) > 10) 1, scales = "free_x") +
+    ggplot2::facet_wrap("metric", nrow = if (length(shown) > 5) 1, scales = "free_x") +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE, angle = slant)) +
     ggplot2::scale_y_discrete(labels = shorten_names) +
     ggplot2::labs(
