@@ -41,6 +41,11 @@ step_sanitizers() {
     R_LIBS=$PWD/../library:$cache/old-library Rscript .ci/sanitize.R
 }
 
+step_torture() {
+  new_r R CMD INSTALL --no-docs -l ../library . >/dev/null
+  R_LIBS=$PWD/../library new_r Rscript .ci/torture.R
+}
+
 step_check() {
   cd ..
   new_r R CMD build featsift

@@ -76,7 +76,7 @@ design_groups <- function(groups, sources, feature_count) {
 #' @param tolerance (`numeric(1)`) From `native_output()`.
 #' @noRd
 check_reading <- function(job, handle, prediction, tolerance, threads) {
-  probe <- probe_rows(job, is_unusable_row(prediction))
+  probe <- probe_rows(job, is_unusable_row(prediction), cpp_native_describe(handle)$used)
   group_of <- rep(probe$groups, probe$sizes)
   ours <- cpp_native_predict(handle, probe$rows, probe$donors, group_of, threads)
   columns <- c(list(integer()), job$groups)[probe$groups + 1L]
@@ -96,8 +96,9 @@ check_reading <- function(job, handle, prediction, tolerance, threads) {
 #' Rows on which to check a reading: some as they are, and some with one group shuffled
 #' @inheritParams run_engine
 #' @param unusable (`logical`) The rows whose native prediction is missing.
+#' @param used (`logical`) The groups that the model uses, which are tried first.
 #' @noRd
-probe_rows <- function(job, unusable) {
+probe_rows <- function(job, unusable, used) {
   count <- nrow(job$x)
   # Models differ most in what they do with missing values.
   incomplete <- if (!is_sparse(job$x) && anyNA(job$x)) which(!vctrs::vec_detect_complete(job$x))
@@ -105,7 +106,7 @@ probe_rows <- function(job, unusable) {
     sample.int(count, min(count, 48)), utils::head(which(unusable), 8),
     incomplete[sample.int(length(incomplete), min(length(incomplete), 16))]
   )
-  groups <- sample.int(length(job$groups), min(length(job$groups), 96))
+  groups <- utils::head(order(!used, stats::runif(length(used))), 96)
   size <- 96L %/% length(groups)
   shuffled <- function() sample.int(count, size * length(groups), replace = TRUE)
   list(
