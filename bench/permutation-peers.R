@@ -48,7 +48,7 @@ time_peers <- function(setup, peers = c("hstats", "vip", "DALEX"), budget = 1) {
   seconds <- vapply(runs, function(run) {
     time_on <- function(count) {
       features <- colnames(setup$x)[seq_len(count)]
-      time_call(function() suppressWarnings(run(features)), budget, collect = FALSE)
+      time_call(function() suppressWarnings(run(features)), budget, collect = budget >= 1)
     }
     if (count == total) {
       return(time_on(total))

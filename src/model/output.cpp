@@ -6,16 +6,16 @@
 #include <stdexcept>
 #include <utility>
 
+#include "base/exp.h"
+
 namespace featsift {
 namespace {
 
 constexpr double kPi = 3.14159265358979323846;
 
-double logistic(double x) { return 1 / (1 + std::exp(-x)); }
 double probit(double x) { return std::erfc(-x / std::sqrt(2.0)) / 2; }
 double cloglog(double x) { return -std::expm1(-std::exp(x)); }
 double cauchit(double x) { return 0.5 + std::atan(x) / kPi; }
-double exponential(double x) { return std::exp(x); }
 double reciprocal(double x) { return 1 / x; }
 double reciprocal_sqrt(double x) { return 1 / std::sqrt(x); }
 double square(double x) { return x * x; }
@@ -28,6 +28,14 @@ void identity(double* /*values*/, std::size_t /*count*/, std::size_t /*columns*/
 template <double (*kFunction)(double)>
 void each(double* values, std::size_t count, std::size_t columns) {
   std::transform(values, values + count * columns, values, kFunction);
+}
+
+void exponential(double* values, std::size_t count, std::size_t columns) {
+  exponentiate(values, count * columns);
+}
+
+void logistic(double* values, std::size_t count, std::size_t columns) {
+  apply_logistic(values, count * columns);
 }
 
 void divide_by_row_sums(double* values, std::size_t count, std::size_t columns) {
@@ -47,12 +55,12 @@ void softmax(double* values, std::size_t count, std::size_t columns) {
     }
     for (std::size_t column = 0; column < columns; ++column) row[column * count] -= highest;
   }
-  each<exponential>(values, count, columns);
+  exponential(values, count, columns);
   divide_by_row_sums(values, count, columns);
 }
 
 void logistic_shares(double* values, std::size_t count, std::size_t columns) {
-  each<logistic>(values, count, columns);
+  logistic(values, count, columns);
   divide_by_row_sums(values, count, columns);
 }
 
@@ -61,11 +69,11 @@ void logistic_shares(double* values, std::size_t count, std::size_t columns) {
 Output::Output(std::vector<double> offset, double scale, const std::string& link, bool complement)
     : offset_(std::move(offset)), scale_(scale), complement_(complement) {
   const std::map<std::string, Link> links = {{"identity", identity},
-                                             {"logistic", each<logistic>},
+                                             {"logistic", logistic},
                                              {"probit", each<probit>},
                                              {"cloglog", each<cloglog>},
                                              {"cauchit", each<cauchit>},
-                                             {"exp", each<exponential>},
+                                             {"exp", exponential},
                                              {"reciprocal", each<reciprocal>},
                                              {"reciprocal_sqrt", each<reciprocal_sqrt>},
                                              {"square", each<square>},

@@ -106,21 +106,21 @@ class StepPass {
   };
 
   void score_slab(std::size_t begin, std::size_t end, Worker& worker) {
-    const std::size_t row_bytes = worker.sets.row_bytes();
-    const std::size_t wanted =
-        std::min(plan_.block_rows(row_bytes), kStepBytes / run_.workers.threads() / row_bytes + 1);
-    const std::size_t block_rows = divide_up(end - begin, divide_up(end - begin, wanted));
-    worker.sets.make_room(block_rows);
     TreeWalk<std::uint32_t, StepSets> walk(trees_.ensemble(), plan_);
-    for (std::size_t first = begin; first < end; first += block_rows) {
-      const std::size_t last = std::min(first + block_rows, end);
+    for (std::size_t first = begin, last = 0; first < end; first = last) {
+      const std::size_t row_bytes = worker.sets.row_bytes();
+      const std::size_t wanted = std::min(plan_.block_rows(row_bytes),
+                                          kStepBytes / run_.workers.threads() / row_bytes + 1);
+      last = first + divide_up(end - first, divide_up(end - first, wanted));
+      worker.sets.make_room(last - first);
       walk.load({}, first, last);
       for (const std::size_t tree : plan_.trees) {
         walk.walk(tree, worker.sets);
         run_.workers.checkpoint();
       }
-      for (std::size_t slot = 0; slot < plan_.slots; ++slot) {
-        for (std::size_t row = first; row < last; ++row) {
+      for (std::size_t row = first; row < last; ++row) {
+        worker.sets.open_row(row - first);
+        for (std::size_t slot = 0; slot < plan_.slots; ++slot) {
           predict_stretches(slot, row, row - first, worker);
           score_stretches(slot, row, worker);
         }

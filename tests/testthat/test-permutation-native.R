@@ -114,3 +114,17 @@ test_that("an infinite feature whose prediction is finite is scored as by predic
     seeded_importance(fit, cars, "am", engine = "predict")$importance
   )
 })
+
+test_that("the exponential and logistic links match R's over the whole range", {
+  values <- c(seq(-760, 720, length.out = 4001), -1e-9, 0, Inf, -Inf, NaN)
+  links <- list(exp = exp, logistic = function(x) 1 / (1 + exp(-x)))
+  for (link in names(links)) {
+    model <- native_linear(native_design(list(values), 1), native_output(0, link = link), 1)
+    handle <- cpp_native_new(model, length(values), list(), 1L)
+    ours <- drop(cpp_native_predict(handle, integer(), integer(), integer(), 1L))
+    theirs <- links[[link]](values)
+    is_plain <- is.finite(theirs) & theirs > 0
+    expect_lt(max(abs(ours / theirs - 1)[is_plain]), 1e-15)
+    expect_identical(ours[!is_plain], theirs[!is_plain])
+  }
+})
