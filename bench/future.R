@@ -9,4 +9,5 @@ run <- function() permutation_importance(model, x, y, threads = 1)
 
 serial <- time_call(run)
 future::plan("multisession", workers = 2)
-report("svm, 3,000 x 10, 2 workers", time_call(run), c(serial = serial), "1.7x")
+report("svm, 2 workers, loading their packages", time_call(run), c(serial = serial))
+report("svm, 2 workers, next call", time_call(run), c(serial = serial), "1.7x")

@@ -28,15 +28,25 @@ def forward(module, x, batch_size, to_probabilities, donors=None, columns=None):
     cells = [numpy.atleast_1d(members) - 1 for members in columns or []]
     places = [torch.from_numpy(cell_in_torch[members]).to(weights.device) for members in cells]
 
-    def variants(rows):
-        batch = to_device(x[rows].copy())
+    # Donors' values are gathered for many batches at once, which reads each cell's column in one go.
+    span = batch_size * max(2**23 // (batch_size * max(sum(map(len, cells)), 1)), 1)
+    donated = []
+
+    def variants(first):
+        batch = to_device(x[first : first + batch_size].copy())
         if not cells:
             yield batch
-        for shuffle, members in enumerate(cells):
-            values = to_device(by_cell[members, donors[rows, shuffle, None] - 1])
+        if first % span == 0:
+            donated.clear()
+            for shuffle, members in enumerate(cells):
+                rows = donors[first : first + span, shuffle].astype(numpy.intp) - 1
+                values = numpy.stack([by_cell[member].take(rows) for member in members])
+                donated.append(to_device(values).T.contiguous())
+        for where, values in zip(places, donated):
+            values = values[first % span : first % span + batch_size]
             # A copy, because a module may change its input in place.
             mixed = batch.clone()
-            mixed.view(len(batch), -1)[:, places[shuffle]] = values
+            mixed.view(len(batch), -1).scatter_(1, where.expand_as(values), values)
             yield mixed
 
     def predict(batch):
@@ -51,14 +61,13 @@ def forward(module, x, batch_size, to_probabilities, donors=None, columns=None):
     try:
         with torch.no_grad():
             for first in range(0, len(x), batch_size):
-                rows = slice(first, first + batch_size)
-                outputs = torch.stack([predict(batch) for batch in variants(rows)])
+                outputs = torch.stack([predict(batch) for batch in variants(first)])
                 outputs = outputs.permute(2, 0, 1).cpu().double()
                 if to_probabilities:
                     outputs = outputs.sigmoid() if len(outputs) == 1 else outputs.softmax(0)
                 if result is None:
                     result = numpy.empty((*outputs.shape[:2], len(x)))
-                result[:, :, rows] = outputs.numpy()
+                result[:, :, first : first + batch_size] = outputs.numpy()
     finally:
         for layer, mode in zip(layers, modes):
             layer.training = mode
