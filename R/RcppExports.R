@@ -97,10 +97,6 @@ cpp_mask_members <- function(masks) {
     .Call(`_featsift_cpp_mask_members`, masks)
 }
 
-cpp_join_indices <- function(pieces) {
-    .Call(`_featsift_cpp_join_indices`, pieces)
-}
-
 cpp_ridge_paths <- function(x, columns, outcome, folds, settings, on_fold, threads) {
     invisible(.Call(`_featsift_cpp_ridge_paths`, x, columns, outcome, folds, settings, on_fold, threads))
 }

@@ -231,16 +231,11 @@ predict_complete <- function(data, predict, needed = data) {
 }
 
 #' Refuse to read a model whose `predict` gives `NA` for some of the rows
-#'
-#' The condition marks them as `unusable`: without them, the model can be read.
 #' @inheritParams predict_complete
 #' @noRd
 check_native_complete <- function(needed) {
   if (anyNA(needed)) {
-    rlang::abort(
-      "the model cannot predict rows with missing values",
-      class = "featsift_not_native", unusable = is_incomplete(needed), call = NULL
-    )
+    stop_not_native("the model cannot predict rows with missing values", is_incomplete(needed))
   }
 }
 

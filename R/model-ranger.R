@@ -127,16 +127,13 @@ read_ranger <- function(object, x, about) {
     check_native_complete(design$table)
   }
   design$table <- ranger_codes(design$table, forest$covariate.levels)
-  children <- function(side) cpp_join_indices(lapply(forest$child.nodeIDs, `[[`, side))
-  left <- children(1)
-  right <- children(2)
-  column <- cpp_join_indices(forest$split.varIDs)
-  threshold <- unlist(forest$split.values, use.names = FALSE)
+  left <- lapply(forest$child.nodeIDs, `[[`, 1)
+  right <- lapply(forest$child.nodeIDs, `[[`, 2)
   missing_left <- NULL
   if (length(forest$child.nodeIDs[[1]]) == 3 && anyNA(design$table)) {
-    missing_left <- children(3) != right
+    missing_left <- unlist(lapply(forest$child.nodeIDs, `[[`, 3)) != unlist(right)
   }
-  leaves <- ranger_leaves(forest, left, threshold)
+  leaves <- ranger_leaves(forest, left)
 
   categories <- NULL
   if (!all(forest$is.ordered)) {
@@ -144,8 +141,10 @@ read_ranger <- function(object, x, about) {
       stop_not_native("ranger leaves undefined where a partitioned factor's missing values go")
     }
     # A mask's bits are the levels that go right, so these nodes' sides are swapped.
-    nodes <- which(left > 0 & !forest$is.ordered[column + 1L])
-    sets <- cpp_mask_members(threshold[nodes])
+    left <- unlist(left)
+    right <- unlist(right)
+    nodes <- which(left > 0 & !forest$is.ordered[unlist(forest$split.varIDs) + 1L])
+    sets <- cpp_mask_members(unlist(forest$split.values)[nodes])
     categories <- list(nodes = nodes - 1L, sizes = sets$sizes, members = sets$members + 1L)
     members_left <- right[nodes]
     right[nodes] <- left[nodes]
@@ -155,8 +154,8 @@ read_ranger <- function(object, x, about) {
   classes <- ranger_classes(forest)
   native_trees(
     design, forest_output(forest$num.trees, classes), lengths(forest$split.values), left, right,
-    column, threshold, leaves$value, missing_left, leaves$first_output, leaves$width %||% 1L,
-    categories
+    forest$split.varIDs, forest$split.values, leaves$value, missing_left, leaves$first_output,
+    leaves$width %||% 1L, categories
   )
 }
 
@@ -183,26 +182,26 @@ ranger_codes <- function(table, levels) {
 
 #' The `value`, `first_output` and `width` of a forest's leaves
 #' @inheritParams ranger_classes
-#' @param left (`integer`) Every node's left child.
-#' @param threshold (`numeric`) Every node's split value, which in a leaf is its prediction.
+#' @param left (`list`) Each tree's left children.
 #' @noRd
-ranger_leaves <- function(forest, left, threshold) {
+ranger_leaves <- function(forest, left) {
   values <- forest$class.values
+  # A leaf's split value is its prediction.
   if (forest$treetype == "Regression") {
-    return(list(value = threshold))
+    return(list(value = forest$split.values))
   }
   if (forest$treetype == "Classification") {
-    return(vote_leaves(match(threshold, sort(values)), length(values)))
+    return(vote_leaves(unlist(lapply(forest$split.values, match, sort(values))), length(values)))
   }
   shares <- unlist(forest$terminal.class.counts, use.names = FALSE)
-  nodes <- which(left == 0)
+  nodes <- which(unlist(lapply(left, `==`, 0)))
   # With `node.stats = TRUE`, inner nodes have shares too.
   if (length(shares) != length(nodes) * length(values)) {
     nodes <- which(unlist(lapply(forest$terminal.class.counts, lengths)) > 0)
   }
   dim(shares) <- c(length(values), length(nodes))
   outputs <- if (length(values) == 2) which.max(values) else order(values)
-  value <- matrix(0, length(outputs), length(left))
+  value <- matrix(0, length(outputs), sum(lengths(left)))
   value[, nodes] <- shares[outputs, ]
   dim(value) <- NULL
   list(value = value, width = length(outputs))

@@ -4,10 +4,11 @@
 #' Stop reading a model, so that the predict engine takes over and the result says why
 #' @param reason (`character(1)`) Plain text that can follow "because", such as "the model has
 #'   linear trees".
+#' @param unusable (`NULL` or `logical`) The rows without which the model could be read.
 #' @noRd
-stop_not_native <- function(reason) {
+stop_not_native <- function(reason, unusable = NULL) {
   # Not rlang::abort(), whose backtrace costs more than a small job.
-  stop(errorCondition(reason, class = "featsift_not_native"))
+  stop(errorCondition(reason, unusable = unusable, class = "featsift_not_native"))
 }
 
 #' The numbers that a model sees, and the columns of `x` that each comes from
@@ -43,12 +44,13 @@ native_output <- function(offset, scale = 1, link = "identity", classes = NULL, 
 #' A sum of trees
 #'
 #' The node vectors run over all trees, each tree's root first. Indices count from 0, as C++ does.
-#' Nodes that the root does not reach are ignored, and two nodes may share a child.
+#' Nodes that the root does not reach are ignored, and two nodes may share a child. From `left` to
+#' `value`, each may also be a list of one vector per tree, which spares a copy of a large forest.
 #' @param design (`list`) From `native_design()`.
 #' @param output (`list`) From `native_output()`.
 #' @param sizes (`integer`) The number of nodes in each tree.
-#' @param left,right (`integer`) Children, within the tree. A leaf's `left` is 0 or less.
-#' @param column (`integer`) The design column that a node tests.
+#' @param left,right (`numeric`) Children, within the tree. A leaf's `left` is 0 or less.
+#' @param column (`numeric`) The design column that a node tests.
 #' @param threshold (`numeric`) A row goes left when its value is at most this.
 #' @param value (`numeric`) What a leaf adds: `width` values per node, node after node.
 #' @param missing_left (`NULL` or `logical`) Whether `NA` goes left; `NULL` is always.
@@ -61,10 +63,10 @@ native_output <- function(offset, scale = 1, link = "identity", classes = NULL, 
 #' @noRd
 native_trees <- function(design, output, sizes, left, right, column, threshold, value,
                          missing_left = NULL, first_output = NULL, width = 1L, categories = NULL) {
+  reals <- function(values) if (is.list(values) || is.double(values)) values else as.double(values)
   list(
     kind = "trees", design = design, output = output, sizes = as.integer(sizes),
-    left = as.integer(left), right = as.integer(right), column = as.integer(column),
-    threshold = as.double(threshold), value = as.double(value),
+    left = left, right = right, column = column, threshold = reals(threshold), value = reals(value),
     missing_left = as.logical(missing_left), first_output = as.integer(first_output),
     width = as.integer(width), set_nodes = as.integer(categories$nodes),
     set_sizes = as.integer(categories$sizes), set_members = as.integer(categories$members)

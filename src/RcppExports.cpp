@@ -310,16 +310,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_join_indices
-Rcpp::IntegerVector cpp_join_indices(const Rcpp::List& pieces);
-RcppExport SEXP _featsift_cpp_join_indices(SEXP piecesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type pieces(piecesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_join_indices(pieces));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_ridge_paths
 void cpp_ridge_paths(SEXP x, const Rcpp::IntegerVector& columns, SEXP outcome, Rcpp::List folds, Rcpp::List settings, Rcpp::Function on_fold, int threads);
 RcppExport SEXP _featsift_cpp_ridge_paths(SEXP xSEXP, SEXP columnsSEXP, SEXP outcomeSEXP, SEXP foldsSEXP, SEXP settingsSEXP, SEXP on_foldSEXP, SEXP threadsSEXP) {
@@ -433,7 +423,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_parse_lightgbm", (DL_FUNC) &_featsift_cpp_parse_lightgbm, 2},
     {"_featsift_cpp_last_below", (DL_FUNC) &_featsift_cpp_last_below, 2},
     {"_featsift_cpp_mask_members", (DL_FUNC) &_featsift_cpp_mask_members, 1},
-    {"_featsift_cpp_join_indices", (DL_FUNC) &_featsift_cpp_join_indices, 1},
     {"_featsift_cpp_ridge_paths", (DL_FUNC) &_featsift_cpp_ridge_paths, 7},
     {"_featsift_cpp_scorer_new", (DL_FUNC) &_featsift_cpp_scorer_new, 7},
     {"_featsift_cpp_scorer_free", (DL_FUNC) &_featsift_cpp_scorer_free, 1},

@@ -1,7 +1,6 @@
 #include "r_bridge.h"
 
 namespace featsift {
-namespace {
 
 Column view_values(SEXP values, std::size_t first, std::size_t count) {
   if (first + count > static_cast<std::size_t>(Rf_xlength(values))) {
@@ -24,6 +23,8 @@ Column view_values(SEXP values, std::size_t first, std::size_t count) {
   }
   return column;
 }
+
+namespace {
 
 Table view_list(SEXP x) {
   Table table;

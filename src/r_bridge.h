@@ -3,6 +3,7 @@
 
 // What every binding needs to turn R objects into the core's plain types.
 
+#include <cstddef>
 #include <cstdint>
 
 #include <Rcpp/Lightest>
@@ -11,6 +12,9 @@
 #include "base/table.h"
 
 namespace featsift {
+
+// Views `count` values of a double, integer or logical vector, from position `first` on.
+Column view_values(SEXP values, std::size_t first, std::size_t count);
 
 // Views a double, integer or logical matrix, a dgCMatrix, or a list of such vectors and factors.
 // `x` must outlive the view.

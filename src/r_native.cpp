@@ -10,32 +10,57 @@
 namespace featsift {
 namespace {
 
-// The values of one field of a neutral model, which must have the given type and size. An
-// optional field may also be empty, and is then null.
-const void* field(const Rcpp::List& model, const char* name, int type, std::size_t size,
-                  bool optional = false) {
+void require_size(bool fits) {
+  if (!fits) throw std::invalid_argument("the model's parts differ in size");
+}
+
+// The values of one field of a neutral model, which must have the given type and size.
+const void* field(const Rcpp::List& model, const char* name, int type, std::size_t size) {
   SEXP values = model[name];
-  if (optional && Rf_xlength(values) == 0) return nullptr;
-  if (TYPEOF(values) != type || static_cast<std::size_t>(Rf_xlength(values)) != size) {
-    throw std::invalid_argument("the model's parts differ in size");
-  }
+  require_size(TYPEOF(values) == type && static_cast<std::size_t>(Rf_xlength(values)) == size);
   return DATAPTR_RO(values);
 }
 
+// Each tree's part of a field with `width` values per node: one vector, or a list of one per tree.
+std::vector<Column> tree_parts(SEXP values, const std::vector<int>& sizes, std::size_t width = 1) {
+  const bool is_list = TYPEOF(values) == VECSXP;
+  std::vector<Column> parts;
+  std::size_t used = 0;
+  require_size(!is_list || static_cast<std::size_t>(Rf_xlength(values)) == sizes.size());
+  for (const int size : sizes) {
+    SEXP source = is_list ? VECTOR_ELT(values, static_cast<R_xlen_t>(parts.size())) : values;
+    const std::size_t first = is_list ? 0 : used;
+    used = first + static_cast<std::size_t>(size) * width;
+    const auto length = static_cast<std::size_t>(Rf_xlength(source));
+    const bool ends_source = is_list || parts.size() + 1 == sizes.size();
+    require_size(size > 0 && (ends_source ? used == length : used <= length));
+    parts.push_back(view_values(source, first, used - first));
+  }
+  return parts;
+}
+
 TreeArrays view_trees(const Rcpp::List& model, std::size_t outputs) {
+  const auto sizes = Rcpp::as<std::vector<int>>(model["sizes"]);
   TreeArrays arrays;
-  arrays.sizes = Rcpp::as<std::vector<int>>(model["sizes"]);
-  const auto nodes = static_cast<std::size_t>(Rf_xlength(model["left"]));
-  arrays.nodes = nodes;
   arrays.width = static_cast<std::size_t>(std::max(Rcpp::as<int>(model["width"]), 1));
   arrays.outputs = outputs;
-  arrays.left = static_cast<const int*>(field(model, "left", INTSXP, nodes));
-  arrays.right = static_cast<const int*>(field(model, "right", INTSXP, nodes));
-  arrays.column = static_cast<const int*>(field(model, "column", INTSXP, nodes));
-  arrays.threshold = static_cast<const double*>(field(model, "threshold", REALSXP, nodes));
-  arrays.value = static_cast<const double*>(field(model, "value", REALSXP, nodes * arrays.width));
-  arrays.missing_left = static_cast<const int*>(field(model, "missing_left", LGLSXP, nodes, true));
-  arrays.first_output = static_cast<const int*>(field(model, "first_output", INTSXP, nodes, true));
+  const auto optional_parts = [&](SEXP values) {
+    return Rf_xlength(values) == 0 ? std::vector<Column>(sizes.size()) : tree_parts(values, sizes);
+  };
+  const std::vector<Column> left = tree_parts(model["left"], sizes);
+  const std::vector<Column> right = tree_parts(model["right"], sizes);
+  const std::vector<Column> column = tree_parts(model["column"], sizes);
+  const std::vector<Column> threshold = tree_parts(model["threshold"], sizes);
+  const std::vector<Column> value = tree_parts(model["value"], sizes, arrays.width);
+  const std::vector<Column> missing_left = optional_parts(model["missing_left"]);
+  const std::vector<Column> first_output = optional_parts(model["first_output"]);
+  const auto indices = [](const Column& part) { return Indices{part.integers, part.reals}; };
+  for (std::size_t tree = 0; tree < sizes.size(); ++tree) {
+    require_size(threshold[tree].reals != nullptr && value[tree].reals != nullptr);
+    arrays.trees.push_back({left[tree].stored, indices(left[tree]), indices(right[tree]),
+                            indices(column[tree]), threshold[tree].reals, value[tree].reals,
+                            missing_left[tree].integers, first_output[tree].integers});
+  }
   arrays.set_nodes = Rcpp::as<std::vector<int>>(model["set_nodes"]);
   arrays.set_sizes = Rcpp::as<std::vector<int>>(model["set_sizes"]);
   arrays.set_members = Rcpp::as<std::vector<int>>(model["set_members"]);

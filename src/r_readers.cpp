@@ -94,21 +94,3 @@ Rcpp::List cpp_mask_members(const Rcpp::NumericVector& masks) {
   }
   return Rcpp::List::create(Rcpp::Named("sizes") = sizes, Rcpp::Named("members") = members);
 }
-
-// as.integer(unlist(pieces)) for indices, without the vector of doubles in between, which costs
-// more than the rest of reading a large forest. Anything but an index becomes NA.
-// [[Rcpp::export(rng = false)]]
-Rcpp::IntegerVector cpp_join_indices(const Rcpp::List& pieces) {
-  R_xlen_t count = 0;
-  for (SEXP piece : pieces) count += Rf_xlength(piece);
-  Rcpp::IntegerVector indices = Rcpp::no_init(count);
-  int* next = indices.begin();
-  for (SEXP piece : pieces) {
-    const Rcpp::NumericVector values(piece);
-    next = std::transform(values.begin(), values.end(), next, [](double value) {
-      constexpr int kLargest = std::numeric_limits<int>::max();
-      return value >= 0 && value <= kLargest ? static_cast<int>(value) : NA_INTEGER;
-    });
-  }
-  return indices;
-}

@@ -1,6 +1,10 @@
 #ifndef FEATSIFT_BASE_SIMD_H
 #define FEATSIFT_BASE_SIMD_H
 
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
 // AVX2 is chosen at run time, so the build needs no -m flag. FMA stays off because fusing changes
 // results, and Windows is left out because MinGW misaligns spilled AVX registers.
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32) && !defined(FEATSIFT_NO_SIMD)
@@ -30,6 +34,12 @@ void run_vectorised(const Kernel& kernel) {
   if (cpu_has_avx2()) return run_with_avx2(kernel);
 #endif
   kernel();
+}
+
+// Calls `step` with each index as a constant, which unrolls the loop at any optimisation level.
+template <typename Step, std::size_t... kIndices>
+inline void unroll(std::index_sequence<kIndices...> /*indices*/, const Step& step) {
+  (step(std::integral_constant<std::size_t, kIndices>()), ...);
 }
 
 }  // namespace featsift

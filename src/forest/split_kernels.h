@@ -7,9 +7,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <type_traits>
 #include <utility>
 
+#include "base/simd.h"
 #include "forest/split.h"
 
 namespace featsift::split_kernels {
@@ -99,12 +99,6 @@ struct Leaders {
   Integers<Floats> gain_bits = Integers<Floats>{} - 1;
   Floats thresholds = {};
 };
-
-// Calls `step` with each index as a constant, which unrolls the loop at any optimisation level.
-template <typename Step, std::size_t... kIndices>
-inline void unroll(std::index_sequence<kIndices...> /*indices*/, const Step& step) {
-  (step(std::integral_constant<std::size_t, kIndices>()), ...);
-}
 
 // Adds a channel's rows to the first `kUsed` histograms. Regression fills both channels at once.
 template <Task kTask, std::size_t kUsed, bool kAnyStride>

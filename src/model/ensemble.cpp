@@ -14,6 +14,13 @@ namespace {
 constexpr std::uint32_t kDeepestTree = 2000;
 constexpr std::size_t kMostSetWords = std::size_t{1} << 27U;
 constexpr int kSumBits = 60;
+constexpr std::uint32_t kNoNode = UINT32_MAX;
+
+// What one thread has seen of a column.
+struct ColumnUse {
+  std::uint32_t last_tree = UINT32_MAX;
+  std::uint32_t splits = 0;
+};
 
 void require(bool condition, const char* reason) {
   if (!condition) throw std::invalid_argument(reason);
@@ -34,48 +41,51 @@ std::uint32_t count_below(const std::vector<double>& sorted, double value) {
 struct Ensemble::TreeCheck {
   // Returns the node's height. A cycle shows as a tree that is too deep.
   std::uint32_t visit(int index, std::uint32_t depth) {
-    require(index >= 0 && static_cast<std::size_t>(index) < heights.size(),
+    require(index >= 0 && static_cast<std::size_t>(index) < tree.size,
             "a tree has a child out of range");
-    const auto local = static_cast<std::size_t>(index);
-    require(depth + heights[local] <= kDeepestTree, "a tree has a cycle or over 2,000 levels");
-    if (heights[local] > 0) return heights[local];
-    const std::size_t node = start + local;
-    if (arrays.left[node] <= 0) {
+    const auto node = static_cast<std::uint32_t>(index);
+    require(depth + heights[node] <= kDeepestTree, "a tree has a cycle or over 2,000 levels");
+    if (heights[node] > 0) return heights[node];
+    const int left = tree.left[node];
+    if (left <= 0) {
       visit_leaf(node);
-      return heights[local] = 1;
+      return heights[node] = 1;
     }
-    const int column = arrays.column[node];
+    const int right = tree.right[node];
+    const int column = tree.column[node];
     require(column >= 0 && static_cast<std::size_t>(column) < column_count,
             "a tree tests a column that the data lack");
-    TreeNode& split = nodes[node];
-    split.left = static_cast<std::uint32_t>(arrays.left[node]);
-    split.right = static_cast<std::uint32_t>(arrays.right[node]);
-    split.column = static_cast<std::uint32_t>(column);
-    split.missing_left = arrays.missing_left == nullptr || arrays.missing_left[node] != 0;
-    splits.push_back(static_cast<std::uint32_t>(node));
-    const std::uint32_t below = visit(arrays.left[node], depth + 1);
-    return heights[local] = 1 + std::max(below, visit(arrays.right[node], depth + 1));
+    const bool missing_left = tree.missing_left == nullptr || tree.missing_left[node] != 0;
+    nodes[node] = {static_cast<std::uint32_t>(left),
+                   static_cast<std::uint32_t>(right),
+                   static_cast<std::uint32_t>(column),
+                   0,
+                   missing_left,
+                   false};
+    splits.push_back(node);
+    const std::uint32_t below = visit(left, depth + 1);
+    return heights[node] = 1 + std::max(below, visit(right, depth + 1));
   }
 
   void visit_leaf(std::size_t node) {
-    const int first = arrays.first_output == nullptr ? 0 : arrays.first_output[node];
+    const int first = tree.first_output == nullptr ? 0 : tree.first_output[node];
     require(first >= 0 && static_cast<std::size_t>(first) + arrays.width <= arrays.outputs,
             "a leaf adds to an output that the model lacks");
     nodes[node].right = static_cast<std::uint32_t>(first);
     for (std::size_t part = 0; part < arrays.width; ++part) {
-      const double value = arrays.value[node * arrays.width + part];
+      const double value = tree.value[node * arrays.width + part];
       require(std::isfinite(value), "a leaf is not finite");
       largest = std::max(largest, std::fabs(value));
     }
   }
 
   const TreeArrays& arrays;
+  const TreeView& tree;
   std::size_t column_count;
-  std::size_t start;
   TreeNode* nodes;
-  std::vector<std::uint32_t> heights;
-  std::vector<std::uint32_t>& splits;
-  double& largest;
+  std::vector<std::uint32_t> heights = std::vector<std::uint32_t>(tree.size);
+  std::vector<std::uint32_t> splits{};
+  double largest = 0;
 };
 
 // The nodes that test one column.
@@ -85,40 +95,33 @@ struct Ensemble::ColumnSplits {
     const int* first;
     const int* last;
   };
-  std::vector<std::uint32_t> by_threshold;
+  std::vector<TaggedValue> by_threshold;  // tagged by node
   std::vector<Set> by_set;
 };
 
 Ensemble::Ensemble(TreeArrays arrays, const Table& design, Workers& workers)
     : arrays_(std::move(arrays)), starts_(1), columns_(design.columns.size()) {
-  for (const int size : arrays_.sizes) {
-    require(size > 0, "a tree is empty");
-    starts_.push_back(starts_.back() + static_cast<std::size_t>(size));
-  }
-  require(starts_.back() == nodes() && nodes() < INT32_MAX, "the trees' sizes do not add up");
+  for (const TreeView& tree : arrays_.trees) starts_.push_back(starts_.back() + tree.size);
+  require(nodes() < INT32_MAX, "the trees have too many nodes");
   nodes_.reserve(nodes());
-  tree_columns_.resize(arrays_.sizes.size());
+  tree_columns_.resize(arrays_.trees.size());
   std::vector<std::vector<std::uint32_t>> splits(trees());
   std::vector<double> largest(trees());
-  std::vector<std::vector<std::size_t>> last_tree(workers.threads());
+  std::vector<std::vector<ColumnUse>> uses(workers.threads());
   workers.for_each(trees(), [&](std::size_t tree, std::size_t worker) {
-    const std::size_t size = starts_[tree + 1] - starts_[tree];
-    std::fill_n(nodes_.data() + starts_[tree], size, TreeNode{});
-    splits[tree].reserve(size / 2);
-    TreeCheck{arrays_,
-              columns_.size(),
-              starts_[tree],
-              nodes_.data(),
-              std::vector<std::uint32_t>(size),
-              splits[tree],
-              largest[tree]}
-        .visit(0, 1);
-    last_tree[worker].resize(columns_.size(), SIZE_MAX);
+    TreeCheck check{arrays_, arrays_.trees[tree], columns_.size(), nodes_.data() + starts_[tree]};
+    std::fill_n(check.nodes, check.tree.size, TreeNode{});
+    check.splits.reserve(check.tree.size / 2);
+    check.visit(0, 1);
+    largest[tree] = check.largest;
+    splits[tree] = std::move(check.splits);
+    uses[worker].resize(columns_.size());
     for (const std::uint32_t node : splits[tree]) {
-      const std::uint32_t column = nodes_[node].column;
-      if (std::exchange(last_tree[worker][column], tree) != tree) {
+      const std::uint32_t column = check.nodes[node].column;
+      ColumnUse& use = uses[worker][column];
+      ++use.splits;
+      if (std::exchange(use.last_tree, static_cast<std::uint32_t>(tree)) != tree)
         tree_columns_[tree].push_back(column);
-      }
     }
   });
 
@@ -126,17 +129,23 @@ Ensemble::Ensemble(TreeArrays arrays, const Table& design, Workers& workers)
   require(std::isfinite(bound), "the leaves are too large");
   units_per_one_ = std::ldexp(1.0, kSumBits - 1 - std::ilogb(bound));
 
-  const std::vector<ColumnSplits> by_column = splits_by_column(splits);
+  std::vector<ColumnSplits> by_column(columns_.size());
+  for (std::size_t index = 0; index < columns_.size(); ++index) {
+    std::size_t count = 0;
+    for (const std::vector<ColumnUse>& seen : uses) count += seen.empty() ? 0 : seen[index].splits;
+    // With room for the cut that bin_column() adds.
+    if (count > 0) by_column[index].by_threshold.reserve(count + 1);
+  }
+  sort_splits(splits, by_column);
   workers.for_each(columns_.size(), [&](std::size_t index, std::size_t /*worker*/) {
     if (by_column[index].by_threshold.empty() && by_column[index].by_set.empty()) return;
     columns_[index].source = design.columns[index];
-    bin_column(design.rows, by_column[index], columns_[index], workers);
+    bin_column(design.rows, std::move(by_column[index]), columns_[index], workers);
   });
 }
 
-std::vector<Ensemble::ColumnSplits> Ensemble::splits_by_column(
-    const std::vector<std::vector<std::uint32_t>>& splits) {
-  std::vector<ColumnSplits> by_column(columns_.size());
+void Ensemble::sort_splits(const std::vector<std::vector<std::uint32_t>>& splits,
+                           std::vector<ColumnSplits>& by_column) {
   require(arrays_.set_nodes.size() == arrays_.set_sizes.size(), "the category sets are damaged");
   std::size_t first = 0;
   for (std::size_t set = 0; set < arrays_.set_nodes.size(); ++set) {
@@ -150,15 +159,18 @@ std::vector<Ensemble::ColumnSplits> Ensemble::splits_by_column(
     }
     first = last;
   }
-  for (const std::vector<std::uint32_t>& tree : splits) {
-    for (const std::uint32_t node : tree) {
-      if (nodes_[node].by_set == 0) by_column[nodes_[node].column].by_threshold.push_back(node);
+  for (std::size_t tree = 0; tree < trees(); ++tree) {
+    for (const std::uint32_t local : splits[tree]) {
+      const auto node = static_cast<std::uint32_t>(starts_[tree] + local);
+      if (nodes_[node].by_set != 0) continue;
+      const double threshold = arrays_.trees[tree].threshold[local];
+      require(!std::isnan(threshold), "a threshold is missing");
+      by_column[nodes_[node].column].by_threshold.push_back({threshold, node, 1});
     }
   }
-  return by_column;
 }
 
-void Ensemble::bin_column(std::size_t rows, const ColumnSplits& splits, BinnedColumn& column,
+void Ensemble::bin_column(std::size_t rows, ColumnSplits splits, BinnedColumn& column,
                           Workers& workers) {
   const Column& source = column.source;
   std::vector<double> values(source.stored);
@@ -168,22 +180,17 @@ void Ensemble::bin_column(std::size_t rows, const ColumnSplits& splits, BinnedCo
   if (source.stored < rows) values.push_back(source.absent);
 
   // Where sets are tested, each distinct value needs a bin of its own.
-  const auto thresholds = static_cast<std::uint32_t>(splits.by_threshold.size());
-  std::vector<TaggedValue> candidates(thresholds);
-  for (std::uint32_t at = 0; at < thresholds; ++at) {
-    candidates[at] = {arrays_.threshold[splits.by_threshold[at]], at, 1};
-    require(!std::isnan(candidates[at].value), "a threshold is missing");
-  }
+  std::vector<TaggedValue>& candidates = splits.by_threshold;
   for (const double value : values) {
-    if (!splits.by_set.empty() && !std::isnan(value)) candidates.push_back({value, thresholds, 1});
+    if (!splits.by_set.empty() && !std::isnan(value)) candidates.push_back({value, kNoNode, 1});
   }
   ValueSorter(workers).sort(candidates);
-  candidates.push_back({HUGE_VAL, thresholds, 1});
+  candidates.push_back({HUGE_VAL, kNoNode, 1});
+  // Each candidate's `count` becomes that of the cuts up to its own.
   std::vector<double> cuts;
-  std::vector<std::uint32_t> ranks(thresholds + 1);
-  for (const TaggedValue& candidate : candidates) {
+  for (TaggedValue& candidate : candidates) {
     if (cuts.empty() || cuts.back() < candidate.value) cuts.push_back(candidate.value);
-    ranks[candidate.tag] = static_cast<std::uint32_t>(cuts.size());
+    candidate.count = static_cast<std::uint32_t>(cuts.size());
   }
 
   // Slot k holds the values above cut k - 1 and up to cut k. Only slots with rows become bins.
@@ -199,8 +206,8 @@ void Ensemble::bin_column(std::size_t rows, const ColumnSplits& splits, BinnedCo
   for (std::uint32_t& bin : column.bins) bin = bin_of_slot[bin];
   column.absent = column.bins.back();
   column.bins.resize(source.stored);
-  for (std::size_t at = 0; at < splits.by_threshold.size(); ++at) {
-    nodes_[splits.by_threshold[at]].cut = bin_of_slot[ranks[at]];
+  for (const TaggedValue& candidate : candidates) {
+    if (candidate.tag != kNoNode) nodes_[candidate.tag].cut = bin_of_slot[candidate.count];
   }
 
   const std::size_t words = divide_up(column.count, 32);

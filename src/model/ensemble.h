@@ -11,19 +11,33 @@
 
 namespace featsift {
 
-// A view of the neutral tree format: see native_trees() in R. Optional arrays may be null.
-struct TreeArrays {
-  std::vector<int> sizes;
-  std::size_t nodes = 0;
-  std::size_t width = 1;
-  std::size_t outputs = 1;
-  const int* left = nullptr;
-  const int* right = nullptr;
-  const int* column = nullptr;
+// Whole numbers, which some models store as doubles. Anything else reads as -1.
+struct Indices {
+  const int* integers = nullptr;
+  const double* reals = nullptr;
+
+  int operator[](std::size_t at) const {
+    if (integers != nullptr) return integers[at];
+    return reals[at] >= 0 && reals[at] <= INT32_MAX ? static_cast<int>(reals[at]) : -1;
+  }
+};
+
+// A view of one tree in the neutral format: see native_trees() in R.
+struct TreeView {
+  std::size_t size = 0;
+  Indices left;
+  Indices right;
+  Indices column;
   const double* threshold = nullptr;
   const double* value = nullptr;
-  const int* missing_left = nullptr;
-  const int* first_output = nullptr;
+  const int* missing_left = nullptr;  // may be null
+  const int* first_output = nullptr;  // may be null
+};
+
+struct TreeArrays {
+  std::vector<TreeView> trees;
+  std::size_t width = 1;
+  std::size_t outputs = 1;
   std::vector<int> set_nodes;
   std::vector<int> set_sizes;
   std::vector<int> set_members;
@@ -49,12 +63,15 @@ struct BinnedColumn {
   template <typename Bin>
   void read(const std::uint32_t* rows, std::size_t begin, std::size_t end, Bin* out,
             std::size_t step) const {
-    const bool is_sparse_run = source.sparse && rows == nullptr;
-    for (std::size_t at = begin; at < end; ++at) {
-      const std::size_t row = rows == nullptr ? at : rows[at];
-      out[(at - begin) * step] = static_cast<Bin>(is_sparse_run ? absent : (*this)[row]);
-    }
-    if (!is_sparse_run) return;
+    const auto fill = [&](const auto& bin_at) {
+      for (std::size_t at = begin; at < end; ++at)
+        out[(at - begin) * step] = static_cast<Bin>(bin_at(at));
+    };
+    const std::uint32_t* stored = bins.data();
+    if (!source.sparse && rows == nullptr) return fill([=](std::size_t at) { return stored[at]; });
+    if (!source.sparse) return fill([=](std::size_t at) { return stored[rows[at]]; });
+    if (rows != nullptr) return fill([&](std::size_t at) { return (*this)[rows[at]]; });
+    fill([this](std::size_t /*at*/) { return absent; });
     const std::size_t last = source.first_stored(end);
     for (std::size_t at = source.first_stored(begin); at < last; ++at) {
       const auto row = static_cast<std::size_t>(source.stored_rows[at]);
@@ -81,7 +98,7 @@ class Ensemble {
   Ensemble(TreeArrays arrays, const Table& design, Workers& workers);
 
   std::size_t trees() const { return tree_columns_.size(); }
-  std::size_t nodes() const { return arrays_.nodes; }
+  std::size_t nodes() const { return starts_.back(); }
   std::size_t width() const { return arrays_.width; }
   std::size_t outputs() const { return arrays_.outputs; }
   const TreeNode* tree(std::size_t index) const { return nodes_.data() + starts_[index]; }
@@ -92,12 +109,12 @@ class Ensemble {
   bool fits_16_bits() const;
 
   std::int64_t leaf_value(std::size_t tree, std::size_t node, std::size_t part) const {
-    return static_cast<std::int64_t>(arrays_.value[(starts_[tree] + node) * width() + part] *
+    return static_cast<std::int64_t>(arrays_.trees[tree].value[node * width() + part] *
                                      units_per_one_);
   }
   void prefetch(std::size_t tree, std::size_t node) const {
     __builtin_prefetch(nodes_.data() + starts_[tree] + node);
-    __builtin_prefetch(arrays_.value + (starts_[tree] + node) * width());
+    __builtin_prefetch(arrays_.trees[tree].value + node * width());
   }
   // What 1 in a sum of leaf_value()s stands for.
   double unit() const { return 1 / units_per_one_; }
@@ -106,9 +123,9 @@ class Ensemble {
   struct TreeCheck;
   struct ColumnSplits;
 
-  std::vector<ColumnSplits> splits_by_column(const std::vector<std::vector<std::uint32_t>>& splits);
-  void bin_column(std::size_t rows, const ColumnSplits& splits, BinnedColumn& column,
-                  Workers& workers);
+  void sort_splits(const std::vector<std::vector<std::uint32_t>>& splits,
+                   std::vector<ColumnSplits>& by_column);
+  void bin_column(std::size_t rows, ColumnSplits splits, BinnedColumn& column, Workers& workers);
 
   TreeArrays arrays_;
   std::vector<std::size_t> starts_;

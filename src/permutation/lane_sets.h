@@ -94,27 +94,19 @@ class LaneSets {
   static Set left_part(Set set, Set left) { return set & left; }
   static Set right_part(Set set, Set left) { return set & ~left; }
 
-  void prefetch(std::size_t slot, std::size_t row, Set /*set*/) const {
-    const std::int64_t* first = changes_ + (slot * rows_ + row) * lanes_;
-    __builtin_prefetch(first, 1);
-    __builtin_prefetch(first + lanes_ - 1, 1);
-  }
-
-  auto adder() {
-    return [changes = changes_, rows = rows_, outputs = outputs_, lanes = lanes_](
-               std::size_t slot, BlockRow row, unsigned set, std::size_t output,
-               std::int64_t change) {
-      using Four = std::int64_t __attribute__((vector_size(kLanesPerAdd * sizeof(std::int64_t))));
-      std::int64_t* target = changes + ((slot * outputs + output) * rows + row) * lanes;
-      for (std::size_t lane = 0; lane < lanes; lane += kLanesPerAdd) {
-        Four sums;
-        Four chosen;
-        std::memcpy(&sums, target + lane, sizeof sums);
-        std::memcpy(&chosen, kChosenLanes[(set >> lane) & 15U].data(), sizeof chosen);
-        sums += chosen & change;
-        std::memcpy(target + lane, &sums, sizeof sums);
-      }
-    };
+  // The lanes are counted at compile time, which unrolls the loop over them.
+  template <typename Use>
+  void with_adder(const Use& use) {
+    switch (lanes_ / kLanesPerAdd) {
+      case 1:
+        return use(Adder<1>{changes_, rows_, outputs_});
+      case 2:
+        return use(Adder<2>{changes_, rows_, outputs_});
+      case 3:
+        return use(Adder<3>{changes_, rows_, outputs_});
+      default:
+        return use(Adder<4>{changes_, rows_, outputs_});
+    }
   }
 
  private:
@@ -128,6 +120,40 @@ class LaneSets {
     }
     return table;
   }();
+
+  template <std::size_t kAdds>
+  struct Adder {
+    std::int64_t* lanes_of(std::size_t series, BlockRow row) const {
+      return changes + (series * rows + row) * kAdds * kLanesPerAdd;
+    }
+
+    void prefetch(std::size_t slot, BlockRow row, Set /*set*/) const {
+      __builtin_prefetch(lanes_of(slot, row), 1);
+      __builtin_prefetch(lanes_of(slot, row) + kAdds * kLanesPerAdd - 1, 1);
+    }
+
+    void add(std::size_t series, BlockRow row, Set set, std::int64_t change) const {
+      using Four = std::int64_t __attribute__((vector_size(kLanesPerAdd * sizeof(std::int64_t))));
+      std::int64_t* target = lanes_of(series, row);
+      unroll(std::make_index_sequence<kAdds>(), [&](std::size_t part) {
+        const std::size_t lane = part * kLanesPerAdd;
+        Four sums;
+        Four chosen;
+        std::memcpy(&sums, target + lane, sizeof sums);
+        std::memcpy(&chosen, kChosenLanes[(set >> lane) & 15U].data(), sizeof chosen);
+        sums += chosen & change;
+        std::memcpy(target + lane, &sums, sizeof sums);
+      });
+    }
+    void operator()(std::size_t slot, BlockRow row, Set set, std::size_t output,
+                    std::int64_t change) const {
+      add(slot * outputs + output, row, set, change);
+    }
+
+    std::int64_t* changes;
+    std::size_t rows;
+    std::size_t outputs;
+  };
 
   std::size_t rows_ = 0;
   std::size_t outputs_ = 0;

@@ -63,25 +63,9 @@ class StepSets {
     return {std::max(set.begin, cut.low + cut.size), set.end, set.missing & cut.low};
   }
 
-  void prefetch(std::size_t slot, std::size_t row, Set set) const {
-    if (listed_) return;
-    const std::int64_t* first = jumps_.data() + row * starts_.back() + starts_[slot];
-    __builtin_prefetch(first + set.begin, 1);
-    __builtin_prefetch(first + set.end, 1);
-  }
-
-  auto adder() {
-    return
-        [this](std::size_t slot, BlockRow row, Set set, std::size_t output, std::int64_t change) {
-          const auto add_range = [&](std::uint32_t begin, std::uint32_t end) {
-            const Range range{change, starts_[slot] + begin, end - begin,
-                              static_cast<std::uint32_t>(output)};
-            if (listed_) return ranges_[row].push_back(range);
-            add_jumps(range, jumps_.data() + row * row_cells());
-          };
-          if (set.begin < set.end) add_range(set.begin, set.end);
-          if (set.missing != 0) add_range(0, 1);
-        };
+  template <typename Use>
+  void with_adder(const Use& use) {
+    use(Adder{*this});
   }
 
   // Call it before a row's slots are drained, and drain them all before the next row.
@@ -121,6 +105,30 @@ class StepSets {
     std::size_t first;
     std::uint32_t size;
     std::uint32_t output;
+  };
+
+  struct Adder {
+    void prefetch(std::size_t slot, BlockRow row, Set set) const {
+      if (sets.listed_) return;
+      const std::int64_t* first =
+          sets.jumps_.data() + row * sets.starts_.back() + sets.starts_[slot];
+      __builtin_prefetch(first + set.begin, 1);
+      __builtin_prefetch(first + set.end, 1);
+    }
+
+    void operator()(std::size_t slot, BlockRow row, Set set, std::size_t output,
+                    std::int64_t change) const {
+      const auto add_range = [&](std::uint32_t begin, std::uint32_t end) {
+        const Range range{change, sets.starts_[slot] + begin, end - begin,
+                          static_cast<std::uint32_t>(output)};
+        if (sets.listed_) return sets.ranges_[row].push_back(range);
+        sets.add_jumps(range, sets.jumps_.data() + row * sets.row_cells());
+      };
+      if (set.begin < set.end) add_range(set.begin, set.end);
+      if (set.missing != 0) add_range(0, 1);
+    }
+
+    StepSets& sets;
   };
 
   std::size_t row_cells() const { return starts_.back() * outputs_; }

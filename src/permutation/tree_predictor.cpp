@@ -5,10 +5,40 @@
 namespace featsift {
 namespace {
 
-// Equal blocks, as many for each thread.
-std::size_t even_blocks(std::size_t rows, std::size_t wanted, std::size_t threads) {
-  return divide_up(rows, divide_up(rows, wanted * threads) * threads);
-}
+constexpr std::size_t kSpareBytes = std::size_t{32} << 20U;  // for the sums of further shares
+
+// Divides a walk among threads: into equal blocks of rows and, where that would leave the blocks
+// too short for their trees, into shares of the trees. Each share has its own sums, which are
+// exact, so the division cannot change a result.
+struct Division {
+  Division(const WalkPlan& plan, std::size_t row_count, std::size_t sums_per_row,
+           std::size_t threads)
+      : rows(row_count), sums(rows * sums_per_row) {
+    const std::size_t fewest_blocks =
+        divide_up(rows, plan.block_rows(sums_per_row * sizeof(std::int64_t)));
+    shares = std::clamp<std::size_t>(threads / fewest_blocks, 1,
+                                     1 + kSpareBytes / (sums * sizeof(std::int64_t)));
+    const std::size_t together = threads / shares;
+    block_rows = divide_up(rows, divide_up(fewest_blocks, together) * together);
+  }
+
+  std::size_t items() const { return divide_up(rows, block_rows) * shares; }
+  std::size_t share(std::size_t item) const { return item % shares; }
+  std::size_t begin(std::size_t item) const { return item / shares * block_rows; }
+  std::size_t end(std::size_t item) const { return std::min(begin(item) + block_rows, rows); }
+
+  // Adds the other shares' sums to the first's.
+  void join(std::int64_t* all) const {
+    for (std::size_t first = sums; first < shares * sums; first += sums) {
+      std::transform(all, all + sums, all + first, all, std::plus<>());
+    }
+  }
+
+  std::size_t rows;
+  std::size_t sums;
+  std::size_t shares;
+  std::size_t block_rows;
+};
 
 }  // namespace
 
@@ -17,29 +47,30 @@ std::size_t TreePredictor::pass_bytes(std::size_t draws) const {
 }
 
 template <typename Bin>
-void TreePredictor::walk_rows(const RowSample& sample, std::int64_t* sums, Workers& workers) const {
+std::vector<std::int64_t> TreePredictor::walk_rows(const RowSample& sample,
+                                                   Workers& workers) const {
   const WalkPlan plan(ensemble_, {});
-  const std::size_t block_rows = even_blocks(sample.count, plan.block_rows(0), workers.threads());
-  workers.for_each(divide_up(sample.count, block_rows), [&](std::size_t block, std::size_t) {
-    const std::size_t begin = block * block_rows;
+  const Division work(plan, sample.count, ensemble_.outputs(), workers.threads());
+  std::vector<std::int64_t> sums(work.shares * work.sums);
+  workers.for_each(work.items(), [&](std::size_t item, std::size_t /*worker*/) {
     TreeWalk<Bin, LaneSets<Bin>> walk(ensemble_, plan);
     LaneSets<Bin> no_donors;
-    walk.load(sample, begin, std::min(begin + block_rows, sample.count));
-    for (const std::size_t tree : plan.trees) {
-      walk.walk(tree, no_donors);
-      walk.add_own_leaves(sums + begin, sample.count);
+    walk.load(sample, work.begin(item), work.end(item));
+    for (std::size_t at = work.share(item); at < plan.trees.size(); at += work.shares) {
+      walk.walk(plan.trees[at], no_donors);
+      walk.add_own_leaves(&sums[work.share(item) * work.sums + work.begin(item)], sample.count);
       workers.checkpoint();
     }
   });
+  work.join(sums.data());
+  sums.resize(work.sums);
+  return sums;
 }
 
 void TreePredictor::sum_rows(const RowSample& sample, double* sums, Workers& workers) {
-  std::vector<std::int64_t> exact(ensemble_.outputs() * sample.count);
-  if (ensemble_.fits_16_bits()) {
-    walk_rows<std::uint16_t>(sample, exact.data(), workers);
-  } else {
-    walk_rows<std::uint32_t>(sample, exact.data(), workers);
-  }
+  std::vector<std::int64_t> exact = ensemble_.fits_16_bits()
+                                        ? walk_rows<std::uint16_t>(sample, workers)
+                                        : walk_rows<std::uint32_t>(sample, workers);
   for (const std::int64_t sum : exact) *sums++ = static_cast<double>(sum) * ensemble_.unit();
   if (sample.rows.empty()) own_sums_ = std::move(exact);
 }
@@ -48,24 +79,25 @@ template <typename Bin>
 void TreePredictor::walk_pass(const Pass& pass, const Donors& donors, Workers& workers) {
   const WalkPlan plan(ensemble_, pass.columns);
   const std::size_t row_size = pass.groups.size() * ensemble_.outputs() * padded_lanes(pass.draws);
-  block_rows_ =
-      even_blocks(pass.rows(), plan.block_rows(row_size * sizeof(std::int64_t)), workers.threads());
-  changes_.reserve(row_size * pass.rows());
+  const Division work(plan, pass.rows(), row_size, workers.threads());
+  block_rows_ = work.block_rows;
+  changes_.reserve(work.shares * work.sums);
   using Walk = TreeWalk<Bin, LaneSets<Bin>>;
   std::vector<std::unique_ptr<Walk>> walks(workers.threads());
   std::vector<LaneSets<Bin>> sets(workers.threads());
-  workers.for_each(divide_up(pass.rows(), block_rows_), [&](std::size_t block, std::size_t worker) {
-    const std::size_t begin = pass.begin + block * block_rows_;
-    const std::size_t end = std::min(begin + block_rows_, pass.end);
+  workers.for_each(work.items(), [&](std::size_t item, std::size_t worker) {
+    const std::size_t begin = pass.begin + work.begin(item);
+    const std::size_t end = pass.begin + work.end(item);
     if (!walks[worker]) walks[worker] = std::make_unique<Walk>(ensemble_, plan);
     walks[worker]->load({}, begin, end);
     sets[worker].load(ensemble_, pass, donors, begin, end,
-                      changes_.data() + block * block_rows_ * row_size);
-    for (const std::size_t tree : plan.trees) {
-      walks[worker]->walk(tree, sets[worker]);
+                      &changes_[work.share(item) * work.sums + work.begin(item) * row_size]);
+    for (std::size_t at = work.share(item); at < plan.trees.size(); at += work.shares) {
+      walks[worker]->walk(plan.trees[at], sets[worker]);
       workers.checkpoint();
     }
   });
+  work.join(changes_.data());
 }
 
 void TreePredictor::start(const Pass& pass, const Donors& donors, Workers& workers) {

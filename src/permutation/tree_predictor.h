@@ -29,7 +29,7 @@ class TreePredictor : public Predictor {
 
  private:
   template <typename Bin>
-  void walk_rows(const RowSample& sample, std::int64_t* sums, Workers& workers) const;
+  std::vector<std::int64_t> walk_rows(const RowSample& sample, Workers& workers) const;
   template <typename Bin>
   void walk_pass(const Pass& pass, const Donors& donors, Workers& workers);
 

@@ -28,7 +28,7 @@ std::size_t WalkPlan::block_rows(std::size_t row_bytes) const {
   constexpr std::size_t kCacheBytes = std::size_t{1} << 20U;
   constexpr std::size_t kMostBins = std::size_t{1} << 21U;
   const std::size_t wanted = std::max(nodes_per_tree * 3 / 2, kCacheBytes / (row_bytes + 64));
-  return std::min(std::clamp<std::size_t>(wanted, 128, 8192), kMostBins / (columns.size() + 1) + 1);
+  return std::min(std::clamp<std::size_t>(wanted, 512, 8192), kMostBins / (columns.size() + 1) + 1);
 }
 
 }  // namespace featsift

@@ -11,8 +11,9 @@
 //   all(slot)                    every donor of the group
 //   side_finder(column, test)    a function of a row that says which of its donors go left
 //   left_part(set, sides), right_part(set, sides)
-//   adder()                      a function of (slot, row, set, output, change)
-//   prefetch(slot, row, set)     for a model with one output, fetches what such an add touches
+//   with_adder(use)              passes `use` a function of (slot, row, set, output, change). For a
+//                                model with one output, its prefetch(slot, row, set) fetches what
+//                                such an add touches.
 
 #include <algorithm>
 #include <cstddef>
@@ -69,7 +70,8 @@ class TreeWalk {
   // Sends the block down one tree, and reports each change to `sets`.
   void walk(std::size_t tree, Sets& sets) {
     descend(tree, sets);
-    run_vectorised([&] { report_changes(sets); });
+    if (arrived_ == 0) return;
+    sets.with_adder([this](auto add) { run_vectorised([&] { report_changes(add); }); });
   }
 
   // Adds the leaves that the last walk took the rows themselves to.
@@ -92,15 +94,17 @@ class TreeWalk {
     Stray stray;
     std::uint32_t leaf;
   };
-  // What is at a node: rows, and strays sorted by slot. Both lie in
-  // stacks that are free from their ends on.
+  // What is at a node: rows, and strays sorted by slot. Both lie in stacks that are free from their
+  // ends on.
   struct Visit {
     std::uint32_t node;
     std::size_t rows_begin, rows_end;
     std::size_t strays_begin, strays_end;
+
+    bool empty() const { return rows_end - rows_begin + strays_end - strays_begin == 0; }
   };
 
-  static constexpr std::ptrdiff_t kPrefetchAhead = 16;
+  static constexpr std::size_t kPrefetchAhead = 16;
 
   template <typename Value>
   static Value* room_for(std::vector<Value>& stack, std::size_t size) {
@@ -115,28 +119,34 @@ class TreeWalk {
     leaf_values_.clear();
     leaf_outputs_.clear();
     arrived_ = 0;
-    pending_.assign(1, {0, 0, rows_, 0, 0});
-    while (!pending_.empty()) {
-      const Visit visit = pending_.back();
-      pending_.pop_back();
+    std::size_t waiting = 0;
+    for (Visit visit{0, 0, rows_, 0, 0};;) {
       const TreeNode node = nodes[visit.node];
-      ensemble_.prefetch(tree, node.left);
-      ensemble_.prefetch(tree, node.left == 0 ? 0 : node.right);
       if (node.left == 0) {
         arrive(tree, visit, node);
-      } else if (node.by_set != 0) {
-        const SetTest test{ensemble_.columns()[node.column].set_bits.data() + node.cut};
-        split(tree, visit, node, test, sets);
-      } else {
-        const RangeTest<Bin> test{static_cast<Bin>(1 - node.missing_left),
-                                  static_cast<Bin>(node.cut + node.missing_left)};
-        split(tree, visit, node, test, sets);
+        if (waiting == 0) return;
+        visit = pending_[--waiting];
+        continue;
       }
+      ensemble_.prefetch(tree, node.left);
+      ensemble_.prefetch(tree, node.right);
+      const auto [left, right] =
+          node.by_set != 0
+              ? split(tree, visit, node,
+                      SetTest{ensemble_.columns()[node.column].set_bits.data() + node.cut}, sets)
+              : split(tree, visit, node,
+                      RangeTest<Bin>{static_cast<Bin>(1 - node.missing_left),
+                                     static_cast<Bin>(node.cut + node.missing_left)},
+                      sets);
+      room_for(pending_, waiting + 1)[waiting] = right;
+      waiting += left.empty() || right.empty() ? 0 : 1;
+      visit = left.empty() ? right : left;
     }
   }
 
   template <typename Test>
-  void split(std::size_t tree, const Visit& visit, TreeNode node, Test test, const Sets& sets) {
+  std::pair<Visit, Visit> split(std::size_t tree, const Visit& visit, TreeNode node, Test test,
+                                const Sets& sets) {
     const Bin* bins = bins_.data() + plan_.column_place[node.column] * rows_;
     const std::uint32_t slot = plan_.slot_of_column[node.column];
     const std::size_t rows = visit.rows_end - visit.rows_begin;
@@ -172,16 +182,16 @@ class TreeWalk {
     }
     strays = follow_rows(next, remaining, bins, test, strays);
 
-    const auto queue = [&](std::uint32_t child, BlockRow* rows_begin, BlockRow* rows_end,
-                           Stray* strays_begin, Stray* strays_end) {
-      if (rows_begin == rows_end && strays_begin == strays_end) return;
-      pending_.push_back({child, static_cast<std::size_t>(rows_begin - row_base),
-                          static_cast<std::size_t>(rows_end - row_base),
-                          static_cast<std::size_t>(strays_begin - stray_base),
-                          static_cast<std::size_t>(strays_end - stray_base)});
+    const auto visit_to = [&](std::uint32_t child, BlockRow* rows_begin, BlockRow* rows_end,
+                              Stray* strays_begin, Stray* strays_end) {
+      return Visit{child, static_cast<std::size_t>(rows_begin - row_base),
+                   static_cast<std::size_t>(rows_end - row_base),
+                   static_cast<std::size_t>(strays_begin - stray_base),
+                   static_cast<std::size_t>(strays_end - stray_base)};
     };
-    queue(node.right, first_rows.right, last_rows.right, first_strays.right, strays.right);
-    queue(node.left, first_rows.left, last_rows.left, first_strays.left, strays.left);
+    return {
+        visit_to(node.left, first_rows.left, last_rows.left, first_strays.left, strays.left),
+        visit_to(node.right, first_rows.right, last_rows.right, first_strays.right, strays.right)};
   }
 
   // A row's own leaf may not be known yet, so the changes wait until the tree is done.
@@ -195,24 +205,24 @@ class TreeWalk {
       own_leaf_[row_stack_[at]] = leaf;
     }
     const std::size_t count = visit.strays_end - visit.strays_begin;
-    Arrival* arrivals = room_for(arrivals_, arrived_ + count) + arrived_;
+    Arrival* arrivals = room_for(arrivals_, arrived_ + count + kPrefetchAhead) + arrived_;
     const Stray* strays = stray_stack_.data() + visit.strays_begin;
     for (std::size_t at = 0; at < count; ++at) arrivals[at] = {strays[at], leaf};
     arrived_ += count;
   }
 
-  void report_changes(Sets& sets) const {
+  template <typename Adder>
+  void report_changes(Adder add) const {
     const std::int64_t* values = leaf_values_.data();
     const std::uint32_t* outputs = leaf_outputs_.data();
     const std::uint32_t* own_leaf = own_leaf_.data();
     const std::size_t width = ensemble_.width();
     const Arrival* const last = arrivals_.data() + arrived_;
-    const auto add = sets.adder();
     if (ensemble_.outputs() == 1) {
       for (const Arrival* at = arrivals_.data(); at != last; ++at) {
         const Stray stray = at->stray;
-        const Stray ahead = (last - at > kPrefetchAhead ? at + kPrefetchAhead : at)->stray;
-        sets.prefetch(ahead.slot(), ahead.row(), ahead.set);
+        const Stray ahead = at[kPrefetchAhead].stray;
+        add.prefetch(ahead.slot(), ahead.row(), ahead.set);
         add(stray.slot(), stray.row(), stray.set, 0,
             values[at->leaf] - values[own_leaf[stray.row()]]);
       }

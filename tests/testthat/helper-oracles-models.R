@@ -16,6 +16,8 @@ design_columns <- function(design) {
 }
 
 walk_trees <- function(model, columns) {
+  per_tree <- c("left", "right", "column", "threshold", "value")
+  model[per_tree] <- lapply(model[per_tree], unlist)
   sums <- matrix(0, nrow(columns), length(model$output$offset))
   rows <- seq_len(nrow(columns))
   members <- paste(rep(model$set_nodes + 1L, model$set_sizes), model$set_members)
