@@ -1,5 +1,7 @@
-# Clustering holds a number for each pair of columns, and hclust() two copies of them.
+# Clustering holds a number for each pair of columns.
 max_cluster_columns <- 20000
+# In the order of `Linkage` in src/cluster/linkage.h.
+cluster_linkages <- c("complete", "average", "single")
 
 #' Group correlated features
 #'
@@ -19,9 +21,8 @@ max_cluster_columns <- 20000
 #' matrix column are clustered one by one, and each group names the whole column.
 #'
 #' @section Limits:
-#' At most 20,000 columns. Memory is about 12 bytes times the square of the columns, so 1.2 GB for
-#' 10,000, and Spearman's correlation also holds the ranks of `x`. The last step, [stats::hclust()],
-#' cannot be interrupted and takes seconds at that size. Infinite values are an error with
+#' At most 20,000 columns. Memory is about 4 bytes times the square of the columns, so 400 MB for
+#' 10,000, and Spearman's correlation also holds the ranks of `x`. Infinite values are an error with
 #' `method = "pearson"`.
 #'
 #' @param x A data frame, a matrix or a `dgCMatrix` of features, without the outcome.
@@ -33,7 +34,7 @@ max_cluster_columns <- 20000
 #' @inheritParams select_variance
 #' @return A named list of character vectors of column names, in column order, which covers every
 #'   column. A lone feature is named after itself, and a larger group after its first member. Edit
-#'   it as any list. Its attribute `tree` is the [stats::hclust()] object.
+#'   it as any list. Its attribute `tree` is an [hclust][stats::hclust()] object.
 #' @seealso [groups_from_names()], [autoplot.featsift_clusters()]
 #' @export
 #' @examples
@@ -48,7 +49,7 @@ cluster_features <- function(x, ..., threshold = 0.7, method = c("spearman", "pe
     stop_argument(threshold, "threshold", "above 0")
   }
   method <- check_choice(method, c("spearman", "pearson"))
-  linkage <- check_choice(linkage, c("complete", "average", "single"))
+  linkage <- check_choice(linkage, cluster_linkages)
   threads <- resolve_threads(threads)
   sources <- source_columns(check_table(x))
   if (length(sources) > max_cluster_columns) {
@@ -66,10 +67,12 @@ cluster_features <- function(x, ..., threshold = 0.7, method = c("spearman", "pe
   tree <- NULL
   membership <- 1L
   if (length(sources) > 1) {
-    distances <- cpp_column_dissimilarities(input$table, method == "spearman", threads)
-    attr(distances, "Size") <- length(sources) # nolint: object_name_linter.
-    tree <- stats::hclust(distances, linkage)
-    tree[c("labels", "call")] <- list(input$features, NULL)
+    code <- match(linkage, cluster_linkages) - 1L
+    linked <- cpp_cluster_columns(input$table, method == "spearman", code, threads)
+    tree <- structure(class = "hclust", list(
+      merge = cbind(linked$left, linked$right), height = linked$height, order = linked$order,
+      labels = input$features, method = linkage, call = NULL, dist.method = NULL
+    ))
     membership <- stats::cutree(tree, k = length(sources) - count_merges(tree, threshold))
   }
   groups <- unique(lapply(unname(split(sources, membership)), unique))

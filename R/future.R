@@ -6,7 +6,8 @@
 #'   returns a list with one element per item, and calls `progress(share)` as it goes. An item's
 #'   result must not depend on which others come with it: see `with_seed()`.
 #' @param shared (`list`) What all items need. Its `user_functions` lists the user's own functions,
-#'   whose global variables are sent along.
+#'   whose global variables are sent along. A worker first passes it through its `on_arrival`, if
+#'   it has one: a `function(shared, threads)`.
 #' @param threads (`integer(1)`) The threads for a serial run. A worker gets its own cores at most.
 #' @param progress (`function(share)`) From `start_progress()`.
 #' @param packages (`character`) The packages to attach on each worker.
@@ -106,8 +107,12 @@ run_share <- function(items, work, shared, threads, packages, worker) {
   suppressWarnings(suppressPackageStartupMessages(
     lapply(rev(packages), require, character.only = TRUE, quietly = TRUE)
   ))
+  threads <- min(threads, available_cores())
+  if (!is.null(shared$on_arrival)) {
+    shared <- shared$on_arrival(shared, threads)
+  }
   reported <- proc.time()[["elapsed"]]
-  work(items, shared, min(threads, available_cores()), function(share, status = NULL) {
+  work(items, shared, threads, function(share, status = NULL) {
     if (proc.time()[["elapsed"]] - reported > 0.25) {
       reported <<- proc.time()[["elapsed"]]
       class <- c("featsift_progress", "immediateCondition")

@@ -78,7 +78,7 @@ split_cells <- function(x, axes, size) {
 #' @noRd
 image_regions <- function(groups, extent, axes = NULL) {
   plane <- if (length(axes) == 2) axes - 1 else length(extent) - 1:0
-  if (length(extent) < 2 || anyDuplicated(unlist(groups, use.names = FALSE))) {
+  if (anyDuplicated(unlist(groups, use.names = FALSE))) {
     return(NULL)
   }
   index <- arrayInd(unlist(groups, use.names = FALSE), extent)

@@ -121,7 +121,7 @@ fold_scorer <- function(job, prediction) {
   function(prediction) {
     estimate <- matrix(conform_predictions(prediction, task), length(y))
     vapply(seq_along(parts), function(fold) {
-      unname(score_predictions(tasks[[fold]], estimate[parts[[fold]], ]))
+      score_predictions(tasks[[fold]], estimate[parts[[fold]], ])
     }, numeric(1))
   }
 }

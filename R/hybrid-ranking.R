@@ -40,7 +40,7 @@ rank_in_folds <- function(ranking, job, threads) {
     score <- (if (has_classes) distance_scores else correlation_scores)(
       input, samples[[index]], threads
     )
-    list(score = score, order = order(if (has_classes) score else -score))
+    list(score = score, order = order(if (has_classes) score else -score, method = "radix"))
   })
   list(
     rankings = rankings,

@@ -98,5 +98,6 @@ check_no_dots <- function(...) {
 #' @param count (`numeric`) Whole numbers.
 #' @noRd
 format_count <- function(count) {
-  gsub("(?<=\\d)(?=(\\d{3})+$)", ",", sprintf("%.0f", as.double(count)), perl = TRUE)
+  digits <- sprintf("%.0f", as.double(count))
+  if (all(nchar(digits) < 4)) digits else gsub("\\B(?=(\\d{3})+$)", ",", digits, perl = TRUE)
 }

@@ -4,10 +4,9 @@
 #' @param x (`data.frame`, `matrix` or `dgCMatrix`) The table.
 #' @noRd
 column_names <- function(x) {
-  names <- colnames(x) %||% character(ncol(x))
-  blank <- which(is.na(names) | !nzchar(names))
-  names[blank] <- paste0("V", blank)
-  names
+  names <- (if (is.data.frame(x)) names(x) else dimnames(x)[[2]]) %||% character(ncol(x))
+  is_blank <- is.na(names) | !nzchar(names)
+  if (any(is_blank)) replace(names, is_blank, paste0("V", which(is_blank))) else names
 }
 
 #' The positions of columns that the user named

@@ -59,12 +59,18 @@ outcome_parts <- function(y) {
 #' @param rows (`integer`) The rows to compare.
 #' @noRd
 equal_columns <- function(values, table, rows) {
-  is_factor <- if (is.list(table)) vapply(table, inherits, logical(1), "factor") else FALSE
-  labelled <- Filter(function(position) {
+  is_factor <- FALSE
+  labelled <- integer()
+  if (is.list(table)) {
+    is_factor <- !cpp_is_plain_column(table, length(table[[1]]))
+    is_factor[is_factor] <- vapply(table[is_factor], is.factor, logical(1))
+  }
+  for (position in which(is_factor)) {
     column <- table[[position]]
-    as.character(column[rows[[1]]]) %in% as.character(values[[1]]) &&
+    is_equal <- as.character(column[rows[[1]]]) %in% as.character(values[[1]]) &&
       identical(as.character(column[rows]), as.character(values))
-  }, which(is_factor))
+    labelled <- c(labelled, position[is_equal])
+  }
   if (is.factor(values)) {
     numbers <- utils::type.convert(levels(values), as.is = TRUE)
     values <- if (is.numeric(numbers) || is.logical(numbers)) numbers[values]

@@ -5,6 +5,9 @@
 #' @param rows (`integer(1)`) The rows that were passed in.
 #' @noRd
 plain_predictions <- function(prediction, rows) {
+  if (is.double(prediction) && is.null(attributes(prediction)) && length(prediction) == rows) {
+    return(prediction)
+  }
   if (is.data.frame(prediction)) {
     prediction <- frame_predictions(prediction)
   } else if (inherits(prediction, "Matrix")) {

@@ -13,17 +13,28 @@ flatten_table <- function(x, keep = character()) {
   names <- column_names(x)
   columns <- if (is.data.frame(x)) unclass(x) else lapply(seq_along(names), pull_column, x = x)
   attributes(columns) <- list(names = names)
-  is_nested <- lengths(lapply(columns, dim)) > 1 & !names %in% keep
+  is_nested <- is_nested_column(columns) & !names %in% keep
   if (any(is_nested)) {
     pieces <- lapply(seq_along(columns), function(position) {
       if (is_nested[[position]]) unnest_column(columns[position]) else columns[position]
     })
     columns <- do.call(c, pieces)
   }
-  class <- if (tibble::is_tibble(x)) c("tbl_df", "tbl")
+  class <- if (inherits(x, "tbl_df")) c("tbl_df", "tbl")
   row_names <- if (is.data.frame(x)) .row_names_info(x, 0L) else .set_row_names(nrow(x))
-  flat <- structure(columns, class = c(class, "data.frame"), row.names = row_names)
-  if (any(is_nested)) check_table(flat) else flat
+  attributes(columns) <- list(
+    names = names(columns), class = c(class, "data.frame"), row.names = row_names
+  )
+  if (any(is_nested)) check_table(columns) else columns
+}
+
+#' Which columns are matrices or data frames
+#' @param columns (`list`) The columns.
+#' @noRd
+is_nested_column <- function(columns) {
+  is_nested <- !cpp_is_plain_column(columns, NROW(columns[[1]]))
+  is_nested[is_nested] <- lengths(lapply(.subset(columns, is_nested), dim)) > 1
+  is_nested
 }
 
 #' For each column of `flatten_table(x)`, the name of the column of `x` that it comes from
@@ -32,7 +43,7 @@ flatten_table <- function(x, keep = character()) {
 source_columns <- function(x) {
   widths <- rep(1L, ncol(x))
   if (is.data.frame(x)) {
-    nested <- which(lengths(lapply(x, dim)) > 1)
+    nested <- which(is_nested_column(x))
     widths[nested] <- vapply(nested, function(at) length(unnest_column(.subset(x, at))), integer(1))
   }
   rep(column_names(x), widths)
@@ -73,12 +84,15 @@ readable_table <- function(x, features = seq_len(ncol(x))) {
   if (!is.data.frame(x)) {
     return(list(table = x, ids = integer()))
   }
-  table <- as.list(x)
+  table <- .subset(x, TRUE)
   special <- which(!cpp_is_plain_column(table, nrow(x)))
-  needed <- intersect(special, features)
+  if (length(special) == 0) {
+    return(list(table = table, ids = integer()))
+  }
+  needed <- special[special %in% features]
   table[needed] <- Map(readable_column, table[needed], names(table)[needed], nrow(x))
   ids <- needed[lengths(table[needed]) == 0]
-  table[c(ids, setdiff(special, needed))] <- list(rep(NA, nrow(x)))
+  table[c(ids, special[!special %in% features])] <- list(rep(NA, nrow(x)))
   list(table = table, ids = ids)
 }
 

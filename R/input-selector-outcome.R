@@ -55,9 +55,11 @@ check_outcome_varies <- function(y) {
 #' @noRd
 drop_outcome_copies <- function(features, table, target, names) {
   parts <- outcome_parts(target$y)
-  copies <- intersect(features, unlist(lapply(parts, equal_columns, table, target$rows)))
-  if (length(copies) > 0) {
-    inform_featsift("outcome_column", "Leaving out {.field {names[copies]}}: it is the outcome.")
+  is_copy <- features %in% unlist(lapply(parts, equal_columns, table, target$rows))
+  if (any(is_copy)) {
+    inform_featsift(
+      "outcome_column", "Leaving out {.field {names[features[is_copy]]}}: it is the outcome."
+    )
   }
-  setdiff(features, copies)
+  features[!is_copy]
 }

@@ -24,11 +24,12 @@ selector_view <- function(x, y, data = NULL, weights = NULL, outcome = "known") 
   parts <- split_outcome(x, if (!missing(y)) y, data, needs_outcome = outcome != "none")
   x <- parts$x
   names <- column_names(x)
-  features <- setdiff(seq_along(names), parts$outcome_columns)
+  row_count <- nrow(x)
+  features <- which(!seq_along(names) %in% parts$outcome_columns)
   columns <- readable_table(x, features)
-  target <- list(rows = seq_len(nrow(x)))
+  target <- list(rows = seq_len(row_count))
   if (outcome != "none") {
-    target <- selector_outcome(parts$y, nrow(x), allow_other = outcome == "any")
+    target <- selector_outcome(parts$y, row_count, allow_other = outcome == "any")
     if (parts$may_repeat) {
       features <- drop_outcome_copies(features, columns$table, target, names)
     }
@@ -43,11 +44,11 @@ selector_view <- function(x, y, data = NULL, weights = NULL, outcome = "known") 
       i = "Such a column identifies rows. Remove it to silence this message."
     ))
   }
-  weights <- check_weights(weights, nrow(x))
+  weights <- check_weights(weights, row_count)
   list(
     features = names[features], usable = which(!is_id), columns = features[!is_id],
     table = columns$table, x = x, y = target$y, task = target$task, rows = target$rows,
-    row_count = nrow(x), weights = check_weights(weights[target$rows], length(target$rows))
+    row_count = row_count, weights = check_weights(weights[target$rows], length(target$rows))
   )
 }
 

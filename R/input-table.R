@@ -30,19 +30,21 @@ is_sparse <- function(x) {
 #' @param allow_array (`logical(1)`) Whether arrays of rank above 2 pass.
 #' @noRd
 check_table <- function(x, allow_array = FALSE) {
-  rank <- length(dim(x))
+  extent <- dim(x)
+  rank <- length(extent)
   is_dense <- is.atomic(x) && (rank == 2 || (allow_array && rank > 2))
   if (!(is.data.frame(x) || is_sparse(x) || is_dense)) {
     kinds <- paste0("a data frame, a matrix", if (allow_array) ", an array", " or a dgCMatrix")
     stop_argument(x, "x", kinds)
   }
-  columns <- prod(dim(x)[-1])
-  if (nrow(x) < 2 || columns < 1) {
+  rows <- extent[[1]]
+  columns <- prod(extent[-1])
+  if (rows < 2 || columns < 1) {
     stop_featsift("data", "{.arg x} needs at least 2 rows and 1 column, but is {describe(x)}.")
   }
-  check_limit(nrow(x), "rows", "x")
+  check_limit(rows, "rows", "x")
   check_limit(columns, "columns", "x")
-  check_limit(if (is_sparse(x)) length(x@x) else nrow(x) * columns, "cells", "x")
+  check_limit(if (is_sparse(x)) length(x@x) else rows * columns, "cells", "x")
   names <- if (rank == 2) column_names(x)
   if (anyDuplicated(names)) {
     stop_featsift("names", c(

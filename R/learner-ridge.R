@@ -38,7 +38,7 @@ learner_ridge <- function(..., penalty = 1, standardize = TRUE) {
 
 #' @export
 format.featsift_ridge <- function(x, ...) {
-  paste0("ridge, penalty ", format(x$penalty), if (x$standardize) ", standardised")
+  sprintf("ridge, penalty %.7g%s", x$penalty, if (x$standardize) ", standardised" else "")
 }
 
 #' @export

@@ -14,7 +14,7 @@ check_event_side <- function(task, prediction, is_chosen) {
     scaled_weights = numeric(), decision = numeric()
   )
   second <- if (is.matrix(prediction)) prediction[, ncol(prediction)] else prediction
-  auc <- cpp_score(binary, builtin_codes(as_metrics("roc_auc")), second)
+  auc <- cpp_score(binary, builtin_codes(builtin_metrics["roc_auc"]), second)
   # Three standard errors of the Mann-Whitney statistic below chance, or nearly always wrong.
   if (auc < min(0.45, max(0.1, 0.5 - 3 * sqrt((length(is_second) + 1) / (12 * pairs))))) {
     signal <- if (is_chosen) warn_featsift else stop_featsift
@@ -79,11 +79,13 @@ check_same_scale <- function(task, estimate, response) {
       i = "Give those values as {.arg y}, or a {.arg predict_fn} that transforms predictions back."
     ))
   }
-  spread <- function(values) sqrt(mean((values - mean(values))^2))
+  spread <- function(values) sqrt(sum((values - sum(values) / length(rows))^2) / length(rows))
+  predicted <- spread(estimate)
+  actual <- spread(truth)
   # Chance moves the mean of a few rows, and a weak model's predictions hardly vary.
-  slack <- max(3 * spread(estimate), spread(truth) * max(0.25, 5 / sqrt(length(rows))))
-  is_off <- abs(mean(truth - estimate)) > slack || spread(estimate) > 3 * spread(truth)
-  if (is_off && spread(estimate) > 0 && spread(truth) > 0) {
+  slack <- max(3 * predicted, actual * max(0.25, 5 / sqrt(length(rows))))
+  is_off <- abs(sum(truth - estimate)) / length(rows) > slack || predicted > 3 * actual
+  if (is_off && predicted > 0 && actual > 0) {
     warn_featsift("scale", c(
       "The predictions, between {signif(range(estimate), 3)}, seem not to be on the scale of
        {.arg y}, between {signif(range(truth), 3)}.",

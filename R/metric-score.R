@@ -3,10 +3,12 @@
 #' @param estimate (`numeric`) From `conform_predictions()`, for all rows and with no `NA`.
 #' @noRd
 score_predictions <- function(task, estimate) {
-  scores <- rlang::rep_named(names(task$metrics), NA_real_)
   builtin <- is_builtin(task$metrics)
+  scores <- numeric(length(builtin))
   scores[builtin] <- cpp_score(task, builtin_codes(task$metrics), estimate)
-  scores[!builtin] <- score_in_r(task, estimate)
+  if (!all(builtin)) {
+    scores[!builtin] <- score_in_r(task, estimate)
+  }
   scores
 }
 

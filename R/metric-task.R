@@ -35,7 +35,7 @@ scoring_task <- function(y, prediction, metrics = NULL, weights = NULL, event = 
   task <- c(task, list(
     kind_code = match(task$kind, prediction_kinds) - 1L, rows = NROW(y), y = y,
     width = length(task$columns), given_width = NCOL(prediction),
-    given_names = colnames(prediction), metrics = metrics %||% as_metrics(default),
+    given_names = colnames(prediction), metrics = metrics %||% builtin_metrics[default],
     weights = weights, scaled_weights = if (is.null(weights)) numeric() else weights / mean(weights)
   ))
   lapply(task$metrics, check_metric_fits, task)
@@ -56,7 +56,7 @@ is_classification <- function(y, prediction, wants_classes) {
 #' @noRd
 number_task <- function(y, prediction) {
   columns <- seq_len(NCOL(prediction))
-  names <- sub("^\\.pred_", "", colnames(prediction))
+  names <- if (is.matrix(prediction)) sub("^\\.pred_", "", colnames(prediction))
   if (!is.matrix(y) && identical(names, c("0", "1")) && all(y >= 0 & y <= 1)) {
     # A binomial model of proportions.
     columns <- 2L

@@ -1,10 +1,3 @@
-# In the order of `Metric` in src/metric/losses.h.
-builtin_metrics <- list(
-  rmse = c("minimize", "numeric"), mse = c("minimize", "numeric"), mae = c("minimize", "numeric"),
-  r2 = c("maximize", "numeric"), accuracy = c("maximize", "class"),
-  log_loss = c("minimize", "prob"), brier = c("minimize", "prob"), roc_auc = c("maximize", "prob")
-)
-
 #' Make a metric of your own
 #'
 #' Wraps a function so that it can stand in `metrics` beside the built-in ones. It is computed from
@@ -75,6 +68,18 @@ new_metric <- function(name, direction, type, compute = NULL, takes_weights = TR
   )
 }
 
+# In the order of `Metric` in src/metric/losses.h.
+builtin_metrics <- list(
+  rmse = new_metric("rmse", "minimize", "numeric"),
+  mse = new_metric("mse", "minimize", "numeric"),
+  mae = new_metric("mae", "minimize", "numeric"),
+  r2 = new_metric("r2", "maximize", "numeric"),
+  accuracy = new_metric("accuracy", "maximize", "class"),
+  log_loss = new_metric("log_loss", "minimize", "prob"),
+  brier = new_metric("brier", "minimize", "prob"),
+  roc_auc = new_metric("roc_auc", "maximize", "prob")
+)
+
 #' Turn any form of `metrics` into a list of metrics named after them; `NULL` stays `NULL`
 #' @param metrics (any) What the user gave.
 #' @param arg (`character(1)`) The argument's name.
@@ -103,16 +108,14 @@ flatten_metrics <- function(metrics, arg, label) {
     return(yardstick_metrics(metrics, label))
   }
   if (is.character(metrics) && length(metrics) > 0) {
-    unknown <- setdiff(metrics, names(builtin_metrics))
+    unknown <- unique(metrics[!metrics %in% names(builtin_metrics)])
     if (length(unknown) > 0) {
       stop_featsift("metric", c(
         "{.arg {arg}} has the unknown name{?s} {.val {unknown}}.",
         i = "Use any of {.val {names(builtin_metrics)}}, or {.fn custom_metric}."
       ))
     }
-    return(lapply(metrics, function(name) {
-      new_metric(name, builtin_metrics[[name]][[1]], builtin_metrics[[name]][[2]])
-    }))
+    return(unname(builtin_metrics[metrics]))
   }
   if (!rlang::is_bare_list(metrics) || length(metrics) == 0) {
     stop_argument(metrics, arg, "metric names, a custom_metric(), a yardstick metric, or a list")
@@ -126,7 +129,7 @@ flatten_metrics <- function(metrics, arg, label) {
 #' @param metrics (`list`) From `as_metrics()`.
 #' @noRd
 is_builtin <- function(metrics) {
-  vapply(metrics, function(metric) is.null(metric$compute), logical(1))
+  lengths(lapply(metrics, .subset2, "compute")) == 0
 }
 
 #' The codes that C++ knows the built-in ones by

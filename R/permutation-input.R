@@ -59,14 +59,18 @@ outcome_copies <- function(x, y) {
     is_readable <- is_sparse(x) || is.numeric(x) || is.logical(x)
     return(if (is_readable) equal_columns(y, x, seq_along(y)))
   }
-  # Only a column whose first value fits is converted.
-  first <- as.character(y[[1]])
-  is_copy <- vapply(x, function(column) {
-    is.atomic(column) && length(column) == length(y) &&
-      (is.numeric(column) || !is.na(match_labels(column[[1]], first))) &&
-      length(equal_columns(y, list(as_comparable(column)), seq_along(y))) > 0
-  }, logical(1))
-  which(is_copy)
+  columns <- .subset(x, TRUE)
+  is_comparable <- cpp_is_plain_column(columns, length(y))
+  # Of the other columns, only one whose first value fits is converted.
+  for (position in which(!is_comparable)) {
+    column <- columns[[position]]
+    is_comparable[[position]] <- is.atomic(column) && length(column) == length(y) &&
+      (is.numeric(column) || !is.na(match_labels(column[[1]], as.character(y[[1]]))))
+    if (is_comparable[[position]]) columns[[position]] <- as_comparable(column)
+  }
+  if (any(is_comparable)) {
+    which(is_comparable)[equal_columns(y, columns[is_comparable], seq_along(y))]
+  }
 }
 
 #' A column as `equal_columns()` takes it

@@ -7,10 +7,12 @@
 #' @noRd
 new_mixer <- function(x) {
   mix <- if (is.data.frame(x)) mix_frame else if (is_sparse(x)) mix_sparse else mix_dense
-  state <- rlang::new_environment(list(batch = NULL))
+  state <- new.env(parent = emptyenv())
+  state$batch <- NULL
   function(rows, donors = rows, sizes = length(rows), columns = list(integer())) {
     if (!identical(state$rows, rows)) {
-      rlang::env_bind(state, rows = rows, last = NULL)
+      state$rows <- rows
+      state$last <- NULL
     }
     mix(state, x, rows, donors, sizes, columns)
   }
@@ -29,14 +31,9 @@ mix_frame <- function(state, x, rows, donors, sizes, columns) {
   mixed <- state$last
   segments <- rep(seq_along(sizes), lengths(columns))
   columns <- unlist(columns, use.names = FALSE)
-  starts <- cumsum(sizes) - sizes + 1L
   for (column in unique(columns)) {
     moved <- segments[columns == column]
-    index <- donors
-    if (length(moved) < length(sizes)) {
-      places <- sequence(sizes[moved], starts[moved])
-      index <- replace(rows, places, donors[places])
-    }
+    index <- if (length(moved) < length(sizes)) cpp_mix_rows(rows, donors, sizes, moved) else donors
     mixed[[column]] <- take_values(.subset2(x, column), index)
   }
   rebuild_frame(mixed, x, if (!state$is_whole) length(rows))

@@ -1,18 +1,33 @@
-#' The model's predictions before any shuffle
+#' The model's `prediction` before any shuffle, and whether it `edits_data` that it is given
+#'
+#' data.table's functions change a data frame in place, so the model's first call is on a copy.
 #' @inheritParams run_engine
 #' @noRd
 predict_baseline <- function(job) {
+  count <- nrow(job$x)
+  job$edits_data <- is.data.frame(job$x)
+  given <- job$x
   if (shuffles_itself(job)) {
     run <- function() {
-      job$adapter$predict_shuffles(job$object, job$x, integer(), list(), job$batch_size)
+      job$adapter$predict_shuffles(job$object, given, integer(), list(), job$batch_size)
     }
-    return(plain_predictions(call_model(run), nrow(job$x)))
+  } else if (count > (job$batch_size %||% Inf) || inherits(given, "data.table")) {
+    prediction <- predict_mix(job, new_mixer(given), seq_len(count))
+    return(list(prediction = prediction, edits_data = job$edits_data))
+  } else {
+    given <- own_copy(given, job)
+    run <- function() job$adapter$predict(job$object, given)
   }
-  # A data.table is copied, so that a predict function cannot change the user's.
-  if (nrow(job$x) > (job$batch_size %||% Inf) || inherits(job$x, "data.table")) {
-    return(predict_mix(job, new_mixer(job$x), seq_len(nrow(job$x))))
-  }
-  plain_predictions(call_model(function() job$adapter$predict(job$object, job$x)), nrow(job$x))
+  prediction <- plain_predictions(call_model(run), count)
+  list(prediction = prediction, edits_data = !identical(given, job$x))
+}
+
+#' Data for the model, which share nothing with the user's if the model edits them
+#' @param data (any) Rows to predict. A data.table from `rebuild_frame()` is a copy already.
+#' @inheritParams run_engine
+#' @noRd
+own_copy <- function(data, job) {
+  if (isTRUE(job$edits_data) && !inherits(data, "data.table")) rlang::duplicate(data) else data
 }
 
 #' Call the model, and say where it failed
@@ -48,7 +63,9 @@ call_model <- function(run, name = NULL) {
 predict_mix <- function(job, mix, rows, donors = rows, columns = list(integer()), name = NULL) {
   predict_batch <- function(rows, donors) {
     sizes <- rep(length(rows) %/% length(columns), length(columns))
-    run <- function() job$adapter$predict(job$object, mix(rows, donors, sizes, columns))
+    run <- function() {
+      job$adapter$predict(job$object, own_copy(mix(rows, donors, sizes, columns), job))
+    }
     plain_predictions(call_model(run, name), length(rows))
   }
   count <- ceiling(length(rows) / (job$batch_size %||% length(rows)))
@@ -72,10 +89,11 @@ predicts_by_row <- function(job) {
   count <- nrow(job$x)
   baseline <- matrix(job$baseline, count)
   predict_rows <- function(rows) try_rows(job, rows) %||% NA
-  agrees <- function(found, rows) nearly_equal(found, baseline[rows, ], diff(range(baseline)))
+  spread <- max(baseline) - min(baseline)
+  agrees <- function(found, rows) nearly_equal(found, baseline[rows, ], spread)
   # Some rows twice, out of order and mostly from one end, so that any summary of the batch moves.
-  rows <- rev(unique(as.integer(seq(1, count, length.out = 24))))
-  rows <- c(rows, rep(c(which.max(baseline[, 1]), rows[[1]]), c(6, 2)))
+  rows <- as.integer(seq.int(count, 1, length.out = min(count, 24)))
+  rows <- c(rows, rep(c(which.max(baseline[, 1]), count), c(6, 2)))
   if (agrees(predict_rows(rows), rows)) {
     return(TRUE)
   }
@@ -138,14 +156,15 @@ nearly_equal <- function(found, expected, spread = diff(range(expected))) {
   isTRUE(all(abs(as.vector(found) - as.vector(expected)) <= 1e-5 * spread))
 }
 
-#' The adapter on a worker, after checking that the model still predicts there as it did at home
+#' The job on a worker, after checking that the model still predicts there as it did at home
 #' @inheritParams run_engine
 #' @noRd
-arrived_adapter <- function(job, threads) {
+arrived_job <- function(job, threads) {
   withCallingHandlers(
     {
       job$adapter <- job_adapter(job, threads)
-      found <- conform_predictions(with_seed(job$model_seed, predict_baseline(job)), job$task)
+      baseline <- with_seed(job$model_seed, predict_baseline(job))
+      found <- conform_predictions(baseline$prediction, job$task)
       stopifnot("Its predictions differ." = !job$by_row || nearly_equal(found, job$baseline))
     },
     error = function(cause) {
@@ -156,5 +175,5 @@ arrived_adapter <- function(job, threads) {
       ))
     }
   )
-  job$adapter
+  job
 }

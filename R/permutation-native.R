@@ -1,6 +1,17 @@
 # The most work that `times = Inf` takes on, in predictions times trees or outputs.
 native_exact_limit <- 5e10
 
+#' Why the native engine cannot even try a job, or `NULL`
+#' @inheritParams run_engine
+#' @noRd
+native_obstacle <- function(job) {
+  if (!is.null(job$predict_fn)) {
+    "`predict_fn` was given"
+  } else if (is.null(job$adapter$read) || length(dim(job$x)) > 2) {
+    paste0("there is no reader for a model of class <", class(job$object)[[1]], ">")
+  }
+}
+
 #' Read a job's model and check the reading against the model itself
 #'
 #' Returns the `job`, with its task settled, and the `handle` of the model in C++. Whatever goes
@@ -9,13 +20,6 @@ native_exact_limit <- 5e10
 #' @inheritParams run_engine
 #' @noRd
 open_native <- function(job, threads) {
-  if (is.null(job$adapter$read) || length(dim(job$x)) > 2) {
-    stop_not_native(if (is.null(job$predict_fn)) {
-      paste0("there is no reader for a model of class <", class(job$object)[[1]], ">")
-    } else {
-      "`predict_fn` was given"
-    })
-  }
   read <- tryCatch(read_checked(job, threads), error = function(cause) {
     if (!is.null(cause$unusable)) {
       return(cause)

@@ -1,6 +1,7 @@
 predict_limits <- list(
-  # Small jobs are stacked into one call, up to both of these.
-  stack_rows = 2^15, stack_cells = 2^21,
+  # Small jobs are stacked into one call, up to both of these. Wide ones may take more cells, until
+  # their stack is high enough to make up for the fixed cost of a call.
+  stack_rows = 2^15, stack_cells = 2^21, wide_stack_cells = 2^23, wide_stack = 16,
   # Where the adapter builds the batches itself, only the predictions are stacked.
   stack_predictions = 2^22,
   # A larger array goes to the model in batches.
@@ -15,7 +16,9 @@ predict_limits <- list(
 score_by_predicting <- function(job, threads, progress) {
   job$batch_size <- job$batch_size %||% job$adapter$batch_size
   repeat {
-    prediction <- with_seed(job$model_seed, predict_baseline(job))
+    baseline <- with_seed(job$model_seed, predict_baseline(job))
+    job$edits_data <- baseline$edits_data
+    prediction <- baseline$prediction
     unusable <- is_unusable_row(prediction)
     if (any(unusable)) {
       job <- drop_unpredictable(job, unusable, threads)
@@ -34,8 +37,9 @@ score_by_predicting <- function(job, threads, progress) {
     job$batch_size <- max(predict_limits$array_cells %/% length(job$features), 1)
   }
   groups <- job_groups(job, predict_limits$exact_predictions)
-  shared <- job[setdiff(names(job), "groups")]
-  shared$process <- Sys.getpid()
+  shared <- job
+  shared$groups <- NULL
+  shared$on_arrival <- arrived_job
   shared$user_functions <- c(job$predict_fn, lapply(job$task$metrics, `[[`, "fn"), recursive = TRUE)
   scores <- map_jobs(groups, predict_groups, shared, threads, progress, job$adapter$packages)
   list(job = job, scores = scores)
@@ -57,7 +61,9 @@ stack_size <- function(job) {
   }
   cells <- if (is_sparse(job$x)) length(job$x@x) + 1 else prod(dim(job$x))
   rows <- min(predict_limits$stack_rows, job$batch_size)
-  if (job$by_row) max(min(rows %/% nrow(job$x), predict_limits$stack_cells %/% cells), 1) else 1
+  wide <- min(predict_limits$wide_stack, predict_limits$wide_stack_cells %/% cells)
+  most <- max(predict_limits$stack_cells %/% cells, wide)
+  if (job$by_row) max(min(rows %/% nrow(job$x), most), 1) else 1
 }
 
 #' Score some groups by calling the model: the work of one process
@@ -65,17 +71,14 @@ stack_size <- function(job) {
 #' @inheritParams run_engine
 #' @noRd
 predict_groups <- function(groups, job, threads, progress) {
-  if (!identical(job$process, Sys.getpid())) {
-    job$adapter <- arrived_adapter(job, threads)
-  }
   collect_scores(job, groups, function(scorer, on_draw) {
     run_stack <- stack_runner(job, groups, scorer, on_draw)
     draws <- cpp_scorer_draws(scorer)
     group_of <- rep(seq_along(groups), draws)
     draw_of <- sequence(draws)
     size <- stack_size(job)
-    for (first in seq(1, length(group_of), by = size)) {
-      stack <- seq(first, min(first + size - 1, length(group_of)))
+    for (first in seq.int(1, length(group_of), by = size)) {
+      stack <- seq.int(first, min(first + size - 1, length(group_of)))
       if (job$by_row) {
         run_stack(group_of[stack], draw_of[stack])
       } else {
@@ -140,12 +143,10 @@ stack_runner <- function(job, groups, scorer, on_draw) {
 #' @noRd
 donor_reader <- function(job, scorer) {
   read <- function(group_of, draw_of) cpp_scorer_donors(scorer, group_of, draw_of)
-  if (nrow(job$x) * as.double(job$times) > predict_limits$kept_donors) {
+  if (stack_size(job) > 1 || nrow(job$x) * as.double(job$times) > predict_limits$kept_donors) {
     return(read)
   }
   # A repeat is the same for every group, and allocating it anew costs as much as a cheap model.
   repeats <- lapply(seq_len(job$times), read, group_of = 1L)
-  function(group_of, draw_of) {
-    if (length(draw_of) == 1) repeats[[draw_of]] else unlist(repeats[draw_of])
-  }
+  function(group_of, draw_of) repeats[[draw_of]]
 }

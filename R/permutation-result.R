@@ -9,7 +9,7 @@ importance_result <- function(scored, conf_level) {
   metric_of <- rep(seq_along(metrics), length(job$groups))
   group_of <- rep(seq_along(job$groups), each = length(metrics))
   permuted <- matrix(unlist(lapply(scored$scores, `[[`, "permuted")), ncol = length(group_of))
-  baseline <- unname(score_predictions(job$task, job$baseline))
+  baseline <- score_predictions(job$task, job$baseline)
   changes <- permuted
   for (index in seq_along(metrics)) {
     changes[, metric_of == index] <- as_badness(permuted[, metric_of == index], metrics[[index]]) -
@@ -20,18 +20,19 @@ importance_result <- function(scored, conf_level) {
   std_error <- unlist(lapply(scored$scores, `[[`, "std_error"))
   std_error[is.nan(std_error)] <- NA
   margin <- stats::qt((1 + conf_level) / 2, job$task$rows - 1) * std_error
-  members <- vapply(job$groups, function(columns) paste(job$features[columns], collapse = ", "), "")
   columns <- list(
     feature = names(job$groups)[group_of], metric = names(metrics)[metric_of],
     importance = importance,
     std_dev = if (nrow(changes) > 1) sqrt(squares / (nrow(changes) - 1)) else NA_real_ + importance,
     conf_low = importance - margin, conf_high = importance + margin,
     baseline = baseline[metric_of], permuted = colMeans(permuted),
-    members = unname(members)[group_of]
+    members = group_members(job)[group_of]
   )
-  used <- columns$feature[colSums(changes != 0, na.rm = TRUE) > 0]
-  shown <- order(metric_of, -importance)
-  shown <- shown[!columns$feature[shown] %in% setdiff(job$copies, used)]
+  shown <- order(metric_of, -importance, method = "radix")
+  if (length(job$copies) > 0) {
+    used <- columns$feature[colSums(changes != 0, na.rm = TRUE) > 0]
+    shown <- shown[!columns$feature[shown] %in% setdiff(job$copies, used)]
+  }
   columns <- lapply(columns, `[`, shown)
   new_result(
     columns, "featsift_importance", importance_header(scored),
@@ -41,8 +42,18 @@ importance_result <- function(scored, conf_level) {
         permuted = permuted[, shown, drop = FALSE], importance = changes[, shown, drop = FALSE]
       ))
     },
-    regions = image_regions(job$groups, dim(job$x)[-1], job$image_axes)
+    regions = if (length(dim(job$x)) > 2) image_regions(job$groups, dim(job$x)[-1], job$image_axes)
   )
+}
+
+#' Each group's columns, comma-separated
+#' @inheritParams run_engine
+#' @noRd
+group_members <- function(job) {
+  if (all(lengths(job$groups) == 1)) {
+    return(job$features[unlist(job$groups, use.names = FALSE)])
+  }
+  vapply(unname(job$groups), function(columns) paste(job$features[columns], collapse = ", "), "")
 }
 
 #' The lines printed above the table

@@ -146,8 +146,8 @@ permutation_importance <- function(object, x, y, ..., predict_fn = NULL, metrics
 #' @noRd
 run_engine <- function(job, engine, threads, progress) {
   job$adapter <- job_adapter(job, threads)
-  reason <- "you asked for it"
-  if (engine != "predict") {
+  reason <- if (engine == "predict") "you asked for it" else native_obstacle(job)
+  if (is.null(reason)) {
     native <- tryCatch(open_native(job, threads), featsift_not_native = conditionMessage)
     if (!is.character(native)) {
       job <- native$job

@@ -5,10 +5,9 @@
 #' @param ... Further attributes: plain R values only, so that [saveRDS()] keeps them.
 #' @noRd
 new_result <- function(columns, class, header, ...) {
-  tibble::new_tibble(
+  vctrs::new_data_frame(
     columns, ...,
-    header = header, format_version = 1L,
-    nrow = length(columns[[1]]), class = c(class, "featsift_result")
+    header = header, format_version = 1L, class = c(class, "featsift_result", "tbl_df", "tbl")
   )
 }
 

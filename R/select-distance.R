@@ -39,7 +39,9 @@ select_distance <- function(x, y, ..., data = NULL, num_terms = NULL, threads = 
   num_terms <- check_count(num_terms, max = length(input$features), allow_null = TRUE)
   score <- distance_scores(input, seq_along(input$y), threads)
   selected <- !is.na(score)
-  selected[order(score)[-seq_len(num_terms %||% length(score))]] <- FALSE
+  if (!is.null(num_terms)) {
+    selected[order(score)[-seq_len(num_terms)]] <- FALSE
+  }
   new_selection(
     input, score, selected,
     class = "featsift_distance",

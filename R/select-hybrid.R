@@ -91,8 +91,9 @@ select_hybrid <- function(x, y, ..., data = NULL, ranking = NULL, learner = lear
       Task = paste0(job$input$task, ", ", count_rows(job$input), " rows"),
       Ranking = ranked$label,
       Learner = describe_learner(job$learner),
-      Validation = cli::pluralize(
-        "{path$metric[[1]]} {signif(path$estimate[path$chosen], 4)} in {length(job$folds)} fold{?s}"
+      Validation = paste(
+        path$metric[[1]], signif(path$estimate[path$chosen], 4), "in", length(job$folds),
+        if (length(job$folds) == 1) "fold" else "folds"
       )
     ),
     path = path, score_name = ranked$score_name, sort_by = list(rank)
@@ -125,7 +126,7 @@ hybrid_job <- function(input, learner, folds, metrics, sizes) {
   }
   list(
     input = input, learner = learner, folds = as_folds(folds, input),
-    metrics = metrics %||% as_metrics(if (is.factor(input$y)) "accuracy" else "rmse"),
+    metrics = metrics %||% builtin_metrics[if (is.factor(input$y)) "accuracy" else "rmse"],
     sizes = hybrid_sizes(sizes, length(input$usable), inherits(learner, "featsift_ridge"))
   )
 }

@@ -13,10 +13,11 @@
 #' @noRd
 new_selection <- function(input, score, selected, class, header, ..., sort_by = list(-score),
                           extra = list(), fill = list()) {
-  unusable <- setdiff(seq_along(input$features), input$usable)
+  unusable <- which(!seq_along(input$features) %in% input$usable)
   best_first <- do.call(order, c(unname(sort_by), method = "radix"))
   arrange <- function(values, other) {
-    values <- unname(values)[best_first]
+    values <- values[best_first]
+    names(values) <- NULL
     values[length(best_first) + seq_along(unusable)] <- other %||% NA
     values
   }
@@ -26,7 +27,7 @@ new_selection <- function(input, score, selected, class, header, ..., sort_by = 
     rank = seq_along(input$features),
     selected = arrange(selected, FALSE)
   )
-  columns[names(extra)] <- lapply(names(extra), function(name) arrange(extra[[name]], fill[[name]]))
+  for (name in names(extra)) columns[[name]] <- arrange(extra[[name]], fill[[name]])
   counts <- paste(format_count(sum(columns$selected)), "of", format_count(length(columns$rank)))
   new_result(
     columns, c(class, "featsift_selection"), c(header, Selected = counts), ...,

@@ -9,12 +9,7 @@ score_rounding <- 1e-12
 #' @noRd
 tidy_scores <- function(score, input) {
   check_finite_features(is.infinite(score), input)
-  ascending <- order(score, na.last = NA, method = "radix")
-  sorted <- score[ascending]
-  is_new <- diff(c(-Inf, sorted)) > score_rounding * sorted
-  score[] <- NA_real_
-  score[ascending] <- sorted[is_new][cumsum(is_new)]
-  score
+  cpp_join_ties(score, score_rounding)
 }
 
 #' Refuse features with infinite values

@@ -54,7 +54,7 @@ select_variance <- function(x, ..., data = NULL, threshold = 0, threads = NULL) 
     input, score,
     selected = !is.na(score) & score > threshold * (1 + score_rounding),
     class = "featsift_variance",
-    header = c(Method = paste("variance above", format(threshold)), Rows = count_rows(input)),
+    header = c(Method = sprintf("variance above %.7g", threshold), Rows = count_rows(input)),
     score_name = "Variance", threshold = threshold
   )
 }

@@ -31,8 +31,6 @@ for (name in Filter(is_wanted, names(cases))) {
 
 if (is_wanted("largest")) {
   x <- correlated_columns(500, 10000)
-  before <- sum(gc(reset = TRUE)[, 2])
-  seconds <- system.time(cluster_features(x, threads = threads))[["elapsed"]]
-  peak <- sum(gc()[, 6]) - before
-  cat(sprintf("cluster, 500 x 10,000: %.1f s, %.0f MB on R's heap\n", seconds, peak))
+  seconds <- system.time(peak <- peak_memory(function() cluster_features(x, threads = threads)))
+  cat(sprintf("cluster, 500 x 10,000: %.1f s, %.0f MB\n", seconds[["elapsed"]], peak))
 }

@@ -34,13 +34,21 @@ report <- function(case, ours, peers, target = "") {
   ))
 }
 
-# How far the process's resident memory rises during `run()`, in MB. Only Linux can tell.
-peak_memory <- function(run, collect = TRUE) {
+# Memory that was freed but is still resident would hide what a call takes.
+delayedAssign("return_free_memory", Rcpp::cppFunction(
+  "void return_free_memory() { malloc_trim(0); }",
+  includes = "#include <malloc.h>"
+))
+
+# How far the process's resident memory rises during `run()`, in MB, with any garbage that R has not
+# yet collected. Only Linux can tell.
+peak_memory <- function(run) {
   status <- function(field) {
     line <- grep(field, readLines("/proc/self/status"), value = TRUE)
     as.numeric(gsub("\\D", "", line)) / 1024
   }
-  if (collect) gc()
+  gc()
+  return_free_memory()
   writeLines("5", "/proc/self/clear_refs")
   before <- status("^VmRSS")
   run()

@@ -1,9 +1,9 @@
 # Every export through every interface, on five shapes of data that nothing was tuned on. Prints
 # time, peak memory and the ratio to the best peer, worst first, then how the cost grows with ten
-# times the input. Peak memory is read from Linux's /proc.
+# times the input. Arguments pick cells by a regular expression on "case: shape".
 source("bench/common.R")
 source("bench/permutation-peers.R")
-source("bench/everything-cases.R")
+for (part in c("permutation", "selectors", "others")) source(paste0("bench/cells-", part, ".R"))
 
 # Rows and columns are drawn from a real table, with a little noise so that no two are equal.
 resize <- function(x, classes, rows, columns) {
@@ -12,9 +12,15 @@ resize <- function(x, classes, rows, columns) {
   x <- x + rnorm(length(x), sd = 0.1)
   dimnames(x) <- list(NULL, paste0("x", 0:columns))
   many <- factor(as.integer(classes[picked]))
+  features <- x[, -1]
   list(
-    x = x[, -1], regression = x[, 1], many = many, binary = factor(as.integer(many) %% 2),
-    weights = runif(rows), strata = sample(20, rows, TRUE)
+    x = features, regression = x[, 1], many = many, binary = factor(as.integer(many) %% 2),
+    weights = runif(rows), strata = sample(20, rows, TRUE),
+    tables = list(
+      matrix = features, `data frame` = as.data.frame(features),
+      tibble = tibble::as_tibble(features),
+      sparse = Matrix::Matrix(features * (abs(features) > 1.2), sparse = TRUE)
+    )
   )
 }
 utils::data("Satellite", package = "mlbench")
@@ -28,33 +34,43 @@ shapes <- list(
   wide = function() wide(300), `wide x 10` = function() wide(3000)
 )
 
-quietly <- function(run) function() suppressMessages(suppressWarnings(run()))
+quietly <- function(code) suppressMessages(suppressWarnings(code))
+seconds_of <- function(run) time_call(run, budget = 0.25, most = 41, collect = FALSE)
 
-measure <- function(cell) {
-  run <- quietly(cell$ours)
-  peak <- peak_memory(run, collect = FALSE)
+# A case is a function that returns `ours`, a call, and perhaps `peer`, the best peer's seconds.
+measure <- function(case) {
+  cell <- case()
   data.frame(
-    seconds = time_call(run, budget = 0.3, most = 5, collect = FALSE), peak_mb = round(peak),
-    peer_seconds = if (is.null(cell$peer)) NA else quietly(cell$peer)()
+    peak_mb = peak_memory(cell$ours), seconds = seconds_of(cell$ours),
+    peer_seconds = cell$peer %||% NA
   )
 }
 
 results <- do.call(rbind, lapply(names(shapes), function(shape) {
   set.seed(1)
-  cases <- everything_cases(shapes[[shape]]())
-  cases <- cases[vapply(paste0(names(cases), ": ", shape), is_wanted, NA)]
-  do.call(rbind, lapply(names(cases), function(case) {
-    cell <- quietly(cases[[case]])()
-    if (!is.null(cell)) cbind(case, shape, measure(cell))
-  }))
+  data <- shapes[[shape]]()
+  # Cells share models and peers' times.
+  made <- list()
+  data$once <- function(key, value) made[[key]] <<- made[[key]] %||% value
+  cases <- c(permutation_cells(data), selector_cells(data), other_cells(data))
+  wanted <- Filter(function(case) is_wanted(paste0(case, ": ", shape)), names(cases))
+  message(shape, ": ", length(wanted), " cells")
+  do.call(rbind, lapply(wanted, function(case) cbind(case, shape, quietly(measure(cases[[case]])))))
 }))
+
+show <- function(table) {
+  numbers <- vapply(table, is.numeric, logical(1))
+  table[numbers] <- lapply(table[numbers], formatC, digits = 3, format = "fg")
+  print(table, row.names = FALSE, max = 1e5)
+}
 results$ratio <- results$peer_seconds / results$seconds
-options(max.print = 1e5)
-print(results[order(results$ratio), ], digits = 3, row.names = FALSE)
+show(results[order(results$ratio), ])
 
 large <- results[grepl("x 10", results$shape), ]
 large$shape <- sub(" x 10", "", large$shape)
 growth <- merge(results[1:4], large[1:4], by = c("case", "shape"), suffixes = c("", "_x10"))
-growth$growth <- growth$seconds_x10 / growth$seconds
+growth$time_growth <- growth$seconds_x10 / growth$seconds
+# Below a few megabytes, the figure is the allocator's and not the call's.
+growth$memory_growth <- growth$peak_mb_x10 / pmax(growth$peak_mb, 4)
 cat("\nTen times the input\n")
-print(utils::head(growth[order(-growth$growth), ], 25), digits = 3, row.names = FALSE)
+show(utils::head(growth[order(-pmax(growth$time_growth, growth$memory_growth)), ], 30))

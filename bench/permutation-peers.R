@@ -1,7 +1,7 @@
 # Times the peers on one set-up: `model`, `x`, `y`, `predict` and perhaps `groups`.
 #
-# With `peer_features`, a peer is timed on one feature and on that many more, and the line through
-# both is extended to all features. Such peers are marked with a star.
+# With `peer_features`, a peer is timed on one feature or group and on that many more, and the line
+# through both is extended to all. Such peers are marked with a star.
 time_peers <- function(setup, peers = c("hstats", "vip", "DALEX"), budget = 1) {
   is_classes <- is.factor(setup$y)
   loss <- function(truth, estimate) {
@@ -14,7 +14,7 @@ time_peers <- function(setup, peers = c("hstats", "vip", "DALEX"), budget = 1) {
     hstats = function(features) {
       hstats::perm_importance(
         setup$model, setup$x, setup$y,
-        v = if (is.null(setup$groups)) features else setup$groups, pred_fun = setup$predict,
+        v = features, pred_fun = setup$predict,
         loss = if (is_classes) "mlogloss" else "squared_error", m_rep = 10, n_max = Inf,
         verbose = FALSE
       )
@@ -35,20 +35,21 @@ time_peers <- function(setup, peers = c("hstats", "vip", "DALEX"), budget = 1) {
       )
       DALEX::model_parts(
         explainer, loss,
-        N = NULL, B = 10, variables = if (is.null(setup$groups)) features,
-        variable_groups = setup$groups
+        N = NULL, B = 10, variables = if (!is.list(features)) features,
+        variable_groups = if (is.list(features)) features
       )
     }
   )[peers]
   if (!is.null(setup$groups)) {
     runs$vip <- NULL
   }
-  total <- ncol(setup$x)
+  units <- setup$groups %||% colnames(setup$x)
+  total <- length(units)
   count <- min(setup$peer_features + 1, total)
   seconds <- vapply(runs, function(run) {
     time_on <- function(count) {
-      features <- colnames(setup$x)[seq_len(count)]
-      time_call(function() suppressWarnings(run(features)), budget, collect = budget >= 1)
+      features <- units[seq_len(count)]
+      time_call(function() suppressWarnings(run(features)), budget, 41, collect = budget >= 1)
     }
     if (count == total) {
       return(time_on(total))

@@ -33,7 +33,7 @@ groups join when their pairs do on average, and with \code{"single"} when any pa
 \value{
 A named list of character vectors of column names, in column order, which covers every
 column. A lone feature is named after itself, and a larger group after its first member. Edit
-it as any list. Its attribute \code{tree} is the \code{\link[stats:hclust]{stats::hclust()}} object.
+it as any list. Its attribute \code{tree} is an \link[stats:hclust]{hclust} object.
 }
 \description{
 Correlated features stand in for each other, so each looks weak when it is shuffled alone. This
@@ -54,9 +54,8 @@ matrix column are clustered one by one, and each group names the whole column.
 }
 \section{Limits}{
 
-At most 20,000 columns. Memory is about 12 bytes times the square of the columns, so 1.2 GB for
-10,000, and Spearman's correlation also holds the ranks of \code{x}. The last step, \code{\link[stats:hclust]{stats::hclust()}},
-cannot be interrupted and takes seconds at that size. Infinite values are an error with
+At most 20,000 columns. Memory is about 4 bytes times the square of the columns, so 400 MB for
+10,000, and Spearman's correlation also holds the ranks of \code{x}. Infinite values are an error with
 \code{method = "pearson"}.
 }
 

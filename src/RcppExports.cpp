@@ -11,15 +11,16 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
-// cpp_column_dissimilarities
-Rcpp::NumericVector cpp_column_dissimilarities(SEXP x, bool by_rank, int threads);
-RcppExport SEXP _featsift_cpp_column_dissimilarities(SEXP xSEXP, SEXP by_rankSEXP, SEXP threadsSEXP) {
+// cpp_cluster_columns
+Rcpp::List cpp_cluster_columns(SEXP x, bool by_rank, int linkage, int threads);
+RcppExport SEXP _featsift_cpp_cluster_columns(SEXP xSEXP, SEXP by_rankSEXP, SEXP linkageSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     Rcpp::traits::input_parameter< bool >::type by_rank(by_rankSEXP);
+    Rcpp::traits::input_parameter< int >::type linkage(linkageSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_column_dissimilarities(x, by_rank, threads));
+    rcpp_result_gen = Rcpp::wrap(cpp_cluster_columns(x, by_rank, linkage, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -61,6 +62,17 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< Rcpp::NumericVector >::type y(ySEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_correlation_scores(x, columns, rows, y, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_join_ties
+std::vector<double> cpp_join_ties(std::vector<double> scores, double rounding);
+RcppExport SEXP _featsift_cpp_join_ties(SEXP scoresSEXP, SEXP roundingSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< std::vector<double> >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< double >::type rounding(roundingSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_join_ties(scores, rounding));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -180,6 +192,19 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type attributes(attributesSEXP);
     cpp_mix_dense(state, x, rows, donors, sizes, columns, stale, attributes);
     return R_NilValue;
+END_RCPP
+}
+// cpp_mix_rows
+Rcpp::IntegerVector cpp_mix_rows(const Rcpp::IntegerVector& rows, const Rcpp::IntegerVector& donors, const std::vector<int>& sizes, const std::vector<int>& moved);
+RcppExport SEXP _featsift_cpp_mix_rows(SEXP rowsSEXP, SEXP donorsSEXP, SEXP sizesSEXP, SEXP movedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type donors(donorsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type moved(movedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mix_rows(rows, donors, sizes, moved));
+    return rcpp_result_gen;
 END_RCPP
 }
 // cpp_gather
@@ -399,10 +424,11 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_featsift_cpp_column_dissimilarities", (DL_FUNC) &_featsift_cpp_column_dissimilarities, 3},
+    {"_featsift_cpp_cluster_columns", (DL_FUNC) &_featsift_cpp_cluster_columns, 4},
     {"_featsift_cpp_variance_scores", (DL_FUNC) &_featsift_cpp_variance_scores, 4},
     {"_featsift_cpp_distance_scores", (DL_FUNC) &_featsift_cpp_distance_scores, 5},
     {"_featsift_cpp_correlation_scores", (DL_FUNC) &_featsift_cpp_correlation_scores, 5},
+    {"_featsift_cpp_join_ties", (DL_FUNC) &_featsift_cpp_join_ties, 2},
     {"_featsift_cpp_bin_columns", (DL_FUNC) &_featsift_cpp_bin_columns, 4},
     {"_featsift_cpp_forest_importance", (DL_FUNC) &_featsift_cpp_forest_importance, 7},
     {"_featsift_cpp_shadow_rows", (DL_FUNC) &_featsift_cpp_shadow_rows, 4},
@@ -412,6 +438,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_columns_equal", (DL_FUNC) &_featsift_cpp_columns_equal, 3},
     {"_featsift_cpp_score", (DL_FUNC) &_featsift_cpp_score, 3},
     {"_featsift_cpp_mix_dense", (DL_FUNC) &_featsift_cpp_mix_dense, 8},
+    {"_featsift_cpp_mix_rows", (DL_FUNC) &_featsift_cpp_mix_rows, 4},
     {"_featsift_cpp_gather", (DL_FUNC) &_featsift_cpp_gather, 2},
     {"_featsift_cpp_mix_sparse", (DL_FUNC) &_featsift_cpp_mix_sparse, 5},
     {"_featsift_cpp_native_new", (DL_FUNC) &_featsift_cpp_native_new, 4},

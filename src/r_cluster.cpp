@@ -1,16 +1,16 @@
-#include <cstddef>
-#include <utility>
-
 #include "cluster/dissimilarity.h"
+#include "cluster/linkage.h"
 #include "r_bridge.h"
 
-// The values of a `dist` object between the columns of `x`.
+// The `left` and `right` side and the `height` of each merge of the columns of `x`, of which there
+// are at least two, and their `order`. `linkage` counts from 0.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_column_dissimilarities(SEXP x, bool by_rank, int threads) {
-  featsift::Table table = featsift::view_table(x);
-  const std::size_t count = table.columns.size();
-  Rcpp::NumericVector values(static_cast<R_xlen_t>(count * (count - 1) / 2));
-  featsift::Workers workers = featsift::make_workers(threads);
-  column_dissimilarities(std::move(table), by_rank, workers, values.begin());
-  return values;
+Rcpp::List cpp_cluster_columns(SEXP x, bool by_rank, int linkage, int threads) {
+  using namespace featsift;
+  Workers workers = make_workers(threads);
+  const Dendrogram tree = link_clusters(column_dissimilarities(view_table(x), by_rank, workers),
+                                        static_cast<Linkage>(linkage), workers);
+  return Rcpp::List::create(Rcpp::Named("left") = tree.left, Rcpp::Named("right") = tree.right,
+                            Rcpp::Named("height") = tree.heights,
+                            Rcpp::Named("order") = tree.order);
 }

@@ -6,6 +6,7 @@
 
 #include "base/columns.h"
 #include "base/moments.h"
+#include "base/value_sort.h"
 #include "filter/distance.h"
 #include "filter/variance.h"
 #include "r_columns.h"
@@ -67,4 +68,23 @@ std::vector<double> cpp_correlation_scores(SEXP x, const Rcpp::IntegerVector& co
   return score_columns(table, workers, [&](const Column& column, std::size_t /*worker*/) {
     return std::sqrt(associate(column, sample).share);
   });
+}
+
+// Scores that are not negative, with each run of near neighbours set to its lowest, and NaN as NA.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_join_ties(std::vector<double> scores, double rounding) {
+  std::vector<featsift::TaggedValue> sorted;
+  for (std::uint32_t at = 0; at < scores.size(); ++at) {
+    if (std::isnan(scores[at])) {
+      scores[at] = NA_REAL;
+    } else {
+      sorted.push_back({scores[at], at, 1});
+    }
+  }
+  featsift::ValueSorter().sort(sorted);
+  for (std::size_t at = 1; at < sorted.size(); ++at) {
+    const bool is_tied = sorted[at].value - sorted[at - 1].value <= rounding * sorted[at].value;
+    if (is_tied) scores[sorted[at].tag] = scores[sorted[at - 1].tag];
+  }
+  return scores;
 }

@@ -9,7 +9,8 @@ Rcpp::LogicalVector cpp_is_plain_column(Rcpp::List columns, int rows) {
   for (R_xlen_t index = 0; index < columns.size(); ++index) {
     SEXP values = columns[index];
     const bool numbers = Rf_isReal(values) || Rf_isInteger(values) || Rf_isLogical(values);
-    plain[index] = numbers && !Rf_isObject(values) && Rf_xlength(values) == rows;
+    plain[index] =
+        numbers && !Rf_isObject(values) && !Rf_isArray(values) && Rf_xlength(values) == rows;
   }
   return plain;
 }

@@ -1,5 +1,8 @@
 #include "r_mix.h"
 
+#include <algorithm>
+#include <numeric>
+
 namespace {
 
 using featsift::read_segments;
@@ -75,6 +78,21 @@ void cpp_mix_dense(SEXP state, SEXP x, SEXP rows, SEXP donors, SEXP sizes, SEXP 
     }
   }
   copy_segments(x, INTEGER_RO(donors), read_segments(sizes, columns), batch);
+}
+
+// The row that each value of a column comes from, if it moves in the given segments.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_mix_rows(const Rcpp::IntegerVector& rows, const Rcpp::IntegerVector& donors,
+                                 const std::vector<int>& sizes, const std::vector<int>& moved) {
+  std::vector<int> starts(sizes.size() + 1);
+  std::partial_sum(sizes.begin(), sizes.end(), starts.begin() + 1);
+  Rcpp::IntegerVector mixed = Rcpp::no_init(rows.size());
+  std::copy(rows.begin(), rows.end(), mixed.begin());
+  for (const int segment : moved) {
+    const auto at = static_cast<std::size_t>(segment - 1);
+    std::copy_n(donors.begin() + starts[at], sizes[at], mixed.begin() + starts[at]);
+  }
+  return mixed;
 }
 
 // The mix of one column of a data frame, without attributes.

@@ -75,8 +75,8 @@ class FactorCrosser {
 
 class Associations {
  public:
-  Associations(const Table& table, Workers& workers, double* out)
-      : table_(table), workers_(workers), out_(out), moments_(table.columns.size()) {
+  Associations(const Table& table, Workers& workers, PairTable& pairs)
+      : table_(table), workers_(workers), pairs_(pairs), moments_(table.columns.size()) {
     const Sample sample(std::vector<double>(table.rows, 1));
     for_each_column(table.rows, moments_.size(), workers, [&](std::size_t at, std::size_t) {
       if (table.columns[at].levels == 0) moments_[at] = column_moments(table.columns[at], sample);
@@ -98,7 +98,7 @@ class Associations {
     const auto add = [&](std::size_t left, std::size_t right, const Tile& tile) {
       for (std::size_t j = right; j < std::min(count, right + kPanel); ++j) {
         for (std::size_t i = std::max(left, j + 1); i < std::min(count, left + kPanel); ++i) {
-          pair(complete_[i], complete_[j]) += tile[(j - right) * kPanel + i - left];
+          pairs_(complete_[i], complete_[j]) += tile[(j - right) * kPanel + i - left];
         }
       }
     };
@@ -119,7 +119,7 @@ class Associations {
       }
       const Sample sample(std::move(weights), std::move(values));
       const auto compare = [&](std::size_t other) {
-        pair(own, other) = strength(associate(table_.columns[other], sample), 1);
+        pairs_(own, other) = strength(associate(table_.columns[other], sample), 1);
         workers_.checkpoint();
       };
       std::for_each_n(gappy_.begin(), std::min(item, gappy_.size()), compare);
@@ -132,18 +132,13 @@ class Associations {
       const FactorCrosser cross(table_.columns[factors_[item]]);
       for (std::size_t other = item + 1; other < factors_.size(); ++other) {
         const auto [association, most] = cross(table_.columns[factors_[other]]);
-        pair(factors_[item], factors_[other]) = strength(association, most);
+        pairs_(factors_[item], factors_[other]) = strength(association, most);
         workers_.checkpoint();
       }
     });
   }
 
  private:
-  double& pair(std::size_t first, std::size_t second) const {
-    const auto [low, high] = std::minmax(first, second);
-    return out_[low * table_.columns.size() - low * (low + 1) / 2 + high - low - 1];
-  }
-
   void read_standardised(std::size_t at, std::size_t begin, std::size_t end, double* values) const {
     table_.columns[at].read(begin, end, values);
     const double mean = moments_[at].mean;
@@ -166,7 +161,7 @@ class Associations {
 
   const Table& table_;
   Workers& workers_;
-  double* out_;
+  PairTable& pairs_;
   std::vector<Moments> moments_;
   std::vector<std::size_t> complete_;  // numeric, with no missing value
   std::vector<std::size_t> gappy_;
@@ -175,20 +170,24 @@ class Associations {
 
 }  // namespace
 
-void column_dissimilarities(Table table, bool by_rank, Workers& workers, double* out) {
+PairTable column_dissimilarities(Table table, bool by_rank, Workers& workers) {
   // With two levels every measure is the correlation of the codes, which is the quickest.
   for (Column& column : table.columns) {
     if (column.levels <= 2) column.levels = 0;
   }
   std::vector<std::vector<double>> ranks;
   if (by_rank) ranks = rank_columns(table, workers);
-  Associations associations(table, workers, out);
+  PairTable pairs(table.columns.size(), workers);
+  Associations associations(table, workers, pairs);
   associations.correlate_complete_columns();
   associations.associate_other_numbers();
   associations.cross_factors();
-  const std::size_t count = table.columns.size();
-  std::for_each_n(out, count * (count - 1) / 2,
-                  [](double& value) { value = 1 - std::min(std::fabs(value), 1.0); });
+  pairs.transform(workers, [](double* first, std::size_t size) {
+    std::for_each_n(first, size, [](double& value) {
+      value = std::isnan(value) ? 1 : 1 - std::min(std::fabs(value), 1.0);
+    });
+  });
+  return pairs;
 }
 
 }  // namespace featsift

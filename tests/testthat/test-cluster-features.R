@@ -1,9 +1,12 @@
-associations_of <- function(x, by_rank = FALSE, threads = 2) {
-  values <- cpp_column_dissimilarities(selector_view(x, outcome = "none")$table, by_rank, threads)
-  1 - values
+# With average linkage, the heights depend on every pair.
+heights_of <- function(x, method = "pearson", threads = 2) {
+  groups <- cluster_features(x, method = method, linkage = "average", threads = threads)
+  attr(groups, "tree")$height
 }
 
-lower_half <- function(matrix) abs(matrix[lower.tri(matrix)])
+naive_heights <- function(associations) {
+  stats::hclust(stats::as.dist(1 - abs(associations)), "average")$height
+}
 
 test_that("the tree and the groups equal those of cor() and hclust()", {
   withr::local_seed(1)
@@ -13,10 +16,24 @@ test_that("the tree and the groups equal those of cor() and hclust()", {
     for (linkage in c("complete", "average", "single")) {
       tree <- stats::hclust(stats::as.dist(1 - abs(stats::cor(x, method = method))), linkage)
       groups <- cluster_features(x, method = method, linkage = linkage)
-      expect_equal(attr(groups, "tree")$height, tree$height)
+      parts <- c("merge", "height", "order", "method")
+      expect_equal(attr(groups, "tree")[parts], tree[parts])
       expected <- split(paste0("V", 1:75), stats::cutree(tree, h = 0.3))
       expect_equal(unname(groups[]), unname(expected), ignore_attr = TRUE)
     }
+  }
+})
+
+test_that("ties are broken as hclust() breaks them", {
+  withr::local_seed(5)
+  # Columns of a Hadamard matrix, and their sums, have correlations that need no rounding.
+  basis <- Reduce(kronecker, rep(list(matrix(c(1, 1, 1, -1), 2)), 4))[, -1]
+  patterns <- cbind(basis, replicate(15, rowSums(basis[, sample(6, 4)])))
+  for (linkage in rep(c("complete", "average", "single"), 10)) {
+    x <- patterns[, sample(30, sample(2:25, 1), replace = TRUE)]
+    tree <- stats::hclust(stats::as.dist(1 - round(abs(stats::cor(x)), 9)), linkage)
+    ours <- attr(cluster_features(x, method = "pearson", linkage = linkage), "tree")
+    expect_equal(ours[c("merge", "height", "order")], tree[c("merge", "height", "order")])
   }
 })
 
@@ -24,14 +41,16 @@ test_that("pairs use the rows that they share, in any container and on any threa
   skip_if_not_installed("Matrix")
   withr::local_seed(2)
   x <- matrix(sample(c(0, 0, 0, -2:4), 200 * 20, replace = TRUE), 200)
-  expect_equal(associations_of(as_sparse(x), TRUE), lower_half(stats::cor(x, method = "spearman")))
+  expect_equal(
+    heights_of(as_sparse(x), "spearman"), naive_heights(stats::cor(x, method = "spearman"))
+  )
   x[, c(3, 9:15)][sample(1600, 300)] <- NA
-  expected <- lower_half(stats::cor(x, use = "pairwise"))
-  expect_equal(associations_of(x + 1e9), expected, tolerance = 1e-6)
-  expect_equal(associations_of(as_sparse(x)), expected)
-  expect_identical(associations_of(x, threads = 1), associations_of(as.data.frame(x)))
+  expected <- naive_heights(stats::cor(x, use = "pairwise"))
+  expect_equal(heights_of(x + 1e9), expected, tolerance = 1e-6)
+  expect_equal(heights_of(as_sparse(x)), expected)
+  expect_identical(heights_of(x, threads = 1), heights_of(as.data.frame(x)))
   ranks <- apply(x, 2, rank, na.last = "keep")
-  expect_equal(associations_of(x, TRUE), lower_half(stats::cor(ranks, use = "pairwise")))
+  expect_equal(heights_of(x, "spearman"), naive_heights(stats::cor(ranks, use = "pairwise")))
 })
 
 test_that("factors are compared by the correlation ratio and Cramer's V, less chance", {
@@ -42,13 +61,15 @@ test_that("factors are compared by the correlation ratio and Cramer's V, less ch
   x <- data.frame(mpg = mtcars$mpg, cyl = factor(mtcars$cyl), carb = factor(mtcars$carb))
   x$carb[1:2] <- NA
   chi_squared <- unname(summary(table(x$cyl, x$carb))$statistic)
-  expect_equal(associations_of(x), c(
+  associations <- diag(3)
+  associations[lower.tri(associations)] <- c(
     less_chance(naive_association(x$cyl, x$mpg)^2, 1, 31),
     less_chance(naive_association(x$carb, x$mpg)^2, 4, 29),
     less_chance(chi_squared / 30 / 2, 9, 29 * 2)
-  ))
+  )
+  expect_equal(heights_of(x), naive_heights(associations))
   two_levels <- data.frame(mtcars$mpg, c("auto", "manual")[mtcars$am + 1])
-  expect_equal(associations_of(two_levels), stats::cor(mtcars$mpg, mtcars$am))
+  expect_equal(heights_of(two_levels), 1 - stats::cor(mtcars$mpg, mtcars$am))
 })
 
 test_that("copies join, and noise, constants, IDs and strangers stay alone", {

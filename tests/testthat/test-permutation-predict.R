@@ -121,3 +121,23 @@ test_that("a model that scales or codes each call anew is not given part of the 
     class = "featsift_error_coupled_rows"
   )
 })
+
+test_that("a model that edits a data frame in place changes neither the user's nor the result", {
+  skip_if_not_installed("data.table")
+  toy <- toy_problem()
+  before <- rlang::duplicate(toy$x)
+  doubled <- function(model, data) 2 * data$a + data$c
+  editing <- function(model, data) {
+    data.table::setDT(data)
+    data.table::set(data, seq_len(nrow(data)), "a", 2 * data$a)
+    data.table::setnames(data, "c", "other")
+    data$a + data$other
+  }
+  for (batch_size in list(NULL, 25, nrow(toy$x))) {
+    run <- function(fn) {
+      seeded_importance(NULL, toy$x, toy$y, predict_fn = fn, batch_size = batch_size)
+    }
+    expect_equal(run(editing), run(doubled))
+    expect_identical(toy$x, before)
+  }
+})
