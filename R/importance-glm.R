@@ -23,8 +23,7 @@
 #' Correlated features share their effect between their coefficients, so most of a correlated block
 #' can be rejected; [importance_forest()] finds far more of it.
 #'
-#' Each round holds its columns and shadows as dense doubles, at most 2,000,000,000 cells. The fit
-#' runs on R's BLAS, whose threads `threads` does not set.
+#' Each round holds its columns and shadows as dense doubles, at most 2,000,000,000 cells.
 #'
 #' @param ... Must be empty.
 #' @param penalty (`numeric(1)`) The ridge penalty, above 0. `NULL` is 1, which is
@@ -44,7 +43,7 @@ importance_glm <- function(..., penalty = NULL) {
   new_source("featsift_source_glm", label, penalty = penalty)
 }
 
-# Armadillo counts a matrix's cells in 32 bits, and so does the BLAS.
+# Armadillo counts a matrix's cells in 32 bits.
 glm_cell_limit <- 2e9
 
 #' @export

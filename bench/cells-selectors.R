@@ -85,8 +85,8 @@ boruta_seconds <- function(input, y, ...) {
 
 glmnet_importance <- function(x, y) {
   family <- if (!is.factor(y)) "gaussian" else if (nlevels(y) == 2) "binomial" else "multinomial"
-  # On wide data glmnet converges only along a path.
-  lambda <- 10^(if (ncol(x) > nrow(x)) 4:0 else 0) / nrow(x)
+  # With many classes glmnet converges only along a path.
+  lambda <- 10^(if (family == "multinomial") 4:0 else 0) / nrow(x)
   slopes <- glmnet::glmnet(as.matrix(x), y, family, alpha = 0, lambda = lambda)$beta
   sqrt(Reduce(`+`, lapply(c(slopes), function(slope) slope[, ncol(slope)]^2)))
 }

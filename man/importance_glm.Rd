@@ -43,8 +43,7 @@ Infinite values are an error.
 Correlated features share their effect between their coefficients, so most of a correlated block
 can be rejected; \code{\link[=importance_forest]{importance_forest()}} finds far more of it.
 
-Each round holds its columns and shadows as dense doubles, at most 2,000,000,000 cells. The fit
-runs on R's BLAS, whose threads \code{threads} does not set.
+Each round holds its columns and shadows as dense doubles, at most 2,000,000,000 cells.
 }
 
 \examples{

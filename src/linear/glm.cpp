@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
+#include "base/exp.h"
 #include "linear/glm_design.h"
 
 namespace featsift {
@@ -12,6 +14,11 @@ constexpr double kGradientTolerance = 1e-8;  // relative to the first gradient
 constexpr int kMostNewtonSteps = 200;
 constexpr int kMostConjugateSteps = 500;
 constexpr int kMostHalvings = 30;
+
+// Armadillo would call the BLAS, whose own threads then keep the cores busy.
+double sum_products(const arma::mat& left, const arma::mat& right) {
+  return std::inner_product(left.begin(), left.end(), right.begin(), 0.0);
+}
 
 // The loss of a linear predictor with a column per output, and its derivatives at the last one
 // that was evaluated.
@@ -36,15 +43,15 @@ class Likelihood {
   double evaluate(const arma::mat& predictor) {
     if (is_quadratic()) {
       fitted_ = predictor;
-      return arma::accu(weights_ % arma::square(predictor - targets_)) / 2;
+      return sum_products(weights_, arma::square(predictor - targets_)) / 2;
     }
     // The logistic model is the multinomial one with a second class fixed at 0.
     arma::vec top = arma::max(predictor, 1);
     if (classes_ == 2) top = arma::clamp(top, 0, arma::datum::inf);
     fitted_ = predictor.each_col() - top;
-    fitted_.transform([](double value) { return std::exp(value); });
+    exponentiate(fitted_.memptr(), fitted_.n_elem);
     arma::vec total = arma::sum(fitted_, 1);
-    double loss = -arma::accu(weights_ % arma::sum(predictor % targets_, 1));
+    double loss = -sum_products(weights_, arma::sum(predictor % targets_, 1));
     for (arma::uword row = 0; row < total.n_elem; ++row) {
       if (classes_ == 2) total[row] += std::exp(-top[row]);
       loss += weights_[row] * (top[row] + std::log(total[row]));
@@ -60,12 +67,18 @@ class Likelihood {
   }
 
   arma::mat curvature_times(arma::mat change) const {
-    if (!is_quadratic()) {
-      const arma::vec mean = arma::sum(change % fitted_, 1);
-      change = change.each_col() - mean;
-      change %= fitted_;
+    arma::vec mean(change.n_rows, arma::fill::zeros);
+    for (arma::uword output = 0; output < outputs() && !is_quadratic(); ++output) {
+      mean += change.unsafe_col(output) % fitted_.unsafe_col(output);
     }
-    change = change.each_col() % weights_;
+    for (arma::uword output = 0; output < outputs(); ++output) {
+      arma::vec column = change.unsafe_col(output);
+      if (is_quadratic()) {
+        column %= weights_;
+      } else {
+        column = (column - mean) % fitted_.unsafe_col(output) % weights_;
+      }
+    }
     return change;
   }
 
@@ -91,7 +104,7 @@ class RidgeSolver {
     for (int step = 0; step < kMostNewtonSteps; ++step) {
       const arma::mat gradient =
           design_.transposed_times(likelihood_.gradient()) + penalised(coefficients_);
-      const double size = std::sqrt(arma::accu(arma::square(gradient)));
+      const double size = std::sqrt(sum_products(gradient, gradient));
       if (step == 0) first_size = size;
       const double enough = kGradientTolerance * first_size;
       if (size <= enough) break;
@@ -114,17 +127,17 @@ class RidgeSolver {
     arma::mat step(arma::size(gradient), arma::fill::zeros);
     arma::mat residual = -gradient;
     arma::mat direction = residual;
-    double squares = arma::accu(arma::square(residual));
+    double squares = sum_products(residual, residual);
     for (int count = 0; count < kMostConjugateSteps && std::sqrt(squares) > tolerance; ++count) {
       const arma::mat bent =
           design_.transposed_times(likelihood_.curvature_times(design_.times(direction))) +
           penalised(direction);
-      const double curvature = arma::accu(direction % bent);
+      const double curvature = sum_products(direction, bent);
       if (!(curvature > 0)) break;
       step += (squares / curvature) * direction;
       residual -= (squares / curvature) * bent;
       const double last_squares = squares;
-      squares = arma::accu(arma::square(residual));
+      squares = sum_products(residual, residual);
       direction = residual + (squares / last_squares) * direction;
     }
     return step;
@@ -136,7 +149,7 @@ class RidgeSolver {
     for (int halvings = 0; halvings < kMostHalvings; ++halvings, step /= 2, change /= 2) {
       const arma::mat moved = coefficients_ + step;
       const double objective =
-          likelihood_.evaluate(predictor_ + change) + arma::accu(moved % penalised(moved)) / 2;
+          likelihood_.evaluate(predictor_ + change) + sum_products(moved, penalised(moved)) / 2;
       if (objective < objective_) {
         coefficients_ = moved;
         predictor_ += change;

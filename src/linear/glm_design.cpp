@@ -2,17 +2,45 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 
 #include "base/buffer.h"
 #include "base/columns.h"
+#include "linear/thin_product.h"
 
 namespace featsift {
 namespace {
 
-// Small enough for the reference BLAS to finish well within the time allowed for an interrupt.
-constexpr std::size_t kProductsPerBlock = 1U << 26U;
-constexpr std::size_t kRowsPerItem = 2048;
+constexpr std::size_t kRowsPerItem = 256;
+
+ConstMatrix view(const arma::mat& matrix) {
+  return {matrix.memptr(), matrix.n_rows, matrix.n_cols};
+}
+
+// A matrix with each row's values together, so that a level is looked up once for all outputs.
+struct ByRow {
+  explicit ByRow(const arma::mat& matrix) : values(matrix.t()) {}
+
+  // For each position, adds row `from(position)` of `other` to row `to(position)`.
+  template <typename To, typename From>
+  void add(std::size_t begin, std::size_t end, const ByRow& other, const To& to, const From& from) {
+    const std::size_t width = values.n_rows;
+    double* targets = values.memptr();
+    const double* sources = other.values.memptr();
+    if (width == 1) {
+      for (std::size_t at = begin; at < end; ++at) targets[to(at)] += sources[from(at)];
+      return;
+    }
+    for (std::size_t at = begin; at < end; ++at) {
+      double* target = targets + to(at) * width;
+      const double* source = sources + from(at) * width;
+      std::transform(target, target + width, source, target, std::plus<>());
+    }
+  }
+
+  arma::mat values;
+};
 
 void standardise(double* values, const arma::vec& weights) {
   const std::size_t rows = weights.n_elem;
@@ -95,21 +123,10 @@ GlmDesign::GlmDesign(const std::vector<Column>& features, const std::vector<Colu
   ++terms_;
 }
 
-template <typename Step>
-void GlmDesign::for_each_block(arma::uword outputs, const Step& step) const {
-  const std::size_t per_column = static_cast<std::size_t>(numbers_.n_rows) * outputs;
-  const auto width = static_cast<arma::uword>(kProductsPerBlock / per_column + 1);
-  for (arma::uword first = 0; first < numbers_.n_cols; first += width) {
-    step(first, std::min(first + width, numbers_.n_cols) - 1);
-    workers_.checkpoint();
-  }
-}
-
 arma::mat GlmDesign::times(const arma::mat& coefficients) const {
   arma::mat result = arma::repmat(coefficients.row(terms_ - 1), numbers_.n_rows, 1);
-  for_each_block(result.n_cols, [&](arma::uword first, arma::uword last) {
-    result += numbers_.cols(first, last) * coefficients.rows(first, last);
-  });
+  add_product(view(numbers_), view(coefficients), {result.memptr(), result.n_rows, result.n_cols},
+              workers_);
   if (!factors_.empty()) add_factor_effects(coefficients, result);
   return result;
 }
@@ -126,38 +143,41 @@ void GlmDesign::add_factor_effects(arma::mat effects, arma::mat& result) const {
       for (std::size_t level = 0; level < factor.shares.size(); ++level) own[level] -= mean;
     }
   }
+  const ByRow by_level(effects);
+  ByRow sums(result);
   const std::size_t rows = result.n_rows;
-  const std::size_t blocks = divide_up(rows, kRowsPerItem);
-  workers_.for_each(blocks * result.n_cols, [&](std::size_t item, std::size_t /*worker*/) {
-    const auto output = static_cast<arma::uword>(item / blocks);
-    const std::size_t begin = item % blocks * kRowsPerItem;
-    const std::size_t end = std::min(begin + kRowsPerItem, rows);
-    double* values = result.colptr(output);
+  workers_.for_each(divide_up(rows, kRowsPerItem), [&](std::size_t item, std::size_t /*worker*/) {
+    const std::size_t end = std::min((item + 1) * kRowsPerItem, rows);
     for (const Factor& factor : factors_) {
-      const double* own = effects.colptr(output) + factor.first_term;
-      for (std::size_t row = begin; row < end; ++row) values[row] += own[factor.levels[row]];
+      sums.add(
+          item * kRowsPerItem, end, by_level, [](std::size_t row) { return row; },
+          [&](std::size_t row) { return factor.first_term + factor.levels[row]; });
+      workers_.checkpoint();
     }
   });
+  result = sums.values.t();
 }
 
 arma::mat GlmDesign::transposed_times(const arma::mat& residuals) const {
   arma::mat result(terms_, residuals.n_cols, arma::fill::zeros);
   result.row(terms_ - 1) = arma::sum(residuals, 0);
-  for_each_block(result.n_cols, [&](arma::uword first, arma::uword last) {
-    result.rows(first, last) = numbers_.cols(first, last).t() * residuals;
-  });
+  add_transposed_product(view(numbers_), view(residuals),
+                         {result.memptr(), result.n_rows, result.n_cols}, workers_);
+  if (factors_.empty()) return result;
+  const ByRow by_row(residuals);
   for_each_column(
       residuals.n_elem, factors_.size(), workers_, [&](std::size_t index, std::size_t /*worker*/) {
         const Factor& factor = factors_[index];
+        const auto levels = static_cast<arma::uword>(factor.shares.size());
+        ByRow sums(arma::zeros(levels, result.n_cols));
+        sums.add(
+            0, residuals.n_rows, by_row, [&](std::size_t row) { return factor.levels[row]; },
+            [](std::size_t row) { return row; });
         for (arma::uword output = 0; output < result.n_cols; ++output) {
-          double* own = result.colptr(output) + factor.first_term;
-          const double* values = residuals.colptr(output);
-          // Summed apart from `result`, whose cache lines other threads share.
-          std::vector<double> sums(factor.shares.size());
-          for (const std::uint32_t level : factor.levels) sums[level] += *values++;
           const double total = result(terms_ - 1, output);
-          for (std::size_t level = 0; level < factor.shares.size(); ++level) {
-            own[level] = (sums[level] - factor.shares[level] * total) * factor.scales[level];
+          for (arma::uword level = 0; level < levels; ++level) {
+            result(factor.first_term + level, output) =
+                (sums.values(output, level) - factor.shares[level] * total) * factor.scales[level];
           }
         }
       });

@@ -44,8 +44,6 @@ class GlmDesign {
   };
 
   void add_factor_effects(arma::mat effects, arma::mat& result) const;
-  template <typename Step>
-  void for_each_block(arma::uword outputs, const Step& step) const;
 
   Workers& workers_;
   std::vector<Place> places_;
