@@ -101,6 +101,9 @@ resolve_tentative <- function(result) {
   if (length(tentative) == 0) {
     return(result)
   }
+  if (inherits(result, "grouped_df")) {
+    result <- dplyr::ungroup(result)
+  }
   # A tentative feature was in every round.
   is_above <- result$score[tentative] > stats::median(history$shadows[, 3])
   result$decision[tentative] <- ifelse(is_above, "confirmed", "rejected")

@@ -29,6 +29,20 @@ inform_featsift <- function(kind, message, .envir = parent.frame()) {
   cli::cli_inform(message, class = class, .envir = .envir)
 }
 
+#' Let each warning through once, from code that calls the user's model many times
+#' @param code (any) Evaluated lazily.
+#' @noRd
+warn_once <- function(code) {
+  seen <- character()
+  withCallingHandlers(code, warning = function(warning) {
+    if (conditionMessage(warning) %in% seen) {
+      tryInvokeRestart("muffleWarning")
+    }
+    # R itself keeps no more than 50.
+    seen <<- utils::head(c(seen, conditionMessage(warning)), 50)
+  })
+}
+
 #' The frame of the innermost exported function, so that no helper has to pass `call` along
 #' @noRd
 user_frame <- function() {

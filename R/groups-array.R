@@ -31,7 +31,8 @@
 #' autoplot(permutation_importance(NULL, images, y, predict_fn = brightness, groups = patches))
 groups_from_axis <- function(x, axis) {
   check_table(x, allow_array = TRUE)
-  axis <- check_count(if (!missing(axis)) axis, 2, length(dim(x)), arg = "axis")
+  check_given(axis)
+  axis <- check_count(axis, 2, length(dim(x)))
   groups <- split_cells(x, axis, 1L)
   names <- dimnames(x)[[axis]]
   has_names <- !is.null(names) && !anyDuplicated(names) && !anyNA(names) && all(nzchar(names))
@@ -44,17 +45,26 @@ groups_from_patches <- function(x, size, axes = NULL) {
   check_table(x, allow_array = TRUE)
   rank <- length(dim(x))
   axes <- axes %||% seq(max(rank - 1, 2), rank)
-  if (!is.numeric(axes) || length(axes) == 0 || !all(axes %in% 2:rank) || anyDuplicated(axes)) {
+  if (!is_positions(axes, rank) || any(axes == 1) || anyDuplicated(axes)) {
     stop_argument(axes, "axes", paste("different axes from 2 to", rank))
   }
-  size <- if (!missing(size)) size
+  check_given(size)
   if (!length(size) %in% c(1, length(axes))) {
     stop_argument(size, "size", paste("one extent, or one for each of the", length(axes), "axes"))
   }
   size <- rep_len(vapply(size, check_count, integer(1), arg = "size"), length(axes))
-  grid <- expand.grid(lapply(ceiling(dim(x)[axes] / size), seq_len))
-  names <- do.call(paste, c("patch", grid, sep = "_"))
+  names <- grid_names("patch", ceiling(dim(x)[axes] / size))
   structure(split_cells(x, axes, size), names = names, axes = as.integer(axes))
+}
+
+#' A name such as `patch_2_1` for each place in a grid, the first axis varying fastest
+#' @param prefix (`character(1)`) The first word.
+#' @param extent (`numeric`) The grid's dimensions.
+#' @noRd
+grid_names <- function(prefix, extent) {
+  Reduce(function(names, size) {
+    paste(names, rep(seq_len(size), each = length(names)), sep = "_")
+  }, extent, prefix)
 }
 
 #' The cells of each block of a grid over some axes, the first of them varying fastest
@@ -83,19 +93,19 @@ image_regions <- function(groups, extent, axes = NULL) {
   }
   index <- arrayInd(unlist(groups, use.names = FALSE), extent)
   owner <- rep(seq_along(groups), lengths(groups))
-  last <- cumsum(lengths(groups))
-  sorted <- apply(index, 2, function(values) values[order(owner, values)], simplify = FALSE)
-  low <- do.call(cbind, lapply(sorted, `[`, last - lengths(groups) + 1))
-  high <- do.call(cbind, lapply(sorted, `[`, last))
+  last <- cumsum(lengths(groups, use.names = FALSE))
+  sorted <- matrix(index[order(col(index), rep(owner, ncol(index)), index)], nrow(index))
+  low <- sorted[last - lengths(groups) + 1, , drop = FALSE]
+  high <- sorted[last, , drop = FALSE]
   spans <- high - low + 1
   is_cut <- colSums(spans != rep(extent, each = length(groups))) > 0
-  if (!all(is_cut[plane]) || any(apply(spans, 1, prod) != lengths(groups))) {
+  if (!all(is_cut[plane]) || any(round(exp(rowSums(log(spans)))) != lengths(groups))) {
     return(NULL)
   }
   places <- lapply(setdiff(which(is_cut), plane), function(axis) {
     paste0("axis ", axis + 1, " = ", low[, axis])
   })
-  data.frame(
+  vctrs::data_frame(
     feature = names(groups), top = low[, plane[[1]]], bottom = high[, plane[[1]]],
     left = low[, plane[[2]]], right = high[, plane[[2]]],
     panel = if (length(places) > 0) do.call(paste, c(places, sep = ", ")) else ""

@@ -17,13 +17,15 @@
 #' groups_from_names(iris[1:4], "\\.(Length|Width)$")
 #' groups_from_names(c("temp", "temp_lag1", "temp_lag2", "wind_lag1"), "_lag[0-9]+$")
 groups_from_names <- function(x, pattern) {
+  check_given(x)
   is_names <- is.character(x) && is.null(dim(x))
   names <- if (is_names) unname(x) else column_names(check_table(x))
   if (anyNA(names) || anyDuplicated(names) || !all(nzchar(names))) {
     stop_featsift("names", "The names in {.arg x} must be distinct, and not empty or missing.")
   }
-  if (missing(pattern) || !rlang::is_string(pattern)) {
-    stop_argument(if (!missing(pattern)) pattern, "pattern", "one regular expression")
+  check_given(pattern)
+  if (!rlang::is_string(pattern)) {
+    stop_argument(pattern, "pattern", "one regular expression")
   }
   refuse <- function(cause) {
     stop_featsift("argument", "{.arg pattern} is no valid regular expression.", parent = cause)

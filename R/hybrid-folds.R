@@ -86,15 +86,6 @@ listed_splits <- function(folds, row_count) {
   })
 }
 
-#' Whether a value is one or more whole numbers from 1 to `max`
-#' @param value (any) What the user gave.
-#' @param max (`integer(1)`) The largest allowed.
-#' @noRd
-is_positions <- function(value, max) {
-  is.numeric(value) && length(value) > 0 && rlang::is_integerish(value, finite = TRUE) &&
-    all(value >= 1 & value <= max)
-}
-
 #' Some of the outcome, without the classes that those rows lack
 #' @param input (`list`) From `selector_view()`.
 #' @param cases (`integer`) Positions in `y`.

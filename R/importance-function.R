@@ -41,6 +41,8 @@ add_shadows <- function(x, round) {
   }
   if (is.data.frame(x)) {
     columns <- unclass(x)[positions]
+    # The function may edit its table in place, as data.table's functions do.
+    columns[seq_len(real)] <- rlang::duplicate(columns[seq_len(real)])
     columns[real + shadows] <- lapply(shadows, function(shadow) {
       slice_rows(columns[[real + shadow]], order_of(shadow))
     })

@@ -4,8 +4,18 @@
 #' @param expected (`character(1)`) What it must be.
 #' @noRd
 stop_argument <- function(value, arg, expected) {
-  found <- if (is.atomic(value) && length(value) == 1) "{.val {value}}" else "{describe(value)}"
+  is_scalar <- is.atomic(value) && !is.object(value) && length(value) == 1
+  found <- if (is_scalar) "{.val {value}}" else "{describe(value)}"
   stop_featsift("argument", paste0("{.arg {arg}} must be {expected}, not ", found, "."))
+}
+
+#' Refuse an argument that was not given
+#' @inheritParams stop_argument
+#' @noRd
+check_given <- function(value, arg = as.character(substitute(value))) {
+  if (missing(value)) {
+    stop_featsift("argument", "{.arg {arg}} is missing, with no default.")
+  }
 }
 
 #' Describe an object for an error message
@@ -27,7 +37,7 @@ describe <- function(value) {
 #' @noRd
 check_number <- function(value, min = -Inf, max = Inf, open = FALSE,
                          arg = rlang::caller_arg(value)) {
-  is_number <- is.numeric(value) && length(value) == 1 && is.finite(value)
+  is_number <- is.numeric(value) && !is.object(value) && length(value) == 1 && is.finite(value)
   if (!is_number || value < min || value > max || (open && value %in% c(min, max))) {
     bounds <- c(
       if (min > -Inf) paste(if (open) "above" else "at least", min),
@@ -47,10 +57,20 @@ check_count <- function(value, min = 1, max = .Machine$integer.max, allow_null =
   if (allow_null && is.null(value)) {
     return(NULL)
   }
-  if (!rlang::is_scalar_integerish(value, finite = TRUE) || value < min || value > max) {
+  is_whole <- !is.object(value) && rlang::is_scalar_integerish(value, finite = TRUE)
+  if (!is_whole || value < min || value > max) {
     stop_argument(value, arg, paste("a whole number from", min, "to", format_count(max)))
   }
   as.integer(value)
+}
+
+#' Whether a value is one or more whole numbers from 1 to `max`
+#' @param value (any) What the user gave.
+#' @param max (`integer(1)`) The largest allowed.
+#' @noRd
+is_positions <- function(value, max) {
+  !is.object(value) && length(value) > 0 && rlang::is_integerish(value, finite = TRUE) &&
+    all(value >= 1 & value <= max)
 }
 
 #' Check `TRUE` or `FALSE`, and return it

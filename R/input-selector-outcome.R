@@ -13,7 +13,7 @@ selector_outcome <- function(y, row_count, allow_other) {
     task <- "other"
   } else if (is.factor(y) || is.character(y) || is.logical(y)) {
     task <- "classification"
-    y <- as_classes(y)
+    y <- as_classes(if (is.character(y)) trim_text(y) else y)
   } else {
     task <- "regression"
     y <- as.double(unclass(y))

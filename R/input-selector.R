@@ -21,6 +21,7 @@
 #'   kinds through, and `"none"` reads no outcome.
 #' @noRd
 selector_view <- function(x, y, data = NULL, weights = NULL, outcome = "known") {
+  check_given(x)
   parts <- split_outcome(x, if (!missing(y)) y, data, needs_outcome = outcome != "none")
   x <- parts$x
   names <- column_names(x)

@@ -30,6 +30,7 @@ is_sparse <- function(x) {
 #' @param allow_array (`logical(1)`) Whether arrays of rank above 2 pass.
 #' @noRd
 check_table <- function(x, allow_array = FALSE) {
+  check_given(x)
   extent <- dim(x)
   rank <- length(extent)
   is_dense <- is.atomic(x) && (rank == 2 || (allow_array && rank > 2))
@@ -46,6 +47,15 @@ check_table <- function(x, allow_array = FALSE) {
   check_limit(columns, "columns", "x")
   check_limit(if (is_sparse(x)) length(x@x) else rows * columns, "cells", "x")
   names <- if (rank == 2) column_names(x)
+  # A data frame that was put together by hand may not be rectangular.
+  for (position in if (is.data.frame(x)) which(lengths(.subset(x, TRUE)) != rows)) {
+    if (NROW(.subset2(x, position)) != rows) {
+      stop_featsift("data", c(
+        "Column {.field {names[[position]]}} does not have the {rows} rows of {.arg x}.",
+        i = "Build the table again with {.fn data.frame}."
+      ))
+    }
+  }
   if (anyDuplicated(names)) {
     stop_featsift("names", c(
       "{.arg x} repeats the column name{?s} {.val {unique(names[duplicated(names)])}}.",

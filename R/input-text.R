@@ -79,8 +79,10 @@ check_not_measurements <- function(labels, name, maybe_codes) {
   strays <- labels[!is_number]
   has_decimals <- any(matches_text("[.,]\\d", numbers))
   is_many <- length(numbers) > if (has_decimals) 3 else 12
-  is_padded <- any(matches_text("^0\\d", numbers))
-  if (!is_many || is_padded || length(strays) > max(2, length(numbers) / 20)) {
+  # Such as 0042, or C118 among whole numbers.
+  are_codes <- any(matches_text("^0\\d", numbers)) ||
+    (!has_decimals && any(matches_text("^[A-Za-z]+-?\\d{2,}$", strays)))
+  if (!is_many || are_codes || length(strays) > max(2, length(numbers) / 20)) {
     return(invisible())
   }
   odd <- c(numbers[is.na(suppressWarnings(as.double(numbers)))], strays)

@@ -38,7 +38,7 @@ validate_refits <- function(job, threads, progress) {
   # All sizes share a fold's seed, so that chance does not roughen the curve.
   job$seeds <- lapply(job$folds, function(fold) portable_seed(draw_seed()))
   job$user_functions <- Filter(is.function, list(job$learner, job$metrics[[1]]$compute))
-  do.call(rbind, map_jobs(job$sizes, refit_sizes, job, threads, progress, packages))
+  do.call(rbind, warn_once(map_jobs(job$sizes, refit_sizes, job, threads, progress, packages)))
 }
 
 #' Refit some sizes in every fold: for each, one metric value per fold

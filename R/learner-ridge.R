@@ -67,7 +67,7 @@ check_ridge_job <- function(job, threads) {
       if (is.factor(column) && !is.ordered(column)) nlevels(column) else 1L
     }, integer(1))
   }
-  terms <- sum(sort(widths, decreasing = TRUE)[seq_len(max(job$sizes))])
+  terms <- sum(as.double(widths[order(-widths, method = "radix")[seq_len(max(job$sizes))]]))
   rows <- max(lengths(lapply(job$folds, `[[`, "training")))
   if (min(rows, terms) > ridge_limits$side) {
     stop_featsift("limit", c(

@@ -21,11 +21,13 @@
 #' permutation_importance(fit, mtcars[c("wt", "hp")], mtcars$mpg, metrics = list("rmse", worst))
 custom_metric <- function(fn, name, direction = c("minimize", "maximize"),
                           type = c("numeric", "class", "prob")) {
-  if (missing(fn) || !is.function(fn)) {
-    stop_argument(if (!missing(fn)) fn, "fn", "a function of `truth` and `estimate`")
+  check_given(fn)
+  check_given(name)
+  if (!is.function(fn)) {
+    stop_argument(fn, "fn", "a function of `truth` and `estimate`")
   }
-  if (missing(name) || !rlang::is_string(name) || !nzchar(name)) {
-    stop_argument(if (!missing(name)) name, "name", "one string")
+  if (!rlang::is_string(name) || !nzchar(name)) {
+    stop_argument(name, "name", "one string")
   }
   takes_weights <- "weights" %in% names(formals(args(fn)))
   new_metric(

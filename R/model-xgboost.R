@@ -43,12 +43,13 @@ live_xgboost <- function(object) {
 describe_xgboost <- function(object) {
   config <- xgboost::xgb.config(live_xgboost(object))
   is_old <- is_old_xgboost(object)
+  sections <- c("generic_param", "learner_model_param", "learner_train_param")
+  settings <- if (!is_old) unlist(unname(config$learner[sections]))
   setting <- function(name) {
     if (is_old) {
       regmatches(config, regexec(paste0("\"", name, "\":\"([^\"]*)\""), config))[[1]][2]
     } else {
-      sections <- config$learner[c("generic_param", "learner_model_param", "learner_train_param")]
-      unlist(unname(sections))[[name]]
+      settings[[name]]
     }
   }
   objective <- setting("objective")
@@ -100,7 +101,9 @@ predict_xgboost <- function(object, new_data, about, threads) {
     object$feature_names <- NULL
     values <- stats::predict(object, data, outputmargin = margin, reshape = TRUE)
   } else {
-    method <- utils::getS3method("predict", "xgb.Booster")
+    # The method for `xgboost()` fits has other arguments.
+    is_plain <- class(object)[[1]] == "xgb.Booster"
+    method <- if (is_plain) stats::predict else utils::getS3method("predict", "xgb.Booster")
     values <- method(object, data, outputmargin = margin)
   }
   if (margin) {

@@ -47,7 +47,7 @@ feature_names <- function(x) {
   if (length(dim(x)) == 2) {
     return(column_names(x))
   }
-  do.call(paste, c("cell", expand.grid(lapply(dim(x)[-1], seq_len)), sep = "_"))
+  grid_names("cell", dim(x)[-1])
 }
 
 #' The positions of the columns that hold the outcome again

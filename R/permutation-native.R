@@ -106,11 +106,10 @@ probe_rows <- function(job, unusable, used) {
   count <- nrow(job$x)
   # Models differ most in what they do with missing values.
   incomplete <- if (!is_sparse(job$x) && anyNA(job$x)) which(!vctrs::vec_detect_complete(job$x))
-  plain <- c(
-    sample.int(count, min(count, 48)), utils::head(which(unusable), 8),
-    incomplete[sample.int(length(incomplete), min(length(incomplete), 16))]
-  )
-  groups <- utils::head(order(!used, stats::runif(length(used))), 96)
+  some <- function(rows, most) rows[sample.int(length(rows), min(length(rows), most))]
+  plain <- c(some(seq_len(count), 48), some(which(unusable), 8), some(incomplete, 16))
+  groups <- some(which(used), 96)
+  groups <- c(groups, some(which(!used), 96 - length(groups)))
   size <- 96L %/% length(groups)
   shuffled <- function() sample.int(count, size * length(groups), replace = TRUE)
   list(

@@ -113,10 +113,9 @@ permutation_importance <- function(object, x, y, ..., predict_fn = NULL, metrics
                                    engine = c("auto", "native", "predict"), batch_size = NULL,
                                    threads = NULL) {
   check_no_dots(...)
-  absent <- c("object", "x", "y")[c(missing(object), missing(x), missing(y))]
-  if (length(absent) > 0) {
-    stop_featsift("argument", "{.arg {absent}} {?is/are} missing, with no default.")
-  }
+  check_given(object)
+  check_given(x)
+  check_given(y)
   engine <- check_choice(engine, c("auto", "native", "predict"))
   conf_level <- check_number(conf_level, 0, 1, open = TRUE)
   threads <- resolve_threads(threads)
@@ -131,7 +130,7 @@ permutation_importance <- function(object, x, y, ..., predict_fn = NULL, metrics
   job$seed <- draw_seed()
   job$model_seed <- portable_seed(job$seed)
   progress <- start_progress("Shuffling")
-  scored <- with_seed(job$model_seed, run_engine(job, engine, threads, progress))
+  scored <- with_seed(job$model_seed, warn_once(run_engine(job, engine, threads, progress)))
   importance_result(scored, conf_level)
 }
 

@@ -31,6 +31,7 @@ plot.featsift_result <- function(x, ...) {
 #' @noRd
 check_result <- function(result, class, maker, columns = "feature",
                          arg = rlang::caller_arg(result)) {
+  check_given(result)
   if (!inherits(result, class)) {
     stop_argument(result, arg, paste("a result of", maker))
   }

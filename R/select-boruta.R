@@ -106,7 +106,7 @@ select_boruta <- function(x, y, ..., data = NULL, importance = importance_forest
   count <- length(view$columns)
   rules$tests <- if (rules$adjust == "bonferroni") count else 1
   warn_too_few_rounds(rules)
-  run <- run_boruta(prepare_source(source, view, threads), count, rules)
+  run <- warn_once(run_boruta(prepare_source(source, view, threads), count, rules))
   new_boruta(run, view, source, rules)
 }
 

@@ -53,6 +53,7 @@ new_selection <- function(input, score, selected, class, header, ..., sort_by = 
 #' selected_features(select_distance(Species ~ ., data = iris, num_terms = 2))
 selected_features <- function(result, ..., tentative = FALSE) {
   check_no_dots(...)
+  check_given(result)
   check_flag(tentative)
   makers <- "a selector or of permutation_importance()"
   if (inherits(result, "featsift_importance")) {

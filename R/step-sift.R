@@ -39,6 +39,7 @@ step_sift <- function(recipe, ..., method, outcome = NULL, num_terms = NULL, thr
                       options = list(), role = NA, trained = FALSE, skip = FALSE,
                       id = recipes::rand_id("sift")) {
   rlang::check_installed("recipes", "to use `step_sift()`.")
+  check_given(recipe)
   if (!inherits(recipe, "recipe")) {
     stop_argument(recipe, "recipe", "a recipe")
   }

@@ -17,7 +17,8 @@ is_wanted <- function(case) {
 # The median elapsed seconds of `run()`, over as many calls as fit in `budget` seconds.
 time_call <- function(run, budget = 2, most = 15, collect = TRUE) {
   seconds <- numeric()
-  while (sum(seconds) < budget && length(seconds) < most) {
+  # One collection can double a short call, so such a call is made at least three times.
+  while (sum(seconds) < max(budget, if (length(seconds) < 3) 1.5) && length(seconds) < most) {
     if (collect) gc()
     started <- Sys.time()
     run()

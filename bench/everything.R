@@ -35,7 +35,7 @@ shapes <- list(
 )
 
 quietly <- function(code) suppressMessages(suppressWarnings(code))
-seconds_of <- function(run) time_call(run, budget = 0.25, most = 41, collect = FALSE)
+seconds_of <- function(run) time_call(run, budget = 0.2, most = 41, collect = FALSE)
 
 # A case is a function that returns `ours`, a call, and perhaps `peer`, the best peer's seconds.
 measure <- function(case) {

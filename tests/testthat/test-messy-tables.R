@@ -101,3 +101,42 @@ test_that("a recipe keeps the same columns of a messy table as the selector", {
   baked <- recipes::bake(suppressMessages(recipes::prep(recipe)), table)
   expect_setequal(names(baked), c(selected_features(expected$distance), "outcome"))
 })
+
+test_that("no function of the user's can edit their table in place", {
+  skip_if_not_installed("data.table")
+  x <- rlang::duplicate(mtcars)
+  edit <- function(x) {
+    data.table::setDT(x)
+    data.table::set(x, 1L, 1L, 0)
+    data.table::setnames(x, 1L, "renamed")
+    seq_along(x)
+  }
+  learner <- function(x, y) {
+    edit(x)
+    function(new_data) rep(edit(new_data)[[1]], nrow(new_data))
+  }
+  select_boruta(x, 1:32, importance = function(x, y) edit(x), rounds = 12)
+  expect_identical(x, mtcars)
+  select_hybrid(x, 1:32, ranking = function(x, y) edit(x), learner = learner, sizes = c(1, 11))
+  expect_identical(x, mtcars)
+})
+
+test_that("spaces around the labels of an outcome make no new classes", {
+  padded <- paste0(c("", " "), iris$Species)
+  expect_identical(select_distance(iris[1:4], padded), select_distance(iris[1:4], iris$Species))
+})
+
+test_that("codes of which a few start with a letter are categories", {
+  expect_gt(select_variance(attenu["station"])$score, 0)
+})
+
+test_that("a model's warning is given once, however often it is called", {
+  warning_model <- function(model, data) {
+    warning("doubtful")
+    data$mpg
+  }
+  warnings <- capture_warnings(
+    permutation_importance(NULL, mtcars, mtcars$mpg + 1, predict_fn = warning_model)
+  )
+  expect_identical(warnings, "doubtful")
+})
