@@ -74,7 +74,7 @@ prepare_source.featsift_source_forest <- function(source, view, threads) {
   check_limit(as.double(rows) * length(view$columns), "cells", "x")
   outcome <- source_outcome(view)
   binned <- cpp_bin_columns(view$table, view$rows, view$columns, threads)
-  function(round, on_progress = NULL) {
+  function(round, on_progress) {
     columns <- length(round$features) + length(round$shadowed)
     settings <- list(
       trees = source$trees,

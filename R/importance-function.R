@@ -11,7 +11,7 @@ prepare_source.featsift_source_function <- function(source, view, threads) {
   importance <- source$fn
   y <- input$y
   weights <- input$weights
-  function(round, on_progress = NULL) {
+  function(round, on_progress) {
     x <- add_shadows(input$x, round)
     scores <- withCallingHandlers(
       if (is.null(weights)) importance(x, y) else importance(x, y, weights = weights),

@@ -68,7 +68,7 @@ prepare_source.featsift_source_glm <- function(source, view, threads) {
     ))
   }
   weights <- outcome$weights / mean(outcome$weights)
-  function(round, on_progress = NULL) {
+  function(round, on_progress) {
     outcome$unit * cpp_glm_importance(table, outcome$y, weights, source$penalty, round, threads)
   }
 }

@@ -30,8 +30,8 @@ as_source <- function(importance) {
 
 #' Do a source's once-per-run work
 #'
-#' Returns `function(round, on_progress)`, which takes a `new_round()` and `NULL` or a function of
-#' the share done. It gives one importance per feature of the round, then one per shadow.
+#' Returns `function(round, on_progress)`, which takes a `new_round()` and a function of the share
+#' done. It gives one importance per feature of the round, then one per shadow.
 #' @param source (`featsift_source`) The source.
 #' @param view (`list`) From `selector_view()`.
 #' @param threads (`integer(1)`) The number of threads.

@@ -88,6 +88,9 @@ is_unusable_row <- function(values) {
   if (!is.numeric(values)) {
     return(is.na(values))
   }
+  if (is.double(values) && is.finite(sum(unclass(values)))) {
+    return(logical(NROW(values)))
+  }
   unusable <- !is.finite(unclass(values))
   if (is.matrix(unusable)) rowSums(unusable) > 0 else unusable
 }

@@ -18,7 +18,8 @@ class_task <- function(y, prediction, event, decision) {
     kind = model$kind, classes = classes, levels = levels, columns = seq_len(NCOL(prediction)),
     event = if (length(levels) == 2) event %||% levels[[2]],
     truth = match(levels(y), classes)[y] - 1, decision = decision %||% numeric(),
-    has_probabilities = model$kind != "labels" && all(abs(range(prediction) - 0.5) < 0.5 + 1e-6)
+    has_probabilities = model$kind != "labels" &&
+      min(prediction) > -1e-6 && max(prediction) < 1 + 1e-6
   )
   if (!is.null(dimnames(decision)) && !is.null(colnames(prediction))) {
     task$decision <- decision[colnames(prediction), colnames(prediction)]

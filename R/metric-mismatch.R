@@ -33,7 +33,7 @@ check_event_side <- function(task, prediction, is_chosen) {
 check_class_order <- function(task, prediction) {
   chosen <- max.col(prediction, ties.method = "first")
   codes <- seq_along(task$classes)
-  counts <- table(factor(chosen, codes), factor(task$truth + 1, codes))
+  counts <- matrix(tabulate(chosen + task$truth * length(codes), length(codes)^2), length(codes))
   # Each column is mostly right about one class of its own, and that is not the one assumed.
   best <- max.col(counts, ties.method = "first")
   gain <- sum(counts[cbind(codes, best)]) - sum(diag(counts))

@@ -1,5 +1,5 @@
-# Memory beyond the data, the time that an interrupt takes, and refusals under a memory cap. Each
-# case runs in a process of its own. Linux only.
+# Memory beyond the data, and refusals under a memory cap. Each case runs in a process of its own.
+# Linux only.
 source("bench/common.R")
 
 prelude <- quote({
@@ -32,39 +32,6 @@ for (case in Filter(function(case) is_wanted(paste("memory", case)), names(memor
     peak_memory(function() !!memory_cases[[case]])
   })))
   cat(sprintf("memory     %-24s %5.0f MB beyond an x of 76 MB\n", case, peak))
-}
-
-interrupt_cases <- rlang::exprs(
-  trees = permutation_importance(boost(300), x, y, times = 1000),
-  `trees, exact` = permutation_importance(boost(500), x, y, times = Inf),
-  linear = permutation_importance(lm(y ~ x1 + x2, as.data.frame(x)), x, y, times = 1e5),
-  predict = permutation_importance(NULL, x, y, predict_fn = first, times = 1000),
-  `boruta, forest` = select_boruta(x, y),
-  `boruta, glm` = select_boruta(x, y > 0, importance = importance_glm()),
-  distance = repeat select_distance(x, y > 0),
-  hybrid = select_hybrid(noise(5000, 4000), y[1:5000], folds = 50),
-  cluster = cluster_features(noise(4000, 8000))
-)
-for (case in Filter(function(case) is_wanted(paste("interrupt", case)), names(interrupt_cases))) {
-  session <- callr::r_session$new()
-  session$run(eval, list(prelude, globalenv()))
-  session$call(eval, list(rlang::expr(
-    tryCatch(
-      {
-        !!interrupt_cases[[case]]
-        NA
-      },
-      interrupt = function(condition) as.numeric(Sys.time())
-    )
-  ), globalenv()))
-  Sys.sleep(6)
-  sent <- as.numeric(Sys.time())
-  session$interrupt()
-  session$poll_process(60000)
-  seconds <- session$read()$result - sent
-  works <- session$run(function() nrow(featsift::select_variance(mtcars)) == 11)
-  cat(sprintf("interrupt  %-24s %5.2f s; the next call works: %s\n", case, seconds, works))
-  session$close()
 }
 
 # `1:n` takes no memory, so these tables are huge only to a function that starts work on them.

@@ -90,7 +90,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_forest_importance
-Rcpp::NumericVector cpp_forest_importance(const Rcpp::List& binned, SEXP y, const Rcpp::NumericVector& weights, const Rcpp::List& settings, const Rcpp::List& round, int threads, SEXP on_progress);
+Rcpp::NumericVector cpp_forest_importance(const Rcpp::List& binned, SEXP y, const Rcpp::NumericVector& weights, const Rcpp::List& settings, const Rcpp::List& round, int threads, const Rcpp::Function& on_progress);
 RcppExport SEXP _featsift_cpp_forest_importance(SEXP binnedSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP settingsSEXP, SEXP roundSEXP, SEXP threadsSEXP, SEXP on_progressSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
@@ -100,7 +100,7 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type round(roundSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type on_progress(on_progressSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type on_progress(on_progressSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_forest_importance(binned, y, weights, settings, round, threads, on_progress));
     return rcpp_result_gen;
 END_RCPP

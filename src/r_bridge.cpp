@@ -1,5 +1,7 @@
 #include "r_bridge.h"
 
+#include <utility>
+
 namespace featsift {
 
 Column view_values(SEXP values, std::size_t first, std::size_t count) {
@@ -72,13 +74,21 @@ Table view_table(SEXP x) {
   return Rf_inherits(x, "dgCMatrix") ? view_sparse(x) : view_matrix(x);
 }
 
-Workers make_workers(int threads, SEXP on_progress) {
-  return {threads, [on_progress](double share) {
+Table view_columns(SEXP x, const Rcpp::IntegerVector& positions) {
+  const Table all = view_table(x);
+  Table table;
+  table.rows = all.rows;
+  table.columns.reserve(static_cast<std::size_t>(positions.size()));
+  for (const int position : positions) {
+    table.columns.push_back(all.columns.at(static_cast<std::size_t>(position - 1)));
+  }
+  return table;
+}
+
+Workers make_workers(int threads, Workers::Poll on_progress) {
+  return {threads, [report = std::move(on_progress)](double share) {
             Rcpp::checkUserInterrupt();
-            if (!Rf_isNull(on_progress)) {
-              const Rcpp::Function report(on_progress);
-              report(share);
-            }
+            if (report) report(share);
           }};
 }
 

@@ -20,8 +20,11 @@ Column view_values(SEXP values, std::size_t first, std::size_t count);
 // `x` must outlive the view.
 Table view_table(SEXP x);
 
-// Workers that stop on an interrupt. `on_progress` is NULL or an R function of the share done.
-Workers make_workers(int threads, SEXP on_progress = R_NilValue);
+// Views the columns of `x` at `positions`, counted from 1.
+Table view_columns(SEXP x, const Rcpp::IntegerVector& positions);
+
+// Workers that stop on an interrupt.
+Workers make_workers(int threads, Workers::Poll on_progress = {});
 
 // Seeds come from draw_seed() as whole numbers in a double.
 inline std::uint64_t as_seed(double seed) { return static_cast<std::uint64_t>(seed); }

@@ -9,7 +9,7 @@ Rcpp::List cpp_cluster_columns(SEXP x, bool by_rank, int linkage, int threads) {
   using namespace featsift;
   Workers workers = make_workers(threads);
   const Dendrogram tree = link_clusters(column_dissimilarities(view_table(x), by_rank, workers),
-                                        static_cast<Linkage>(linkage), workers);
+                                        static_cast<Linkage>(linkage));
   return Rcpp::List::create(Rcpp::Named("left") = tree.left, Rcpp::Named("right") = tree.right,
                             Rcpp::Named("height") = tree.heights,
                             Rcpp::Named("order") = tree.order);

@@ -9,7 +9,7 @@
 #include "base/value_sort.h"
 #include "filter/distance.h"
 #include "filter/variance.h"
-#include "r_columns.h"
+#include "r_bridge.h"
 
 // Each binding scores `columns` of `x`. `rows` may repeat, and `y` has one value for each of them.
 // Both count from 1.

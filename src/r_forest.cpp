@@ -67,14 +67,12 @@ ForestOutcome read_outcome(SEXP y, const Rcpp::NumericVector& weights) {
 Rcpp::List cpp_bin_columns(SEXP x, const Rcpp::IntegerVector& rows,
                            const Rcpp::IntegerVector& columns, int threads) {
   using namespace featsift;
-  const Table table = view_table(x);
+  const Table table = view_columns(x, columns);
   Rcpp::List binned(columns.size());
-  std::vector<const Column*> sources;
   std::vector<std::uint8_t*> codes;
   Rcpp::IntegerVector values(columns.size());
   for (R_xlen_t index = 0; index < columns.size(); ++index) {
-    const Column& column = table.columns.at(static_cast<std::size_t>(columns[index] - 1));
-    sources.push_back(&column);
+    const Column& column = table.columns[static_cast<std::size_t>(index)];
     if (needs_ordering(column)) {
       Rcpp::IntegerVector levels(rows.size());
       std::transform(rows.begin(), rows.end(), levels.begin(),
@@ -96,14 +94,15 @@ Rcpp::List cpp_bin_columns(SEXP x, const Rcpp::IntegerVector& rows,
   const int* kept_rows = rows.begin();
   const auto count = static_cast<std::size_t>(rows.size());
   Workers workers = make_workers(threads);
-  for_each_column(
-      table.rows, sources.size(), workers, [&](std::size_t index, std::size_t /*worker*/) {
-        if (codes[index] == nullptr) return;
-        const std::vector<double> column = read_rows(*sources[index], table.rows, kept_rows, count);
-        const Feature feature = bin_column(column, codes[index], workers);
-        value_counts[index] = feature.values;
-        missing_flags[index] = static_cast<int>(feature.has_missing);
-      });
+  for_each_column(table.rows, codes.size(), workers,
+                  [&](std::size_t index, std::size_t /*worker*/) {
+                    if (codes[index] == nullptr) return;
+                    const std::vector<double> column =
+                        read_rows(table.columns[index], table.rows, kept_rows, count);
+                    const Feature feature = bin_column(column, codes[index]);
+                    value_counts[index] = feature.values;
+                    missing_flags[index] = static_cast<int>(feature.has_missing);
+                  });
   return Rcpp::List::create(Rcpp::Named("columns") = binned, Rcpp::Named("values") = values,
                             Rcpp::Named("has_missing") = has_missing);
 }
@@ -113,11 +112,11 @@ Rcpp::List cpp_bin_columns(SEXP x, const Rcpp::IntegerVector& rows,
 Rcpp::NumericVector cpp_forest_importance(const Rcpp::List& binned, SEXP y,
                                           const Rcpp::NumericVector& weights,
                                           const Rcpp::List& settings, const Rcpp::List& round,
-                                          int threads, SEXP on_progress) {
+                                          int threads, const Rcpp::Function& on_progress) {
   using namespace featsift;
   const ForestSettings forest = {settings["trees"], settings["mtry"], settings["min_n"],
                                  settings["tree_depth"]};
-  Workers workers = make_workers(threads, on_progress);
+  Workers workers = make_workers(threads, [&](double share) { on_progress(share); });
   const std::vector<double> scores = forest_importance(
       view_features(binned, round["features"]), view_features(binned, round["shadowed"]),
       read_outcome(y, weights), forest, {as_seed(round["seed"]), round["number"]}, workers);

@@ -23,14 +23,7 @@ int cpp_first_infinite_column(SEXP x) {
 Rcpp::NumericVector cpp_glm_importance(SEXP x, SEXP y, const Rcpp::NumericVector& weights,
                                        double penalty, const Rcpp::List& round, int threads) {
   using namespace featsift;
-  const Table table = view_table(x);
-  const auto pick = [&](const Rcpp::IntegerVector& positions) {
-    std::vector<Column> columns;
-    for (const int position : positions) {
-      columns.push_back(table.columns.at(static_cast<std::size_t>(position - 1)));
-    }
-    return columns;
-  };
+  const auto pick = [x](SEXP positions) { return view_columns(x, positions).columns; };
   GlmOutcome outcome;
   outcome.values = Rcpp::as<std::vector<double>>(y);
   outcome.weights.assign(weights.begin(), weights.end());

@@ -34,6 +34,7 @@ Predictions view_predictions(const Rcpp::NumericVector& values, const Truth& tru
 // [[Rcpp::export(rng = false)]]
 std::vector<double> cpp_score(const Rcpp::List& task, const Rcpp::IntegerVector& metrics,
                               const Rcpp::NumericVector& predictions) {
+  const featsift::Workers interruptible = featsift::make_workers(1);
   const featsift::Truth truth = featsift::as_truth(task);
   std::vector<double> scores;
   for (const featsift::Metric metric : featsift::as_metrics(metrics)) {

@@ -182,10 +182,8 @@ void cpp_native_score(SEXP handle, SEXP scorer_handle, int first_column, SEXP on
                       const Rcpp::Function& on_progress, int threads) {
   featsift::Scorer& scorer = *Rcpp::XPtr<featsift::Scorer>(scorer_handle);
   featsift::Progress progress;
-  featsift::Workers workers(threads, [&](double share) {
-    Rcpp::checkUserInterrupt();
-    on_progress(progress.start + progress.span * share);
-  });
+  featsift::Workers workers = featsift::make_workers(
+      threads, [&](double share) { on_progress(progress.start + progress.span * share); });
   const featsift::NativeRun run{*Rcpp::XPtr<NativeModel>(handle), scorer,
                                 static_cast<std::size_t>(first_column - 1), workers, progress};
   featsift::DrawObserver observer;

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "linear/ridge.h"
-#include "r_columns.h"
+#include "r_bridge.h"
 
 namespace {
 

@@ -13,6 +13,7 @@ using featsift::Scorer;
 SEXP cpp_scorer_new(const Rcpp::List& task, const Rcpp::IntegerVector& metrics,
                     const Rcpp::NumericVector& baseline, const std::vector<int>& strata,
                     double seed, int repeats, const Rcpp::List& twins) {
+  const featsift::Workers interruptible = featsift::make_workers(1);
   featsift::Truth truth = featsift::as_truth(task);
   const featsift::Predictions predictions = featsift::view_predictions(baseline, truth);
   const featsift::Strata rows(truth.rows, strata);
@@ -43,12 +44,13 @@ std::vector<double> cpp_scorer_draws(SEXP handle) {
 Rcpp::IntegerVector cpp_scorer_donors(SEXP handle, const std::vector<int>& groups,
                                       const std::vector<int>& draws) {
   Scorer& scorer = *Rcpp::XPtr<Scorer>(handle);
+  const featsift::Workers interruptible = featsift::make_workers(1);
   const std::size_t rows = scorer.truth().rows;
   Rcpp::IntegerVector result(Rcpp::no_init(static_cast<R_xlen_t>(rows * groups.size())));
   std::vector<std::uint32_t> scratch(scorer.donors().exact() ? rows : 0);
   for (std::size_t job = 0; job < groups.size(); ++job) {
     const auto draw = static_cast<std::size_t>(draws[job] - 1);
-    scorer.donors().prepare(draw, 1);
+    scorer.donors().prepare(draw);
     const std::uint32_t* donors = scorer.donors().read(static_cast<std::size_t>(groups[job] - 1),
                                                        draw, 0, rows, scratch.data());
     std::transform(donors, donors + rows, result.begin() + job * rows,
@@ -78,6 +80,7 @@ int cpp_scorer_add(SEXP handle, const std::vector<int>& groups, const std::vecto
                    const Rcpp::NumericVector& stacked, const Rcpp::NumericVector& baseline,
                    double tolerance) {
   Scorer& scorer = *Rcpp::XPtr<Scorer>(handle);
+  const featsift::Workers interruptible = featsift::make_workers(1);
   const featsift::Truth& truth = scorer.truth();
   const std::size_t height = truth.rows * groups.size();
   if (static_cast<std::size_t>(stacked.size()) != height * truth.width) {
@@ -92,7 +95,7 @@ int cpp_scorer_add(SEXP handle, const std::vector<int>& groups, const std::vecto
       scorer.add_unchanged(group);
       continue;
     }
-    scorer.donors().prepare(draw, 1);
+    scorer.donors().prepare(draw);
     scorer.add(group, draw, 0, after);
     if (scorer.failed(group)) return static_cast<int>(job + 1);
   }

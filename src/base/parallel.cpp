@@ -15,7 +15,18 @@ constexpr std::chrono::milliseconds kPollInterval(100);
 
 struct Stopped : std::exception {};
 
+thread_local Workers* current_workers = nullptr;
+
 }  // namespace
+
+void checkpoint() {
+  if (current_workers != nullptr) current_workers->stop_or_poll();
+}
+
+Workers::Enrolment::Enrolment(Workers& workers)
+    : previous_(std::exchange(current_workers, &workers)) {}
+
+Workers::Enrolment::~Enrolment() { current_workers = previous_; }
 
 struct Workers::Loop : RcppParallel::Worker {
   Loop(Workers& owner, const Body& item_body) : workers(owner), body(item_body) {}
@@ -29,6 +40,7 @@ struct Workers::Loop : RcppParallel::Worker {
         wait_for_others();
       });
     }
+    const Enrolment enrolment(workers);
     ++others_running;
     keep_failure([&] { pull_items(worker); });
     const std::lock_guard<std::mutex> lock(mutex);
@@ -52,7 +64,7 @@ struct Workers::Loop : RcppParallel::Worker {
     std::unique_lock<std::mutex> lock(mutex);
     while (!other_finished.wait_for(lock, kPollInterval, [this] { return others_running == 0; })) {
       lock.unlock();
-      workers.checkpoint();
+      workers.stop_or_poll();
       lock.lock();
     }
   }
@@ -63,7 +75,7 @@ struct Workers::Loop : RcppParallel::Worker {
     for (std::size_t item = next++; item < workers.count_; item = next++) {
       body(item, worker);
       ++workers.finished_;
-      workers.checkpoint();
+      workers.stop_or_poll();
       if (!main_joined && Clock::now() > slice_end) return;
     }
   }
@@ -96,11 +108,11 @@ void Workers::for_each(std::size_t count, const Body& body) {
       RcppParallel::parallelFor(0, tasks, loop, 1, static_cast<int>(tasks));
     }
     if (loop.failure) std::rethrow_exception(loop.failure);
-    checkpoint();
+    stop_or_poll();
   }
 }
 
-void Workers::checkpoint() {
+void Workers::stop_or_poll() {
   if (stopped_) throw Stopped();
   if (!on_main_thread() || Clock::now() < next_poll_) return;
   poll_(static_cast<double>(finished_) / static_cast<double>(count_));

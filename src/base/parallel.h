@@ -7,6 +7,8 @@
 #include <functional>
 #include <thread>
 
+#include "base/checkpoint.h"
+
 namespace featsift {
 
 // The package's one parallel loop. Results must not depend on which worker ran an item: write to
@@ -19,6 +21,7 @@ class Workers {
   // `worker` is below threads(), and no two running items share one: it indexes scratch space.
   using Body = std::function<void(std::size_t item, std::size_t worker)>;
 
+  // While it lives, checkpoint() on this thread is its own.
   Workers(int threads, Poll poll);
 
   std::size_t threads() const { return threads_; }
@@ -26,13 +29,24 @@ class Workers {
   // Runs `body` for each item in [0, count) and rethrows the first exception. It does not nest.
   void for_each(std::size_t count, const Body& body);
 
-  // Lets an interrupt through. Call it inside any item or serial loop that can outlast 0.1 s.
-  void checkpoint();
-
  private:
   using Clock = std::chrono::steady_clock;
   struct Loop;
+  friend void checkpoint();
 
+  // Makes a thread's checkpoint() that of `workers` for a while.
+  class Enrolment {
+   public:
+    explicit Enrolment(Workers& workers);
+    ~Enrolment();
+    Enrolment(const Enrolment&) = delete;
+    Enrolment& operator=(const Enrolment&) = delete;
+
+   private:
+    Workers* previous_;
+  };
+
+  void stop_or_poll();
   bool on_main_thread() const { return std::this_thread::get_id() == main_thread_; }
 
   std::size_t threads_;
@@ -42,6 +56,7 @@ class Workers {
   std::atomic<bool> stopped_{false};
   std::atomic<std::size_t> finished_{0};
   std::size_t count_ = 1;
+  Enrolment enrolment_{*this};
 };
 
 }  // namespace featsift

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <utility>
 
+#include "base/checkpoint.h"
+
 namespace featsift {
 
 // SplitMix64's finaliser: a bijection in which every input bit moves every output bit.
@@ -36,6 +38,7 @@ class RandomStream {
   template <typename Value>
   void shuffle(Value* values, std::size_t count) {
     for (std::size_t left = count; left > 1; --left) {
+      checkpoint_at(left);
       std::swap(values[left - 1], values[below(static_cast<std::uint32_t>(left))]);
     }
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/checkpoint.h"
+
 namespace featsift {
 namespace {
 
@@ -51,6 +53,7 @@ void ValueSorter::sort_range(TaggedValue* items, std::size_t size, std::size_t d
   std::vector<std::uint32_t>& ends = bucket_ends_[depth];
   ends.assign(buckets, 0);
   for (std::size_t at = 0; at < size; ++at) {
+    checkpoint_at(at);
     copy_[at] = items[at];
     ++ends[bucket_of(items[at])];
   }
@@ -63,7 +66,7 @@ void ValueSorter::sort_range(TaggedValue* items, std::size_t size, std::size_t d
     begin += count;
   }
   for (std::size_t at = 0; at < size; ++at) {
-    if (at % kPollSize == kPollSize - 1) checkpoint();
+    checkpoint_at(at);
     items[ends[bucket_of(copy_[at])]++] = copy_[at];
   }
   if (fullest <= kInsertionSize) return;

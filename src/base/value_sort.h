@@ -5,8 +5,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/parallel.h"
-
 namespace featsift {
 
 // A value that occurs `count` times with one tag, such as a class or a row.
@@ -20,9 +18,6 @@ struct TaggedValue {
 // back on comparisons for the rest. Each thread needs its own sorter.
 class ValueSorter {
  public:
-  ValueSorter() = default;  // cannot be interrupted
-  explicit ValueSorter(Workers& workers) : workers_(&workers) {}
-
   // No value may be NaN.
   void sort(std::vector<TaggedValue>& items);
 
@@ -30,11 +25,6 @@ class ValueSorter {
   void sort_range(TaggedValue* items, std::size_t size, std::size_t depth);
   void split_by_comparison(TaggedValue* items, std::size_t size);
 
-  void checkpoint() const {
-    if (workers_ != nullptr) workers_->checkpoint();
-  }
-
-  Workers* workers_ = nullptr;
   std::vector<TaggedValue> copy_;
   std::vector<std::vector<std::uint32_t>> bucket_ends_;  // one list per depth
 };

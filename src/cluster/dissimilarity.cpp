@@ -120,7 +120,7 @@ class Associations {
       const Sample sample(std::move(weights), std::move(values));
       const auto compare = [&](std::size_t other) {
         pairs_(own, other) = strength(associate(table_.columns[other], sample), 1);
-        workers_.checkpoint();
+        checkpoint();
       };
       std::for_each_n(gappy_.begin(), std::min(item, gappy_.size()), compare);
       std::for_each(factors_.begin(), factors_.end(), compare);
@@ -133,7 +133,7 @@ class Associations {
       for (std::size_t other = item + 1; other < factors_.size(); ++other) {
         const auto [association, most] = cross(table_.columns[factors_[other]]);
         pairs_(factors_[item], factors_[other]) = strength(association, most);
-        workers_.checkpoint();
+        checkpoint();
       }
     });
   }

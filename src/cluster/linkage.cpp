@@ -17,10 +17,9 @@ namespace {
 // comes up.
 class Linker {
  public:
-  Linker(PairTable distances, Linkage linkage, Workers& workers)
+  Linker(PairTable distances, Linkage linkage)
       : distances_(std::move(distances)),
         linkage_(linkage),
-        workers_(workers),
         alive_(distances_.count()),
         sizes_(distances_.count(), 1) {
     std::iota(alive_.begin(), alive_.end(), 0);
@@ -53,7 +52,7 @@ class Linker {
       neighbour = *at;
     }
     if (neighbour != item) queue_.emplace(nearest, item, neighbour);
-    workers_.checkpoint();
+    checkpoint();
   }
 
   void merge(std::size_t first, std::size_t second) {
@@ -77,7 +76,6 @@ class Linker {
 
   PairTable distances_;
   Linkage linkage_;
-  Workers& workers_;
   std::vector<std::size_t> alive_;  // ascending
   std::vector<double> sizes_;       // 0 once merged into another
   std::priority_queue<Pair, std::vector<Pair>, std::greater<>> queue_;
@@ -100,10 +98,10 @@ std::vector<int> order_leaves(const Dendrogram& tree) {
 
 }  // namespace
 
-Dendrogram link_clusters(PairTable distances, Linkage linkage, Workers& workers) {
+Dendrogram link_clusters(PairTable distances, Linkage linkage) {
   std::vector<int> nodes(distances.count());
   for (std::size_t item = 0; item < nodes.size(); ++item) nodes[item] = -static_cast<int>(item + 1);
-  Linker linker(std::move(distances), linkage, workers);
+  Linker linker(std::move(distances), linkage);
   Dendrogram tree;
   while (tree.heights.size() + 1 < nodes.size()) {
     const auto [distance, first, second] = linker.merge_next();

@@ -3,7 +3,6 @@
 
 #include <vector>
 
-#include "base/parallel.h"
 #include "cluster/pair_table.h"
 
 namespace featsift {
@@ -21,7 +20,7 @@ struct Dendrogram {
 
 // Merges the two nearest clusters until one is left; of equally near pairs, the first. That is
 // hclust()'s rule, but hclust() takes no interrupt and makes two copies of the distances.
-Dendrogram link_clusters(PairTable distances, Linkage linkage, Workers& workers);
+Dendrogram link_clusters(PairTable distances, Linkage linkage);
 
 }  // namespace featsift
 

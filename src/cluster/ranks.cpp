@@ -46,7 +46,7 @@ std::vector<double> rank_values(const Column& column, std::size_t rows, Scratch&
 
 std::vector<std::vector<double>> rank_columns(Table& table, Workers& workers) {
   std::vector<std::vector<double>> ranks(table.columns.size());
-  std::vector<Scratch> scratch(workers.threads(), {ValueSorter(workers), {}});
+  std::vector<Scratch> scratch(workers.threads());
   for_each_column(table.rows, ranks.size(), workers, [&](std::size_t at, std::size_t worker) {
     Column& column = table.columns[at];
     if (column.levels > 0) return;

@@ -102,7 +102,7 @@ struct alignas(128) Scratch {
 
 std::vector<double> distance_scores(const Table& table, const ClassSample& sample,
                                     Workers& workers) {
-  std::vector<Scratch> scratch(workers.threads(), {ClassTally(sample, workers), {}});
+  std::vector<Scratch> scratch(workers.threads(), {ClassTally(sample), {}});
   return score_columns(table, workers, [&](const Column& column, std::size_t worker) {
     Scratch& own = scratch[worker];
     own.classes.resize(sample.class_sizes.size());

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/parallel.h"
 #include "base/table.h"
 #include "base/value_sort.h"
 
@@ -25,7 +24,7 @@ struct ClassSample {
 // there are few distinct values, and sorts otherwise. Each thread needs its own.
 class ClassTally {
  public:
-  ClassTally(const ClassSample& sample, Workers& workers) : sample_(&sample), sorter_(workers) {}
+  explicit ClassTally(const ClassSample& sample) : sample_(&sample) {}
 
   // The result lasts until the next call. No item has a count of 0.
   const std::vector<TaggedValue>& operator()(const Column& column);

@@ -13,13 +13,13 @@ constexpr int kValueBins = kMostBins - 1;  // one code is kept for NA
 constexpr double kTailShare = 0.25;        // of the bins, spaced evenly in log-odds of the rank
 
 // Each value is tagged with its row.
-std::vector<TaggedValue> sort_present_values(const std::vector<double>& values, Workers& workers) {
+std::vector<TaggedValue> sort_present_values(const std::vector<double>& values) {
   std::vector<TaggedValue> entries;
   entries.reserve(values.size());
   for (std::uint32_t row = 0; row < values.size(); ++row) {
     if (!std::isnan(values[row])) entries.push_back({values[row], row, 1});
   }
-  ValueSorter(workers).sort(entries);
+  ValueSorter().sort(entries);
   return entries;
 }
 
@@ -46,9 +46,9 @@ int bin_of_run(const std::vector<std::uint32_t>& starts, std::size_t run, double
 
 }  // namespace
 
-Feature bin_column(const std::vector<double>& values, std::uint8_t* codes, Workers& workers) {
+Feature bin_column(const std::vector<double>& values, std::uint8_t* codes) {
   const std::size_t rows = values.size();
-  const std::vector<TaggedValue> sorted = sort_present_values(values, workers);
+  const std::vector<TaggedValue> sorted = sort_present_values(values);
   const std::vector<std::uint32_t> starts = find_runs(sorted);
   const std::size_t runs = starts.size() - 1;
   const double most_log_odds = std::log(2.0 * static_cast<double>(rows));

@@ -21,9 +21,8 @@ constexpr double kLeastRelativeVariance = 1e-12;
 // One thread's memory, aligned so that no cache line is shared with another's.
 struct alignas(128) WorkArea {
   WorkArea(const std::vector<Feature>& features, const RowCopy& row_copy,
-           const ForestOutcome& outcome, const ForestSettings& settings, Workers& workers)
-      : grower(features, row_copy, outcome, settings, workers),
-        scorer(features.size(), outcome, workers) {}
+           const ForestOutcome& outcome, const ForestSettings& settings)
+      : grower(features, row_copy, outcome, settings), scorer(features.size(), outcome) {}
 
   Bootstrap sample;
   TreeGrower grower;
@@ -66,7 +65,7 @@ std::vector<double> forest_importance(const std::vector<Feature>& real,
     std::vector<std::vector<LossChange>> batch(std::min(kTreesPerBatch, settings.trees - first));
     workers.for_each(batch.size(), [&](std::size_t index, std::size_t worker) {
       std::unique_ptr<WorkArea>& area = areas[worker];
-      if (!area) area = std::make_unique<WorkArea>(features, row_copy, outcome, settings, workers);
+      if (!area) area = std::make_unique<WorkArea>(features, row_copy, outcome, settings);
       RandomStream random = round.tree_stream(first + index);
       area->sample.draw(order, random);
       const GrownTree& tree = area->grower.grow(area->sample, random);

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include "base/checkpoint.h"
+
 namespace featsift {
 namespace {
 
@@ -14,13 +16,11 @@ constexpr std::size_t kScatteredGap = 32;
 }  // namespace
 
 TreeGrower::TreeGrower(const std::vector<Feature>& features, const RowCopy& row_copy,
-                       const ForestOutcome& outcome, const ForestSettings& settings,
-                       Workers& workers)
+                       const ForestOutcome& outcome, const ForestSettings& settings)
     : outcome_(outcome),
       settings_(settings),
-      workers_(workers),
       columns_(features, row_copy, outcome),
-      finder_(static_cast<std::size_t>(std::max(outcome.classes, 2)), workers),
+      finder_(static_cast<std::size_t>(std::max(outcome.classes, 2))),
       right_rows_(outcome.rows()),
       row_weights_(outcome.rows()),
       row_values_(outcome.classes == 0 ? outcome.rows() : 0),
@@ -118,7 +118,7 @@ void TreeGrower::draw_candidates(const Bootstrap& sample, RandomStream& random) 
     unchecked_work_ += target_.size;
     if (unchecked_work_ > kCellsPerCheck) {
       unchecked_work_ = 0;
-      workers_.checkpoint();
+      checkpoint();
     }
   }
   std::fill_n(&candidates_[mtry], SplitFinder::kLanes, candidates_[mtry - 1]);

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/parallel.h"
 #include "base/random.h"
 #include "forest/bootstrap.h"
 #include "forest/data.h"
@@ -18,7 +17,7 @@ namespace featsift {
 class TreeGrower {
  public:
   TreeGrower(const std::vector<Feature>& features, const RowCopy& row_copy,
-             const ForestOutcome& outcome, const ForestSettings& settings, Workers& workers);
+             const ForestOutcome& outcome, const ForestSettings& settings);
 
   // `sample.in_bag` must have each class's rows together. The tree is valid until the next call.
   const GrownTree& grow(const Bootstrap& sample, RandomStream& random);
@@ -48,7 +47,6 @@ class TreeGrower {
 
   const ForestOutcome& outcome_;
   const ForestSettings& settings_;
-  Workers& workers_;
   TreeColumns columns_;
   SplitFinder finder_;
   GrownTree tree_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/checkpoint.h"
+
 namespace featsift {
 namespace {
 
@@ -13,12 +15,8 @@ constexpr std::size_t kBlocksPerCheck = 64;
 
 }  // namespace
 
-OutOfBagScorer::OutOfBagScorer(std::size_t features, const ForestOutcome& outcome, Workers& workers)
-    : outcome_(outcome),
-      workers_(workers),
-      changes_(features),
-      own_nodes_(kBlockRows),
-      own_losses_(kBlockRows) {}
+OutOfBagScorer::OutOfBagScorer(std::size_t features, const ForestOutcome& outcome)
+    : outcome_(outcome), changes_(features), own_nodes_(kBlockRows), own_losses_(kBlockRows) {}
 
 std::vector<LossChange> OutOfBagScorer::score(const GrownTree& tree,
                                               const std::vector<std::uint32_t>& rows,
@@ -38,7 +36,7 @@ std::vector<LossChange> OutOfBagScorer::score(const GrownTree& tree,
     const std::size_t count = walk_rows(tree, block);
     walk_detours(tree, block, count);
     add_changes(tree, block, count);
-    if ((start / kBlockRows + 1) % kBlocksPerCheck == 0) workers_.checkpoint();
+    if ((start / kBlockRows + 1) % kBlocksPerCheck == 0) checkpoint();
   }
 
   double weight = 0;

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/parallel.h"
 #include "base/random.h"
 #include "forest/data.h"
 #include "forest/tree.h"
@@ -21,7 +20,7 @@ struct LossChange {
 // among them. A row is walked again only from the split where its donor's value first leads away.
 class OutOfBagScorer {
  public:
-  OutOfBagScorer(std::size_t features, const ForestOutcome& outcome, Workers& workers);
+  OutOfBagScorer(std::size_t features, const ForestOutcome& outcome);
 
   // Features whose loss did not change are left out.
   std::vector<LossChange> score(const GrownTree& tree, const std::vector<std::uint32_t>& rows,
@@ -45,7 +44,6 @@ class OutOfBagScorer {
   void add_changes(const GrownTree& tree, const Block& block, std::size_t count);
 
   const ForestOutcome& outcome_;
-  Workers& workers_;
   std::vector<double> changes_;  // by feature; all zero between calls
   std::vector<std::uint32_t> donors_;
   std::vector<NodeId> own_nodes_;

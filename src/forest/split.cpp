@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/checkpoint.h"
 #include "base/simd.h"
 #include "forest/split_kernels.h"
 
@@ -63,14 +64,14 @@ void score_lanes(const SplitTarget& target, const CodedColumn* group, const Code
 
 template <typename Floats>
 Split find_split(const SplitTarget& target, const CodedColumn* candidates, std::size_t count,
-                 Cell* histograms, Cell* left_sums, Workers& workers) {
+                 Cell* histograms, Cell* left_sums) {
   auto score = score_lanes<Task::kManyClasses, Floats>;
   if (target.channels.size() == 2) score = score_lanes<Task::kTwoClasses, Floats>;
   if (target.is_regression) score = score_lanes<Task::kRegression, Floats>;
   Split best;
   std::int32_t best_gain = -1;
   for (std::size_t start = 0; start < count; start += kWidth<Floats>) {
-    if (target.size > kMostUncheckedRows) workers.checkpoint();
+    if (target.size > kMostUncheckedRows) checkpoint();
     const CodedColumn* columns = candidates + start;
     const std::size_t lanes = std::min(kWidth<Floats>, count - start);
     LaneScores scores;
@@ -89,9 +90,8 @@ Split find_split(const SplitTarget& target, const CodedColumn* candidates, std::
 
 }  // namespace
 
-SplitFinder::SplitFinder(std::size_t most_channels, Workers& workers)
-    : workers_(workers),
-      histograms_(most_channels * kHistogramCells),
+SplitFinder::SplitFinder(std::size_t most_channels)
+    : histograms_(most_channels * kHistogramCells),
       left_sums_(most_channels * kThresholdsPerPass) {}
 
 Split SplitFinder::find(const SplitTarget& target, const CodedColumn* candidates,
@@ -100,7 +100,7 @@ Split SplitFinder::find(const SplitTarget& target, const CodedColumn* candidates
 #if FEATSIFT_HAS_AVX2
   if (cpu_has_avx2()) search = find_split<EightFloats>;
 #endif
-  return search(target, candidates, count, histograms_.data(), left_sums_.data(), workers_);
+  return search(target, candidates, count, histograms_.data(), left_sums_.data());
 }
 
 }  // namespace featsift

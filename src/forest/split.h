@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/parallel.h"
 #include "forest/data.h"
 
 namespace featsift {
@@ -42,14 +41,13 @@ class SplitFinder {
     float lanes[kLanes];
   };
 
-  SplitFinder(std::size_t most_channels, Workers& workers);
+  explicit SplitFinder(std::size_t most_channels);
 
   // `candidates` has a multiple of kLanes entries, of which the first `count` compete. Ties go to
   // the earlier one, so a random order of candidates breaks them fairly.
   Split find(const SplitTarget& target, const CodedColumn* candidates, std::size_t count);
 
  private:
-  Workers& workers_;
   std::vector<Cell> histograms_;  // by channel, then by bin; all zero between calls
   std::vector<Cell> left_sums_;
 };

@@ -48,21 +48,27 @@ class Likelihood {
     // The logistic model is the multinomial one with a second class fixed at 0.
     arma::vec top = arma::max(predictor, 1);
     if (classes_ == 2) top = arma::clamp(top, 0, arma::datum::inf);
+    checkpoint();
     fitted_ = predictor.each_col() - top;
+    checkpoint();
     exponentiate(fitted_.memptr(), fitted_.n_elem);
     arma::vec total = arma::sum(fitted_, 1);
+    checkpoint();
     double loss = -sum_products(weights_, arma::sum(predictor % targets_, 1));
     for (arma::uword row = 0; row < total.n_elem; ++row) {
+      checkpoint_at(row);
       if (classes_ == 2) total[row] += std::exp(-top[row]);
       loss += weights_[row] * (top[row] + std::log(total[row]));
     }
-    fitted_ = fitted_.each_col() / total;
+    fitted_.each_col() /= total;
+    checkpoint();
     return loss;
   }
 
   arma::mat gradient() const {
     arma::mat residuals = fitted_ - targets_;
-    residuals = residuals.each_col() % weights_;
+    residuals.each_col() %= weights_;
+    checkpoint();
     return residuals;
   }
 
@@ -72,6 +78,7 @@ class Likelihood {
       mean += change.unsafe_col(output) % fitted_.unsafe_col(output);
     }
     for (arma::uword output = 0; output < outputs(); ++output) {
+      checkpoint();
       arma::vec column = change.unsafe_col(output);
       if (is_quadratic()) {
         column %= weights_;
@@ -147,6 +154,7 @@ class RidgeSolver {
   bool descend(arma::mat step) {
     arma::mat change = design_.times(step);
     for (int halvings = 0; halvings < kMostHalvings; ++halvings, step /= 2, change /= 2) {
+      checkpoint();
       const arma::mat moved = coefficients_ + step;
       const double objective =
           likelihood_.evaluate(predictor_ + change) + sum_products(moved, penalised(moved)) / 2;

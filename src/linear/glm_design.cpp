@@ -152,7 +152,7 @@ void GlmDesign::add_factor_effects(arma::mat effects, arma::mat& result) const {
       sums.add(
           item * kRowsPerItem, end, by_level, [](std::size_t row) { return row; },
           [&](std::size_t row) { return factor.first_term + factor.levels[row]; });
-      workers_.checkpoint();
+      checkpoint();
     }
   });
   result = sums.values.t();

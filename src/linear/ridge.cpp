@@ -31,7 +31,7 @@ void ridge_paths(const RidgeProblem& problem, const std::vector<RidgeFold>& fold
     if (designs.empty()) on_fold(primal.solve(next++));
     std::vector<RidgePath> paths(designs.size());
     workers.for_each(designs.size(), [&](std::size_t item, std::size_t /*worker*/) {
-      paths[item] = solve_dual(problem, designs[item], folds[first + item], workers);
+      paths[item] = solve_dual(problem, designs[item], folds[first + item]);
     });
     for (const RidgePath& path : paths) on_fold(path);
   }

@@ -12,6 +12,7 @@
 
 #include <RcppArmadillo.h>
 
+#include "base/checkpoint.h"
 #include "base/simd.h"
 #include "linear/gram_tile.h"
 #include "linear/ridge_scorer.h"
@@ -53,8 +54,8 @@ void rotate(double* column, std::size_t pivot, std::vector<Tile>& block) {
 
 }  // namespace
 
-RidgePath solve_dual(const RidgeProblem& problem, const RidgeDesign& design, const RidgeFold& fold,
-                     Workers& workers) {
+RidgePath solve_dual(const RidgeProblem& problem, const RidgeDesign& design,
+                     const RidgeFold& fold) {
   const std::size_t rows = fold.training.size();
   const std::size_t first_held_out = count_panels(rows);
   const std::size_t first_output = first_held_out + count_panels(fold.held_out.size());
@@ -102,7 +103,7 @@ RidgePath solve_dual(const RidgeProblem& problem, const RidgeDesign& design, con
     for (std::size_t panel = 0; panel < scorers.size(); ++panel) {
       scorers[panel].add(block[first_held_out + panel].data(), first, kPanel, path.losses.data());
     }
-    workers.checkpoint();
+    checkpoint();
   }
   return path;
 }

@@ -1,16 +1,14 @@
 #ifndef FEATSIFT_LINEAR_RIDGE_DUAL_H
 #define FEATSIFT_LINEAR_RIDGE_DUAL_H
 
-#include "base/parallel.h"
 #include "linear/ridge.h"
 #include "linear/ridge_design.h"
 
 namespace featsift {
 
 // The path for many more terms than rows, in time that is linear in the terms. It runs on one
-// thread, and uses `workers` only to let an interrupt through.
-RidgePath solve_dual(const RidgeProblem& problem, const RidgeDesign& design, const RidgeFold& fold,
-                     Workers& workers);
+// thread.
+RidgePath solve_dual(const RidgeProblem& problem, const RidgeDesign& design, const RidgeFold& fold);
 
 }  // namespace featsift
 

@@ -86,7 +86,7 @@ void add_product(ConstMatrix x, ConstMatrix thin, MatrixView<double> out, Worker
         for (std::size_t output = 0; output < out.columns; ++output) {
           bundle.add_combination(thin.column(output) + first, out.column(output) + begin);
         }
-        if (first % 1024 == 0) workers.checkpoint();
+        if (first % 1024 == 0) checkpoint();
       }
     });
   });
@@ -106,7 +106,7 @@ void add_transposed_product(ConstMatrix x, ConstMatrix thin, MatrixView<double> 
             bundle.add_dot_products(thin.column(output) + begin, out.column(output) + first);
           }
         }
-        if (begin % (64 * kBlockRows) == 0) workers.checkpoint();
+        if (begin % (64 * kBlockRows) == 0) checkpoint();
       }
     });
   });

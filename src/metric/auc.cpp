@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "base/checkpoint.h"
 #include "base/value_sort.h"
 #include "metric/metrics.h"
 
@@ -23,6 +24,7 @@ double wins_of_class(const Truth& truth, const double* scores, std::size_t label
     double tied = 0;
     double own = 0;
     do {
+      checkpoint_at(at);
       const std::uint32_t row = order[at++].tag;
       tied += shares[row];
       own += shares[row] * static_cast<double>(truth.values[row] == static_cast<double>(label));

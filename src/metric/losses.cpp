@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "base/checkpoint.h"
+
 namespace featsift {
 namespace {
 
@@ -119,7 +121,12 @@ struct LossKernel {
 
 void losses_by_row(Loss loss, const Truth& truth, std::size_t first_row,
                    const Predictions& predictions, double* out) {
-  LossKernel<1>{truth, truth.values.data() + first_row, predictions, out}.run(loss);
+  constexpr std::size_t kRun = 1U << 14U;
+  for (std::size_t at = 0; at < predictions.count; at += kRun) {
+    if (at > 0) checkpoint();
+    const Predictions run = predictions.slice(at, std::min(kRun, predictions.count - at));
+    LossKernel<1>{truth, truth.values.data() + first_row + at, run, out + at}.run(loss);
+  }
 }
 
 void losses_of_row(Loss loss, const Truth& truth, std::size_t row, const Predictions& predictions,

@@ -140,7 +140,7 @@ Ensemble::Ensemble(TreeArrays arrays, const Table& design, Workers& workers)
   workers.for_each(columns_.size(), [&](std::size_t index, std::size_t /*worker*/) {
     if (by_column[index].by_threshold.empty() && by_column[index].by_set.empty()) return;
     columns_[index].source = design.columns[index];
-    bin_column(design.rows, std::move(by_column[index]), columns_[index], workers);
+    bin_column(design.rows, std::move(by_column[index]), columns_[index]);
   });
 }
 
@@ -160,6 +160,7 @@ void Ensemble::sort_splits(const std::vector<std::vector<std::uint32_t>>& splits
     first = last;
   }
   for (std::size_t tree = 0; tree < trees(); ++tree) {
+    checkpoint();
     for (const std::uint32_t local : splits[tree]) {
       const auto node = static_cast<std::uint32_t>(starts_[tree] + local);
       if (nodes_[node].by_set != 0) continue;
@@ -170,8 +171,7 @@ void Ensemble::sort_splits(const std::vector<std::vector<std::uint32_t>>& splits
   }
 }
 
-void Ensemble::bin_column(std::size_t rows, ColumnSplits splits, BinnedColumn& column,
-                          Workers& workers) {
+void Ensemble::bin_column(std::size_t rows, ColumnSplits splits, BinnedColumn& column) {
   const Column& source = column.source;
   std::vector<double> values(source.stored);
   Column stored = source;
@@ -184,7 +184,7 @@ void Ensemble::bin_column(std::size_t rows, ColumnSplits splits, BinnedColumn& c
   for (const double value : values) {
     if (!splits.by_set.empty() && !std::isnan(value)) candidates.push_back({value, kNoNode, 1});
   }
-  ValueSorter(workers).sort(candidates);
+  ValueSorter().sort(candidates);
   candidates.push_back({HUGE_VAL, kNoNode, 1});
   // Each candidate's `count` becomes that of the cuts up to its own.
   std::vector<double> cuts;
@@ -197,6 +197,7 @@ void Ensemble::bin_column(std::size_t rows, ColumnSplits splits, BinnedColumn& c
   std::vector<std::uint32_t> bin_of_slot(cuts.size() + 1);
   column.bins.resize(values.size());
   for (std::size_t at = 0; at < values.size(); ++at) {
+    checkpoint_at(at);
     column.bins[at] = std::isnan(values[at]) ? 0 : 1 + count_below(cuts, values[at]);
     bin_of_slot[column.bins[at]] = 1;
   }

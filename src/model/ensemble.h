@@ -125,7 +125,7 @@ class Ensemble {
 
   void sort_splits(const std::vector<std::vector<std::uint32_t>>& splits,
                    std::vector<ColumnSplits>& by_column);
-  void bin_column(std::size_t rows, ColumnSplits splits, BinnedColumn& column, Workers& workers);
+  void bin_column(std::size_t rows, ColumnSplits splits, BinnedColumn& column);
 
   TreeArrays arrays_;
   std::vector<std::size_t> starts_;

@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "base/checkpoint.h"
 #include "base/exp.h"
 
 namespace featsift {
@@ -40,6 +41,7 @@ void logistic(double* values, std::size_t count, std::size_t columns) {
 
 void divide_by_row_sums(double* values, std::size_t count, std::size_t columns) {
   for (double* row = values; row < values + count; ++row) {
+    checkpoint_at(static_cast<std::size_t>(row - values));
     double sum = 0;
     for (std::size_t column = 0; column < columns; ++column) sum += row[column * count];
     const double share = 1 / sum;
@@ -49,6 +51,7 @@ void divide_by_row_sums(double* values, std::size_t count, std::size_t columns) 
 
 void softmax(double* values, std::size_t count, std::size_t columns) {
   for (double* row = values; row < values + count; ++row) {
+    checkpoint_at(static_cast<std::size_t>(row - values));
     double highest = *row;
     for (std::size_t column = 1; column < columns; ++column) {
       highest = std::max(highest, row[column * count]);

@@ -36,6 +36,7 @@ Donors::Donors(Strata strata, std::vector<std::vector<int>> twins)
     Kinds& kinds = kinds_[group];
     kinds.twins = std::move(twins[group]);
     if (kinds.twins.empty()) continue;
+    checkpoint();
     std::vector<double> counts(strata_.rows.size());
     for (const int twin : kinds.twins) ++counts[static_cast<std::size_t>(twin)];
     kinds.starts.push_back(0);
@@ -52,20 +53,21 @@ Donors::Donors(Strata strata, std::vector<std::vector<int>> twins)
   }
 }
 
-void Donors::prepare(std::size_t first_draw, std::size_t count) {
-  if (exact()) return;
-  for (std::size_t draw = first_draw; draw < std::min(first_draw + count, repeats_); ++draw) {
-    const std::size_t slot = draw % orders_.size();
-    if (std::exchange(draw_in_slot_[slot], draw) == draw) continue;
-    std::vector<std::uint32_t>& order = orders_[slot];
-    order = strata_.rows;
-    RandomStream random(seed_, draw);
-    for (std::size_t stratum = 0; stratum < strata_.count(); ++stratum) {
-      random.shuffle(order.data() + strata_.starts[stratum], strata_.size(stratum));
-    }
-    if (strata_.count() == 1) continue;
-    const std::vector<std::uint32_t> shuffled = order;
-    for (std::size_t at = 0; at < shuffled.size(); ++at) order[strata_.rows[at]] = shuffled[at];
+void Donors::prepare(std::size_t draw) {
+  if (draw >= repeats_) return;
+  const std::size_t slot = draw % orders_.size();
+  if (std::exchange(draw_in_slot_[slot], draw) == draw) return;
+  std::vector<std::uint32_t>& order = orders_[slot];
+  order = strata_.rows;
+  RandomStream random(seed_, draw);
+  for (std::size_t stratum = 0; stratum < strata_.count(); ++stratum) {
+    random.shuffle(order.data() + strata_.starts[stratum], strata_.size(stratum));
+  }
+  if (strata_.count() == 1) return;
+  const std::vector<std::uint32_t> shuffled = order;
+  for (std::size_t at = 0; at < shuffled.size(); ++at) {
+    checkpoint_at(at);
+    order[strata_.rows[at]] = shuffled[at];
   }
 }
 

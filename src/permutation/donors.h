@@ -39,8 +39,9 @@ class Donors {
   // How many values are kept per group and metric.
   std::size_t results() const { return exact() ? 1 : repeats_; }
 
-  // Readies up to kLanes draws for read(). Only this is not thread-safe.
-  void prepare(std::size_t first_draw, std::size_t count);
+  // Readies a draw for read(). Up to kLanes draws in a row are ready together, and may be readied
+  // on several threads.
+  void prepare(std::size_t draw);
 
   // The donors of rows [begin, end), in `scratch` or elsewhere.
   const std::uint32_t* read(std::size_t group, std::size_t draw, std::size_t begin, std::size_t end,

@@ -72,7 +72,7 @@ void LinearPredictor::sum_rows(const RowSample& sample, double* sums, Workers& w
     const std::size_t end = std::min(begin + kBlockRows, sample.count);
     for (const LinearTerm& term : terms_) {
       add_term(term.coefficients, term.columns, sample, begin, end, sums);
-      workers.checkpoint();
+      checkpoint();
     }
   });
   if (sample.rows.empty()) own_sums_.assign(sums, sums + sample.count * outputs_);

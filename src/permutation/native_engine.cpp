@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/buffer.h"
+#include "base/columns.h"
 
 namespace featsift {
 namespace {
@@ -24,7 +25,7 @@ void score_slot(const NativeRun& run, const Pass& pass, std::size_t slot,
     const Predictions predictions{buffer.data() + run.first_column * rows, rows, rows};
     run.scorer.add(group, draw, pass.begin, predictions);
     if (observer && !run.scorer.failed(group)) observer(group, draw, predictions);
-    run.workers.checkpoint();
+    checkpoint();
   });
 }
 
@@ -110,7 +111,10 @@ void score_draws(const NativeRun& run, const DrawObserver& observer) {
     for (const std::size_t group : pass.groups) draws = std::max(draws, donors.draws(group));
     for (pass.first_draw = 0; pass.first_draw < draws; pass.first_draw += lanes) {
       pass.draws = std::min(lanes, draws - pass.first_draw);
-      donors.prepare(pass.first_draw, pass.draws);
+      run.progress.span = 0;
+      for_each_column(rows, pass.draws, run.workers, [&](std::size_t lane, std::size_t) {
+        donors.prepare(pass.first_draw + lane);
+      });
       for (pass.begin = 0; pass.begin < rows; pass.begin = pass.end) {
         pass.end = std::min(pass.begin + step, rows);
         run.progress.span = static_cast<double>(slots * pass.draws * pass.rows()) /

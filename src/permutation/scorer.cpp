@@ -7,6 +7,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/checkpoint.h"
 #include "metric/metrics.h"
 
 namespace featsift {
@@ -62,6 +63,7 @@ void Scorer::add(std::size_t group, std::size_t draw, std::size_t first_row,
   for (std::size_t at = 0; at < predictions.count; at += kScoreChunk) {
     const std::size_t size = std::min(kScoreChunk, predictions.count - at);
     add_chunk(group, draw, first_row + at, predictions.slice(at, size));
+    checkpoint_at(at + kScoreChunk - 1);
   }
   if (needs_all_rows()) state.aucs[draw] = roc_auc(truth_, predictions);
   count_rows(group, predictions.count);
@@ -142,6 +144,7 @@ void Scorer::set_exact(std::size_t group, std::vector<double> received,
 
 void Scorer::close(Group& group) const {
   for (const Metric metric : metrics_) {
+    checkpoint();
     group.std_errors.push_back(metric == Metric::kRocAuc ? 0.0 : estimate_std_error(group, metric));
   }
   group.influence = std::vector<double>();

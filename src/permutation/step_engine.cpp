@@ -116,7 +116,7 @@ class StepPass {
       walk.load({}, first, last);
       for (const std::size_t tree : plan_.trees) {
         walk.walk(tree, worker.sets);
-        run_.workers.checkpoint();
+        checkpoint();
       }
       for (std::size_t row = first; row < last; ++row) {
         worker.sets.open_row(row - first);
@@ -124,7 +124,7 @@ class StepPass {
           predict_stretches(slot, row, row - first, worker);
           score_stretches(slot, row, worker);
         }
-        run_.workers.checkpoint();
+        checkpoint();
       }
     }
   }

@@ -59,7 +59,7 @@ std::vector<std::int64_t> TreePredictor::walk_rows(const RowSample& sample,
     for (std::size_t at = work.share(item); at < plan.trees.size(); at += work.shares) {
       walk.walk(plan.trees[at], no_donors);
       walk.add_own_leaves(&sums[work.share(item) * work.sums + work.begin(item)], sample.count);
-      workers.checkpoint();
+      checkpoint();
     }
   });
   work.join(sums.data());
@@ -94,7 +94,7 @@ void TreePredictor::walk_pass(const Pass& pass, const Donors& donors, Workers& w
                       &changes_[work.share(item) * work.sums + work.begin(item) * row_size]);
     for (std::size_t at = work.share(item); at < plan.trees.size(); at += work.shares) {
       walks[worker]->walk(plan.trees[at], sets[worker]);
-      workers.checkpoint();
+      checkpoint();
     }
   });
   work.join(changes_.data());

@@ -1,0 +1,71 @@
+# How long an interrupt could wait: the longest time between two of R's checks for one, over whole
+# calls on large inputs. Then a real interrupt, to see that the next call works. Unix only.
+source("bench/common.R")
+
+Rcpp::sourceCpp(code = "
+  #include <Rcpp.h>
+  #include <R_ext/eventloop.h>
+  #include <chrono>
+  static std::chrono::steady_clock::time_point last;
+  static double longest = 0;
+  static void note_check() {
+    const auto now = std::chrono::steady_clock::now();
+    longest = std::max(longest, std::chrono::duration<double>(now - last).count());
+    last = now;
+  }
+  // [[Rcpp::export]]
+  double take_longest_wait() {
+    R_PolledEvents = note_check;
+    note_check();
+    const double result = longest;
+    longest = 0;
+    return result;
+  }
+")
+
+set.seed(1)
+noise <- function(rows, columns) {
+  matrix(rnorm(rows * columns), rows, dimnames = list(NULL, paste0("x", seq_len(columns))))
+}
+x <- noise(5e6, 4)
+frame <- as.data.frame(x)
+y <- x[, 1] + x[, 2] * x[, 3] + rnorm(nrow(x))
+classes <- cut(y, c(-Inf, -2:2, Inf))
+head_rows <- 1:5000
+boost <- function(label, ...) {
+  xgboost::xgb.train(list(nthread = 2, ...), xgboost::xgb.DMatrix(x[head_rows, ], label = label), 3)
+}
+numbers <- boost(y[head_rows])
+shares <- boost(as.integer(classes[head_rows]) - 1, objective = "multi:softprob", num_class = 6)
+linear <- lm(y[head_rows] ~ ., frame[head_rows, ])
+wide <- noise(200, 1e5)
+square <- noise(4000, 4000)
+two_trees <- importance_forest(trees = 2)
+
+cases <- rlang::exprs(
+  trees = permutation_importance(numbers, x, y),
+  `trees, exact` = permutation_importance(numbers, x, y, times = Inf),
+  `trees, AUC` = permutation_importance(shares, x, classes, metrics = "roc_auc", times = 1),
+  linear = permutation_importance(linear, frame, y, times = 16, strata = classes),
+  predict = permutation_importance(NULL, x, y, predict_fn = function(model, x) x[, 1], times = 2),
+  `boruta, forest` = select_boruta(x, classes, importance = two_trees, rounds = 1),
+  `boruta, wide` = select_boruta(wide, y[1:200], rounds = 1),
+  `boruta, glm` = select_boruta(x, classes, importance = importance_glm(), rounds = 1),
+  variance = select_variance(x),
+  distance = select_distance(x, classes),
+  `hybrid, tall` = select_hybrid(x, classes),
+  `hybrid, square` = select_hybrid(square, y[1:4000], folds = 2),
+  `hybrid, wide` = select_hybrid(wide, y[1:200]),
+  `cluster, tall` = cluster_features(x),
+  `cluster, wide` = cluster_features(wide[, 1:20000])
+)
+for (case in Filter(is_wanted, names(cases))) {
+  run <- function() suppressWarnings(eval(cases[[case]]))
+  take_longest_wait()
+  seconds <- system.time(run(), gcFirst = FALSE)[["elapsed"]]
+  wait <- take_longest_wait()
+  system(sprintf("(sleep %.2f; kill -INT %d)", seconds / 3, Sys.getpid()), wait = FALSE)
+  tryCatch(repeat run(), interrupt = identity)
+  works <- nrow(select_variance(mtcars)) == 11
+  cat(sprintf("%-16s %5.1f s, waits %.2f s; next call works: %s\n", case, seconds, wait, works))
+}
