@@ -1,10 +1,6 @@
-# Runs the tests of the C++ code under the sanitizers.
-kernels <- paste0(
-  "^(permutation|metric|model-damaged|importance-(forest|glm)|select-(distance|variance)|",
-  "learner-ridge|cluster-features)"
-)
-Sys.setenv(FEATSIFT_DATA = "none")
+# Runs the tests under the sanitizers, without those on the large data sets.
+Sys.setenv(FEATSIFT_DATA = "none", NOT_CRAN = "true")
 testthat::test_dir(
-  "tests/testthat", Sys.getenv("FEATSIFT_SANITIZE_FILTER", kernels),
+  "tests/testthat",
   package = "featsift", load_package = "installed", reporter = "check"
 )

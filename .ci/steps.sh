@@ -30,15 +30,19 @@ step_types() {
   xargs -P 2 -I {} clang-tidy --quiet {} -- "${flags[@]}" <<<"$files"
 }
 
-# FEATSIFT_SANITIZE_FILTER=. runs every test under the sanitizers, and not only the kernels' own.
+# On current R, which has every model reader's package.
 step_sanitizers() {
   local sanitize="-fsanitize=address,undefined -fno-sanitize-recover=all"
-  printf '%s\n' "CXX17 = ccache g++ $sanitize" "CXX17FLAGS = -O1 -D_GLIBCXX_ASSERTIONS" >../Makevars
-  MAKEFLAGS=-j2 R_MAKEVARS_USER=$PWD/../Makevars R CMD INSTALL --no-docs --no-test-load -l ../library .
+  local compiler
+  compiler=$(R_MAKEVARS_USER= new_r R CMD config CXX17)
+  printf '%s\n' "CXX17 = ccache $compiler $sanitize" "CXX17FLAGS = -O1 -D_GLIBCXX_ASSERTIONS" >../Makevars
+  MAKEFLAGS=-j2 R_MAKEVARS_USER=$PWD/../Makevars \
+    new_r R CMD INSTALL --no-docs --no-test-load -l ../library . >/dev/null
   # TBB trips the sanitizers by itself, so this also covers RcppParallel's other back end.
-  LD_PRELOAD="$(g++ -print-file-name=libasan.so) $(g++ -print-file-name=libstdc++.so)" \
-    ASAN_OPTIONS=detect_leaks=0 RCPP_PARALLEL_BACKEND=tinythread \
-    R_LIBS=$PWD/../library:$cache/old-library Rscript .ci/sanitize.R
+  # ASan looks for R's XDR functions when it starts, so a library of them is loaded with it.
+  R_LIBS=$PWD/../library ASAN_OPTIONS=detect_leaks=0 RCPP_PARALLEL_BACKEND=tinythread \
+    new_r env LD_PRELOAD="$cache/r/lib/libasan.so $cache/r/lib/libstdc++.so libtirpc.so.3" \
+    Rscript .ci/sanitize.R
 }
 
 step_torture() {

@@ -17,7 +17,12 @@ match_columns <- function(wanted, names) {
   if (anyNA(positions)) {
     stop_featsift("names", c(
       "The data have no column {.val {unique(wanted[is.na(positions)])}}.",
-      i = "They have {length(names)} column{?s}: {.val {shorten_names(utils::head(names, 10))}}."
+      i = "They have {length(names)} column{?s}: {.val {shorten_names(utils::head(names, 10))}}.",
+      i = if (length(names) == 1) {
+        "If they come from a file, read it with its own {.arg sep}."
+      } else if (mean(matches_text("^(X|X\\.\\d+|\\.\\.\\.\\d+)$", names)) > 0.5) {
+        "If they come from a file, {.arg skip} the lines above its header."
+      }
     ))
   }
   positions

@@ -44,7 +44,11 @@ as_classes <- function(y) {
   labels <- used_labels(y)
   check_not_measurements(labels, "y", maybe_codes = TRUE)
   check_limit(length(labels), "classes", "y")
-  as_categories(y, labels[!is_blank_text(labels)])
+  labels <- labels[!is_blank_text(labels)]
+  if (is.character(y)) {
+    inform_alike_labels(labels, "y")
+  }
+  as_categories(y, labels)
 }
 
 #' Whole numbers as a factor, without turning each into text as `factor()` does

@@ -129,5 +129,8 @@ readable_column <- function(values, name, rows) {
     return(NULL)
   }
   check_limit(length(labels), "levels", name)
+  if (is.character(values)) {
+    inform_alike_labels(labels[!is_blank], name)
+  }
   as_categories(values, labels[!is_blank])
 }

@@ -32,6 +32,20 @@ inform_text_dates <- function(labels, name) {
   }
 }
 
+#' Point out labels that were probably meant as one, such as Yes and yes
+#' @inheritParams check_not_measurements
+#' @noRd
+inform_alike_labels <- function(labels, name) {
+  stems <- gsub("([A-Z])|[.]$", "\\L\\1", labels, perl = TRUE, useBytes = TRUE)
+  repeated <- anyDuplicated(stems)
+  if (repeated > 0) {
+    inform_featsift("alike_labels", c(
+      "{.field {name}} has {.val {labels[stems == stems[[repeated]]]}}, which count as different.",
+      i = "If they are the same, spell them alike. If not, make it a factor to silence this."
+    ))
+  }
+}
+
 #' Drop the spaces around labels, which `read.csv()` keeps and other readers do not
 #' @inheritParams matches_text
 #' @noRd

@@ -86,7 +86,7 @@ with the same result as a serial run.
 the positions of its levels.
 \item Text counts as an unordered factor, without the spaces around each value, and a blank string
 as a missing value. Text that is all dates or times with the year first counts as those; other
-dates stay text, with a message.
+dates stay text, with a message. Values that differ only in case stay apart, also with one.
 \item Text or a factor with a new value in over 80\% of its rows is taken for an ID. It gets the score
 \code{NA}, is not selected, and is named in a message.
 \item Numbers stored as text, as decimal commas or a stray cell cause, are an error.

@@ -44,3 +44,18 @@ test_that("spaces around a value make no new category", {
     select_variance(data.frame(site = padded)), select_variance(data.frame(site = clean))
   )
 })
+
+test_that("labels that differ only in case or by a full stop are pointed out", {
+  x <- data.frame(site = rep(c("north", "North", "south"), 4), size = 1:12)
+  alike <- "featsift_message_alike_labels"
+  expect_message(select_variance(x), "site.*north.*North", class = alike)
+  expect_message(select_distance(x["size"], rep(c("no", "yes", "yes."), 4)), class = alike)
+  expect_silent(select_variance(transform(x, site = factor(site))))
+})
+
+test_that("a file that was read wrongly gets its remedy", {
+  rows <- c("a;b;y", "1;2;u", "3;4;v")
+  expect_error(select_distance(read.csv(text = rows), "y"), "sep", class = "featsift_error_names")
+  titled <- read.csv(text = c("Report,,", gsub(";", ",", rows)))
+  expect_error(select_distance(titled, "y"), "skip", class = "featsift_error_names")
+})
