@@ -60,18 +60,6 @@ autoplot.featsift_selection <- function(object, ..., type = NULL, top_n = NULL, 
   plot + ggplot2::scale_colour_manual(NULL, values = colours, limits = names(colours))
 }
 
-#' The dashed line that marks a cut
-#' @param x,y (`numeric`) Where it crosses one of the axes; with neither there is no line.
-#' @noRd
-geom_cut <- function(x = numeric(), y = numeric()) {
-  colour <- plot_colours[["accent"]]
-  if (length(x) > 0) {
-    ggplot2::geom_vline(xintercept = x, colour = colour, linetype = "dashed")
-  } else if (length(y) > 0) {
-    ggplot2::geom_hline(yintercept = y, colour = colour, linetype = "dashed")
-  }
-}
-
 #' The last row of `data` that is selected, if a dropped one follows it
 #' @param data (`data.frame`) Rows of a result, best first.
 #' @noRd

@@ -57,3 +57,15 @@ excerpt_difference <- function(names, width) {
 top_n_caption <- function(shown, total) {
   if (shown < total) paste("Top", format_count(shown), "of", format_count(total))
 }
+
+#' The dashed line that marks a cut
+#' @param x,y (`numeric`) Where it crosses one of the axes; with neither there is no line.
+#' @noRd
+geom_cut <- function(x = numeric(), y = numeric()) {
+  colour <- plot_colours[["accent"]]
+  if (length(x) > 0) {
+    ggplot2::geom_vline(xintercept = x, colour = colour, linetype = "dashed")
+  } else if (length(y) > 0) {
+    ggplot2::geom_hline(yintercept = y, colour = colour, linetype = "dashed")
+  }
+}

@@ -15,8 +15,9 @@
 #' happens to follow the outcome in these rows does so in every round. Check a selection on rows
 #' that it has not seen.
 #'
-#' Measured by `bench/boruta-simulation.R` on 200 rows and 100 features (300 and 30 for XOR): the
-#' share of data sets with any false find, and the mean number of true finds.
+#' Measured by `bench/boruta-simulation.R` on classes, with 200 rows and 100 features (300 and 30
+#' for XOR) and other arguments at their defaults: the share of data sets with any false find, and
+#' the mean number of true finds.
 #'
 #' | Data | `"all"` | `"undropped"` | `importance_glm()` | Boruta package |
 #' |---|---|---|---|---|
@@ -27,18 +28,6 @@
 #'
 #' Ours are over 200 noise data sets and 50 of each other kind; the Boruta package's are over 20 of
 #' the first two kinds and 5 of the others.
-#'
-#' These rates were measured on simulated classes with 200 rows and 100 features, with all other
-#' arguments at their defaults (200 data sets of pure noise, 50 with five weak signals):
-#'
-#' | Setting | Noise: any find | Noise: mean finds | Weak signals found, of 5 |
-#' |---|---|---|---|
-#' | `shadows = "all"` | 14% | 0.16 | 2.9 |
-#' | `shadows = "undropped"` | 83% | 1.97 | 4.0 |
-#' | `importance = importance_glm()` | 2% | 0.01 | 3.2 |
-#'
-#' The rates depend on the data: with 300 rows and 30 features, two of them relevant, the default
-#' confirmed a false one in 20% of 50 data sets.
 #'
 #' @section Your own importance source:
 #' `importance` can be a `function(x, y)`. It gets the round's features and shadows, in the kind of

@@ -84,8 +84,9 @@ it stays tentative. Confirmed features stay in the model, and go on counting hit
 happens to follow the outcome in these rows does so in every round. Check a selection on rows
 that it has not seen.
 
-Measured by \code{bench/boruta-simulation.R} on 200 rows and 100 features (300 and 30 for XOR): the
-share of data sets with any false find, and the mean number of true finds.\tabular{lllll}{
+Measured by \code{bench/boruta-simulation.R} on classes, with 200 rows and 100 features (300 and 30
+for XOR) and other arguments at their defaults: the share of data sets with any false find, and
+the mean number of true finds.\tabular{lllll}{
    Data \tab \code{"all"} \tab \code{"undropped"} \tab \code{importance_glm()} \tab Boruta package \cr
    Pure noise \tab 14\% \tab 83\% \tab 2\% \tab 65\% \cr
    5 weak signals \tab 10\%, 2.9 \tab 80\%, 4.0 \tab 6\%, 3.2 \tab 85\%, 4.2 \cr
@@ -96,18 +97,6 @@ share of data sets with any false find, and the mean number of true finds.\tabul
 
 Ours are over 200 noise data sets and 50 of each other kind; the Boruta package's are over 20 of
 the first two kinds and 5 of the others.
-
-These rates were measured on simulated classes with 200 rows and 100 features, with all other
-arguments at their defaults (200 data sets of pure noise, 50 with five weak signals):\tabular{llll}{
-   Setting \tab Noise: any find \tab Noise: mean finds \tab Weak signals found, of 5 \cr
-   \code{shadows = "all"} \tab 14\% \tab 0.16 \tab 2.9 \cr
-   \code{shadows = "undropped"} \tab 83\% \tab 1.97 \tab 4.0 \cr
-   \code{importance = importance_glm()} \tab 2\% \tab 0.01 \tab 3.2 \cr
-}
-
-
-The rates depend on the data: with 300 rows and 30 features, two of them relevant, the default
-confirmed a false one in 20\% of 50 data sets.
 }
 
 \section{Your own importance source}{

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "base/buffer.h"
 #include "base/parallel.h"
 #include "base/table.h"
 
@@ -19,7 +20,7 @@ template <typename Body>
 void for_each_column(std::size_t rows, std::size_t columns, Workers& workers, const Body& body) {
   constexpr std::size_t kBatchCells = 1U << 14U;
   const std::size_t batch = kBatchCells / (rows + 1) + 1;
-  workers.for_each((columns + batch - 1) / batch, [&](std::size_t item, std::size_t worker) {
+  workers.for_each(divide_up(columns, batch), [&](std::size_t item, std::size_t worker) {
     for (std::size_t at = item * batch; at < std::min(columns, (item + 1) * batch); ++at) {
       body(at, worker);
     }

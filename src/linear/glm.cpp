@@ -60,14 +60,14 @@ class Likelihood {
       if (classes_ == 2) total[row] += std::exp(-top[row]);
       loss += weights_[row] * (top[row] + std::log(total[row]));
     }
-    fitted_.each_col() /= total;
+    fitted_ = fitted_.each_col() / total;
     checkpoint();
     return loss;
   }
 
   arma::mat gradient() const {
     arma::mat residuals = fitted_ - targets_;
-    residuals.each_col() %= weights_;
+    residuals = residuals.each_col() % weights_;
     checkpoint();
     return residuals;
   }

@@ -56,7 +56,7 @@ void cross_product(std::size_t rows, std::size_t columns, const ReadColumn& read
                    const AddTile& add, Workers& workers) {
   if (columns == 0) return;
   const std::size_t panels = count_panels(columns);
-  const std::size_t blocks = (panels + kBlock - 1) / kBlock;
+  const std::size_t blocks = divide_up(panels, kBlock);
   const std::size_t most_rows = (kSlabCells / (panels * kPanel * kDepth) + 1) * kDepth;
   Slab slab{0, std::vector<double>(panels * kPanel * std::min(rows, most_rows))};
   for (std::size_t first_row = 0; first_row < rows; first_row += most_rows) {

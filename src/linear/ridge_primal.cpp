@@ -168,7 +168,7 @@ void PrimalSolver::validate(const RidgeFold& fold, const RidgeDesign& design,
                             const PanelCholesky& factor, RidgePath& path) {
   constexpr std::size_t kItemRows = kItemPanels * kPanel;
   const std::size_t rows = fold.held_out.size();
-  const std::size_t items = (rows + kItemRows - 1) / kItemRows;
+  const std::size_t items = divide_up(rows, kItemRows);
   const std::size_t inputs = design.inputs;
   std::vector<std::vector<double>> scratch(workers_.threads());
   std::vector<double> losses;

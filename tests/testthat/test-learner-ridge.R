@@ -137,3 +137,14 @@ test_that("the variance filter and ridge match scikit-learn on MNIST", {
   ))
   expect_equal(hybrid_path(result)$estimate, c(0.8449, 0.8604, 0.8604))
 })
+
+test_that("the count of stored predictions does not overflow", {
+  levels <- factor(paste0("level", 1:50000))
+  x <- data.frame(a = rep(levels, 2))
+  folds <- list(101:1e5)
+  worst <- custom_metric(function(truth, estimate) max(abs(truth - estimate)), "worst")
+  expect_error(
+    select_hybrid(x, seq_len(1e5), folds = folds, metric = worst),
+    class = "featsift_error_limit"
+  )
+})

@@ -52,6 +52,21 @@ test_that("jobs that need several passes, or more than 65,535 bins, are still ri
   expect_same_engines(deep, x[1:2], y, times = 2)
 })
 
+test_that("any division of rows and trees among threads gives the same result", {
+  skip_on_cran()
+  skip_if_not_installed("ranger")
+  withr::local_seed(1)
+  for (rows in c(3, 40, 3000)) {
+    x <- data.frame(matrix(rnorm(rows * 30), rows))
+    y <- x$X1 + x$X2 * x$X3
+    fit <- ranger::ranger(x = x, y = y, num.trees = 4, min.node.size = 1, num.threads = 1)
+    run <- function(threads) seeded_importance(fit, x, y, engine = "native", threads = threads)
+    expected <- run(1)
+    expect_gt(max(expected$importance), 0)
+    for (threads in c(3, 7, 16)) expect_identical(run(threads), expected)
+  }
+})
+
 test_that("a reading that differs from the model's predictions is not used", {
   fit <- lm(mpg ~ wt + hp, mtcars)
   honest <- model_adapter(fit, 1L, mtcars)

@@ -1,4 +1,6 @@
-#include "permutation/tree_walk.h"
+#include "permutation/walk_plan.h"
+
+#include <algorithm>
 
 namespace featsift {
 

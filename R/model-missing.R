@@ -1,0 +1,36 @@
+# Rows with missing values, for models that refuse or drop them.
+
+#' Which rows have a missing value
+#' @param table (`data.frame`, `matrix` or `dgCMatrix`) The rows.
+#' @noRd
+is_incomplete <- function(table) {
+  if (is_sparse(table)) {
+    return(seq_len(nrow(table)) %in% (table@i[is.na(table@x)] + 1L))
+  }
+  !stats::complete.cases(table)
+}
+
+#' Predict the rows that a model can take, and give `NA` for the others
+#' @param data (`data.frame`, `matrix` or `dgCMatrix`) The rows.
+#' @param predict (`function(data)`) Returns a vector or matrix.
+#' @param needed (`data.frame`, `matrix` or `dgCMatrix`) The values that must not be missing.
+#' @noRd
+predict_complete <- function(data, predict, needed = data) {
+  if (!anyNA(needed)) {
+    return(predict(data))
+  }
+  rows <- which(!is_incomplete(needed))
+  if (length(rows) == 0) {
+    return(rep(NA_real_, nrow(data)))
+  }
+  vctrs::vec_slice(predict(slice_rows(data, rows)), match(seq_len(nrow(data)), rows))
+}
+
+#' Refuse to read a model whose `predict` gives `NA` for some of the rows
+#' @inheritParams predict_complete
+#' @noRd
+check_native_complete <- function(needed) {
+  if (anyNA(needed)) {
+    stop_not_native("the model cannot predict rows with missing values", is_incomplete(needed))
+  }
+}

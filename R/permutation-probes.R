@@ -1,0 +1,99 @@
+# Small calls that find out how a model behaves, before the predict engine relies on it.
+
+#' Whether a row's prediction does not depend on the rows beside it, so that jobs can be stacked
+#'
+#' A model whose predictions do not follow the rows at all is refused.
+#' @inheritParams run_engine
+#' @noRd
+predicts_by_row <- function(job) {
+  count <- nrow(job$x)
+  baseline <- matrix(job$baseline, count)
+  predict_rows <- function(rows) try_rows(job, rows) %||% NA
+  spread <- max(baseline) - min(baseline)
+  agrees <- function(found, rows) nearly_equal(found, baseline[rows, ], spread)
+  # Some rows twice, out of order and mostly from one end, so that any summary of the batch moves.
+  rows <- as.integer(seq.int(count, 1, length.out = min(count, 24)))
+  rows <- c(rows, rep(c(which.max(baseline[, 1]), count), c(6, 2)))
+  if (agrees(predict_rows(rows), rows)) {
+    return(TRUE)
+  }
+  rotated <- c(seq_len(count)[-1], 1L)
+  found <- predict_rows(rotated)
+  if (agrees(found, seq_len(count)) && !agrees(found, rotated)) {
+    stop_featsift("predictions", c(
+      "The predictions do not follow the rows: the model ignores the data that it is given.",
+      i = "Pass the second argument of {.arg predict_fn} on under the name that the model expects,
+           such as {.arg newdata}, and check that its formula has no {.code data$column} terms."
+    ))
+  }
+  FALSE
+}
+
+#' Predict some rows on their own; `NULL` if the model fails on them
+#' @inheritParams predict_mix
+#' @noRd
+try_rows <- function(job, rows) {
+  tryCatch(
+    suppressWarnings(with_seed(job$model_seed, conform_predictions(
+      predict_mix(job, new_mixer(job$x), rows), job$task, length(rows)
+    ))),
+    error = function(cause) NULL
+  )
+}
+
+#' Catch a model that scales or codes each call's rows anew, where calls do not hold all values
+#'
+#' An exact job gives all rows one donor's value, and a batch holds only some rows.
+#' @inheritParams run_engine
+#' @noRd
+check_rows_apart <- function(job) {
+  is_batched <- !is.null(job$predict_fn) && nrow(job$x) > (job$batch_size %||% Inf)
+  if (is.finite(job$times) && !is_batched) {
+    return(invisible())
+  }
+  baseline <- matrix(job$baseline, nrow(job$x))
+  changes_alone <- function(row) {
+    found <- try_rows(job, c(row, row))
+    # Far above the rounding of any precision.
+    !is.null(found) && !nearly_equal(found, baseline[c(row, row), ], 1000 * diff(range(baseline)))
+  }
+  rows <- unique(c(which.max(baseline[, 1]), which.min(baseline[, 1]), 1L, nrow(baseline)))
+  if (!is.null(Find(changes_alone, rows))) {
+    signal <- if (is.finite(job$times)) warn_featsift else stop_featsift
+    signal("coupled_rows", c(
+      "A row's prediction is random or depends on the rows beside it.",
+      i = "Code and scale the features as in training, or do without
+           {.code {if (is.finite(job$times)) 'batch_size' else 'times = Inf'}}."
+    ))
+  }
+}
+
+#' Whether predictions agree as closely as a model in single precision can
+#' @param found,expected (`numeric`) Predictions.
+#' @param spread (`numeric(1)`) The range of the model's predictions.
+#' @noRd
+nearly_equal <- function(found, expected, spread = diff(range(expected))) {
+  isTRUE(all(abs(as.vector(found) - as.vector(expected)) <= 1e-5 * spread))
+}
+
+#' The job on a worker, after checking that the model still predicts there as it did at home
+#' @inheritParams run_engine
+#' @noRd
+arrived_job <- function(job, threads) {
+  withCallingHandlers(
+    {
+      job$adapter <- job_adapter(job, threads)
+      baseline <- with_seed(job$model_seed, predict_baseline(job))
+      found <- conform_predictions(baseline$prediction, job$task)
+      stopifnot("Its predictions differ." = !job$by_row || nearly_equal(found, job$baseline))
+    },
+    error = function(cause) {
+      stop_featsift("worker", parent = cause, c(
+        "The model does not work on a parallel worker.",
+        i = "A model that holds a pointer, a connection or a Python object cannot be sent there.",
+        i = "Run it serially with {.code future::plan(\"sequential\")}."
+      ))
+    }
+  )
+  job
+}
