@@ -1,7 +1,7 @@
 # Times the peers on one set-up: `model`, `x`, `y`, `predict` and perhaps `groups`.
 #
-# With `peer_features`, a peer is timed on one feature or group and on that many more, and the line
-# through both is extended to all. Such peers are marked with a star.
+# With `peer_features`, a peer is timed on one feature or group and on at least that many more, and
+# the line through both is extended to all. Such peers are marked with a star.
 time_peers <- function(setup, peers = c("hstats", "vip", "DALEX"), budget = 1) {
   is_classes <- is.factor(setup$y)
   loss <- function(truth, estimate) {
@@ -45,18 +45,20 @@ time_peers <- function(setup, peers = c("hstats", "vip", "DALEX"), budget = 1) {
   }
   units <- setup$groups %||% colnames(setup$x)
   total <- length(units)
-  count <- min(setup$peer_features + 1, total)
-  seconds <- vapply(runs, function(run) {
+  timings <- vapply(runs, function(run) {
     time_on <- function(count) {
       features <- units[seq_len(count)]
       time_call(function() suppressWarnings(run(features)), budget, 41, collect = budget >= 1)
     }
-    if (count == total) {
-      return(time_on(total))
-    }
-    one <- time_on(1)
+    count <- min(setup$peer_features + 1, total)
     several <- time_on(count)
-    max(one + (several - one) / (count - 1) * (total - 1), several)
-  }, numeric(1))
-  stats::setNames(seconds, paste0(names(runs), if (count < total) "*"))
+    # The slope of a short call would be mostly noise.
+    while (count < total && several < 0.25) {
+      count <- min(ceiling(count * 0.4 / several), total)
+      several <- time_on(count)
+    }
+    one <- if (count < total) time_on(1) else several
+    c(seconds = one + (several - one) / max(count - 1, 1) * (total - 1), is_whole = count == total)
+  }, numeric(2))
+  stats::setNames(timings[1, ], paste0(names(runs), ifelse(timings[2, ] == 1, "", "*")))
 }

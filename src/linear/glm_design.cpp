@@ -4,19 +4,19 @@
 #include <cmath>
 #include <functional>
 #include <limits>
+#include <utility>
 
 #include "base/buffer.h"
 #include "base/columns.h"
+#include "linear/row_basis.h"
 #include "linear/thin_product.h"
 
 namespace featsift {
 namespace {
 
 constexpr std::size_t kRowsPerItem = 256;
-
-ConstMatrix view(const arma::mat& matrix) {
-  return {matrix.memptr(), matrix.n_rows, matrix.n_cols};
-}
+// With more rows than this, finding their basis costs more than it saves.
+constexpr std::size_t kMostBasisRows = 1000;
 
 // A matrix with each row's values together, so that a level is looked up once for all outputs.
 struct ByRow {
@@ -115,6 +115,10 @@ GlmDesign::GlmDesign(const std::vector<Column>& features, const std::vector<Colu
     }
   });
 
+  if (numbers > 2 * rows && rows <= kMostBasisRows) {
+    wide_ = std::move(numbers_);
+    numbers_ = row_coordinates(wide_, workers);
+  }
   terms_ = numbers_.n_cols;
   for (Factor& factor : factors_) {
     factor.first_term = terms_;
@@ -125,8 +129,7 @@ GlmDesign::GlmDesign(const std::vector<Column>& features, const std::vector<Colu
 
 arma::mat GlmDesign::times(const arma::mat& coefficients) const {
   arma::mat result = arma::repmat(coefficients.row(terms_ - 1), numbers_.n_rows, 1);
-  add_product(view(numbers_), view(coefficients), {result.memptr(), result.n_rows, result.n_cols},
-              workers_);
+  add_product(numbers_, coefficients, result, workers_);
   if (!factors_.empty()) add_factor_effects(coefficients, result);
   return result;
 }
@@ -161,8 +164,7 @@ void GlmDesign::add_factor_effects(arma::mat effects, arma::mat& result) const {
 arma::mat GlmDesign::transposed_times(const arma::mat& residuals) const {
   arma::mat result(terms_, residuals.n_cols, arma::fill::zeros);
   result.row(terms_ - 1) = arma::sum(residuals, 0);
-  add_transposed_product(view(numbers_), view(residuals),
-                         {result.memptr(), result.n_rows, result.n_cols}, workers_);
+  add_transposed_product(numbers_, residuals, result, workers_);
   if (factors_.empty()) return result;
   const ByRow by_row(residuals);
   for_each_column(
@@ -186,11 +188,16 @@ arma::mat GlmDesign::transposed_times(const arma::mat& residuals) const {
 
 std::vector<double> GlmDesign::sizes(const arma::mat& coefficients) const {
   const arma::vec squares = arma::sum(arma::square(coefficients), 1);
+  const arma::vec number_squares =
+      wide_.is_empty()
+          ? squares
+          : arma::vec(arma::sum(
+                arma::square(wide_coefficients(wide_, numbers_, coefficients, workers_)), 1));
   std::vector<double> result;
   result.reserve(places_.size());
   for (const Place& place : places_) {
     if (!place.is_factor) {
-      result.push_back(std::sqrt(squares[static_cast<arma::uword>(place.index)]));
+      result.push_back(std::sqrt(number_squares[static_cast<arma::uword>(place.index)]));
       continue;
     }
     const Factor& factor = factors_[place.index];

@@ -48,6 +48,7 @@ class GlmDesign {
   Workers& workers_;
   std::vector<Place> places_;
   arma::mat numbers_;
+  arma::mat wide_;  // if not empty, the numbers, and `numbers_` holds their row_coordinates()
   std::vector<Factor> factors_;
   arma::uword terms_ = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstring>
 #include <utility>
 
@@ -19,12 +20,18 @@ constexpr std::make_index_sequence<kBundle> kEachColumn;
 constexpr std::size_t kBlockRows = 512;           // of a bundle, to stay in the first cache
 constexpr std::size_t kItemProducts = 1U << 16U;  // enough work to be worth a thread
 
+template <typename Matrix>
+auto* column_of(Matrix& matrix, std::size_t index) {
+  return matrix.memptr() + index * matrix.n_rows;
+}
+
 // Some rows of a few columns. Past the last column, the last one stands in.
 struct Bundle {
-  Bundle(ConstMatrix x, std::size_t first, std::size_t begin, std::size_t end)
-      : used(std::min(kBundle, x.columns - first)), rows(std::min(end, x.rows) - begin) {
+  Bundle(const arma::mat& x, std::size_t first, std::size_t begin, std::size_t end)
+      : used(std::min(kBundle, x.n_cols - first)),
+        rows(std::min<std::size_t>(end, x.n_rows) - begin) {
     for (std::size_t at = 0; at < kBundle; ++at) {
-      columns[at] = x.column(first + std::min(at, used - 1)) + begin;
+      columns[at] = column_of(x, first + std::min(at, used - 1)) + begin;
     }
   }
 
@@ -74,17 +81,17 @@ struct Bundle {
 
 }  // namespace
 
-void add_product(ConstMatrix x, ConstMatrix thin, MatrixView<double> out, Workers& workers) {
-  const std::size_t worthwhile = kItemProducts / (x.columns * out.columns + 1) + 1;
-  const std::size_t even = std::min(kBlockRows, divide_up(x.rows, workers.threads()));
+void add_product(const arma::mat& x, const arma::mat& thin, arma::mat& out, Workers& workers) {
+  const std::size_t worthwhile = kItemProducts / (std::size_t{x.n_cols} * out.n_cols + 1) + 1;
+  const std::size_t even = std::min(kBlockRows, divide_up(x.n_rows, workers.threads()));
   const std::size_t height = divide_up(std::max(even, worthwhile), kWidth) * kWidth;
-  workers.for_each(divide_up(x.rows, height), [&](std::size_t item, std::size_t /*worker*/) {
+  workers.for_each(divide_up(x.n_rows, height), [&](std::size_t item, std::size_t /*worker*/) {
     const std::size_t begin = item * height;
     run_vectorised([&] {
-      for (std::size_t first = 0; first < x.columns; first += kBundle) {
+      for (std::size_t first = 0; first < x.n_cols; first += kBundle) {
         const Bundle bundle(x, first, begin, begin + height);
-        for (std::size_t output = 0; output < out.columns; ++output) {
-          bundle.add_combination(thin.column(output) + first, out.column(output) + begin);
+        for (std::size_t output = 0; output < out.n_cols; ++output) {
+          bundle.add_combination(column_of(thin, output) + first, column_of(out, output) + begin);
         }
         if (first % 1024 == 0) checkpoint();
       }
@@ -92,18 +99,20 @@ void add_product(ConstMatrix x, ConstMatrix thin, MatrixView<double> out, Worker
   });
 }
 
-void add_transposed_product(ConstMatrix x, ConstMatrix thin, MatrixView<double> out,
+void add_transposed_product(const arma::mat& x, const arma::mat& thin, arma::mat& out,
                             Workers& workers) {
   const std::size_t width =
-      divide_up(kItemProducts / (x.rows * out.columns) + 1, 2 * kBundle) * 2 * kBundle;
-  workers.for_each(divide_up(x.columns, width), [&](std::size_t item, std::size_t /*worker*/) {
-    const std::size_t end = std::min(x.columns, (item + 1) * width);
+      divide_up(kItemProducts / (std::size_t{x.n_rows} * out.n_cols) + 1, 2 * kBundle) * 2 *
+      kBundle;
+  workers.for_each(divide_up(x.n_cols, width), [&](std::size_t item, std::size_t /*worker*/) {
+    const std::size_t end = std::min<std::size_t>(x.n_cols, (item + 1) * width);
     run_vectorised([&] {
-      for (std::size_t begin = 0; begin < x.rows; begin += kBlockRows) {
+      for (std::size_t begin = 0; begin < x.n_rows; begin += kBlockRows) {
         for (std::size_t first = item * width; first < end; first += kBundle) {
           const Bundle bundle(x, first, begin, begin + kBlockRows);
-          for (std::size_t output = 0; output < out.columns; ++output) {
-            bundle.add_dot_products(thin.column(output) + begin, out.column(output) + first);
+          for (std::size_t output = 0; output < out.n_cols; ++output) {
+            bundle.add_dot_products(column_of(thin, output) + begin,
+                                    column_of(out, output) + first);
           }
         }
         if (begin % (64 * kBlockRows) == 0) checkpoint();

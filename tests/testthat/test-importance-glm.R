@@ -122,3 +122,18 @@ test_that("bad settings, infinite values and oversized jobs are refused", {
   view <- list(y = gl(2, 5e4), task = "classification", rows = 1:1e5, columns = 1:1e5)
   expect_error(prepare_source(importance_glm(), view, 1L), class = "featsift_error_limit")
 })
+
+test_that("far more columns than rows give the ridge solution, also with repeated rows", {
+  withr::local_seed(1)
+  for (rows in c(5, 16, 43)) {
+    x <- matrix(rnorm(rows * 150), rows)
+    x[2, ] <- x[1, ]
+    y <- rnorm(rows)
+    scaled <- scale(x) * sqrt(rows / (rows - 1))
+    for (penalty in c(1e-4, 1, 100)) {
+      expected <- solve(crossprod(scaled) + diag(penalty, 150), crossprod(scaled, y - mean(y)))
+      found <- score_once(importance_glm(penalty = penalty), x, y)
+      expect_equal(found, abs(c(expected)), tolerance = 1e-5)
+    }
+  }
+})
