@@ -19,7 +19,9 @@ predict_baseline <- function(job) {
     run <- function() job$adapter$predict(job$object, given)
   }
   prediction <- plain_predictions(call_model(run), count)
-  list(prediction = prediction, edits_data = !identical(given, job$x))
+  # Comparing bits is several times quicker than comparing numbers.
+  is_intact <- identical(given, job$x, num.eq = FALSE, single.NA = FALSE)
+  list(prediction = prediction, edits_data = !is_intact)
 }
 
 #' Data for the model, which share nothing with the user's if the model edits them

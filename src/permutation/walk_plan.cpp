@@ -27,10 +27,13 @@ WalkPlan::WalkPlan(const Ensemble& ensemble, const std::vector<ColumnSet>& group
 
 // Long lists make up for the fixed cost of a node, and short ones stay in the cache.
 std::size_t WalkPlan::block_rows(std::size_t row_bytes) const {
-  constexpr std::size_t kCacheBytes = std::size_t{1} << 20U;
+  constexpr std::size_t kNearCache = std::size_t{1} << 20U;
+  constexpr std::size_t kFarCache = std::size_t{6} << 20U;
   constexpr std::size_t kMostBins = std::size_t{1} << 21U;
-  const std::size_t wanted = std::max(nodes_per_tree * 3 / 2, kCacheBytes / (row_bytes + 64));
-  return std::min(std::clamp<std::size_t>(wanted, 512, 8192), kMostBins / (columns.size() + 1) + 1);
+  const std::size_t fewest = std::clamp<std::size_t>(kFarCache / (row_bytes + 1), 128, 512);
+  const std::size_t wanted =
+      std::max({nodes_per_tree * 3 / 2, kNearCache / (row_bytes + 64), fewest});
+  return std::min({wanted, std::size_t{8192}, kMostBins / (columns.size() + 1) + 1});
 }
 
 }  // namespace featsift
