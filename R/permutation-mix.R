@@ -76,8 +76,6 @@ mix_sparse <- function(state, x, rows, donors, sizes, columns) {
   state$last <- state$last %||% slice_rows(x, rows)
   mixed <- state$last
   slots <- cpp_mix_sparse(x, mixed, donors, sizes, columns)
-  mixed@i <- slots$i
-  mixed@p <- slots$p
-  mixed@x <- slots$x
+  for (name in names(slots)) methods::slot(mixed, name, check = FALSE) <- slots[[name]]
   mixed
 }

@@ -12,6 +12,24 @@ native_obstacle <- function(job) {
   }
 }
 
+#' The `job` and either its `scores` or the `reason` why the native engine has none
+#' @inheritParams run_engine
+#' @noRd
+try_native <- function(job, engine, threads, progress) {
+  native <- tryCatch(open_native(job, threads), featsift_not_native = conditionMessage)
+  if (is.character(native)) {
+    return(list(job = job, reason = native))
+  }
+  tryCatch(
+    score_natively(native, threads, progress),
+    # A linear sum cannot be updated once it is infinite, though its prediction may be finite.
+    featsift_error_shuffled = function(error) {
+      if (engine == "native") rlang::cnd_signal(error)
+      list(job = native$job, reason = "a shuffle gave it values that are not finite")
+    }
+  )
+}
+
 #' Read a job's model and check the reading against the model itself
 #'
 #' Returns the `job`, with its task settled, and the `handle` of the model in C++. Whatever goes

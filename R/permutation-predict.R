@@ -10,25 +10,22 @@ predict_limits <- list(
   exact_predictions = 5e8
 )
 
-#' The predict engine
+#' The predict engine; run it from `job$model_seed`
 #' @inheritParams run_engine
 #' @noRd
 score_by_predicting <- function(job, threads, progress) {
   job$batch_size <- job$batch_size %||% job$adapter$batch_size
-  repeat {
-    baseline <- with_seed(job$model_seed, predict_baseline(job))
-    job$edits_data <- baseline$edits_data
-    prediction <- baseline$prediction
-    unusable <- is_unusable_row(prediction)
-    if (any(unusable)) {
-      job <- drop_unpredictable(job, unusable, threads)
-      next
-    }
-    revised <- if (!is.null(job$adapter$revise)) job$adapter$revise(prediction, job$y)
-    if (is.null(revised)) {
-      break
-    }
-    job$adapter <- revised
+  baseline <- predict_baseline(job)
+  job$edits_data <- baseline$edits_data
+  prediction <- baseline$prediction
+  again <- function(job) with_seed(job$model_seed, score_by_predicting(job, threads, progress))
+  unusable <- is_unusable_row(prediction)
+  if (any(unusable)) {
+    return(again(drop_unpredictable(job, unusable, threads)))
+  }
+  revised <- if (!is.null(job$adapter$revise)) job$adapter$revise(prediction, job$y)
+  if (!is.null(revised)) {
+    return(again(replace(job, "adapter", list(revised))))
   }
   job <- settle_task(job, prediction)
   job$by_row <- predicts_by_row(job)

@@ -34,9 +34,9 @@ predicts_by_row <- function(job) {
 #' @noRd
 try_rows <- function(job, rows) {
   tryCatch(
-    suppressWarnings(with_seed(job$model_seed, conform_predictions(
-      predict_mix(job, new_mixer(job$x), rows), job$task, length(rows)
-    ))),
+    suppressWarnings(
+      conform_predictions(predict_mix(job, new_mixer(job$x), rows), job$task, length(rows))
+    ),
     error = function(cause) NULL
   )
 }

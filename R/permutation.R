@@ -130,7 +130,7 @@ permutation_importance <- function(object, x, y, ..., predict_fn = NULL, metrics
   job$seed <- draw_seed()
   job$model_seed <- portable_seed(job$seed)
   progress <- start_progress("Shuffling")
-  scored <- with_seed(job$model_seed, warn_once(run_engine(job, engine, threads, progress)))
+  scored <- warn_once(run_engine(job, engine, threads, progress))
   importance_result(scored, conf_level)
 }
 
@@ -147,22 +147,12 @@ run_engine <- function(job, engine, threads, progress) {
   job$adapter <- job_adapter(job, threads)
   reason <- if (engine == "predict") "you asked for it" else native_obstacle(job)
   if (is.null(reason)) {
-    native <- tryCatch(open_native(job, threads), featsift_not_native = conditionMessage)
-    if (!is.character(native)) {
-      job <- native$job
-      native <- tryCatch(
-        score_natively(native, threads, progress),
-        # A linear sum cannot be updated once it is infinite, though its prediction may be finite.
-        featsift_error_shuffled = function(error) {
-          if (engine == "native") rlang::cnd_signal(error)
-          "a shuffle gave it values that are not finite"
-        }
-      )
-    }
-    if (!is.character(native)) {
+    native <- with_seed(job$model_seed, try_native(job, engine, threads, progress))
+    if (is.null(native$reason)) {
       return(c(native, engine = "native"))
     }
-    reason <- native
+    job <- native$job
+    reason <- native$reason
   }
   if (engine == "native") {
     stop_featsift("engine", c(
@@ -170,7 +160,8 @@ run_engine <- function(job, engine, threads, progress) {
       i = "Use {.code engine = \"auto\"}."
     ))
   }
-  c(score_by_predicting(job, threads, progress), engine = "predict", reason = reason)
+  scored <- with_seed(job$model_seed, score_by_predicting(job, threads, progress))
+  c(scored, engine = "predict", reason = reason)
 }
 
 #' How to call the job's model

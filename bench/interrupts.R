@@ -65,7 +65,8 @@ for (case in Filter(is_wanted, names(cases))) {
   seconds <- system.time(run(), gcFirst = FALSE)[["elapsed"]]
   wait <- take_longest_wait()
   system(sprintf("(sleep %.2f; kill -INT %d)", seconds / 3, Sys.getpid()), wait = FALSE)
-  tryCatch(repeat run(), interrupt = identity)
-  works <- nrow(select_variance(mtcars)) == 11
-  cat(sprintf("%-16s %5.1f s, waits %.2f s; next call works: %s\n", case, seconds, wait, works))
+  # A shell's background job ignores the signal.
+  outcome <- tryCatch(c(run(), Sys.sleep(1)), interrupt = identity)
+  works <- inherits(outcome, "interrupt") && nrow(select_variance(mtcars)) == 11
+  cat(sprintf("%-16s %5.1f s, waits %.2f s; stops, then works: %s\n", case, seconds, wait, works))
 }
