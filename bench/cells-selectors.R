@@ -52,30 +52,28 @@ plain_sort <- function(x) {
 
 # Ranks by correlation in five folds and refits ridge at a few sizes, which stand for all sizes.
 plain_hybrid_seconds <- function(input, y) {
-  count <- ncol(input())
-  sizes <- unique(round(seq(1, min(count, 300), length.out = 4)))
-  run <- function(sizes, ranks = TRUE) {
+  x <- as.matrix(input())
+  targets <- if (is.factor(y)) 2 * diag(nlevels(y))[y, ] - 1 else cbind(y)
+  folds <- split(sample(nrow(x)), 1:5)
+  sizes <- unique(round(seq(1, min(ncol(x), 300), length.out = 4)))
+  ranking <- seconds_of(function() {
     x <- as.matrix(input())
-    targets <- if (is.factor(y)) 2 * diag(nlevels(y))[y, ] - 1 else cbind(y)
-    strength <- function(rows) {
-      if (ranks) -rowSums(cor(x[rows, ], targets[rows, ])^2) else x[1, ]
-    }
-    for (held_out in split(sample(nrow(x)), 1:5)) {
-      best <- order(strength(-held_out))
+    strength <- function(rows) -rowSums(cor(x[rows, ], targets[rows, ])^2)
+    for (held_out in folds) order(strength(-held_out))
+    ranked_table(strength(TRUE))
+  })
+  refits <- seconds_of(function() {
+    for (held_out in folds) {
       for (size in sizes) {
-        part <- cbind(1, x[, best[seq_len(size)]])
+        part <- cbind(1, x[, seq_len(size)])
         training <- part[-held_out, ]
         gram <- crossprod(training) + diag(size + 1)
         fit <- solve(gram, crossprod(training, targets[-held_out, ]))
         mean((part[held_out, ] %*% fit - targets[held_out, ])^2)
       }
     }
-    ranked_table(strength(TRUE))
-  }
-  if (length(sizes) == count) {
-    return(seconds_of(function() run(sizes)))
-  }
-  seconds_of(function() run(integer())) + seconds_of(function() run(sizes, FALSE)) * count / 4
+  })
+  ranking + refits * ncol(x) / length(sizes)
 }
 
 short_boruta <- function(importance) {
