@@ -99,7 +99,7 @@ image_regions <- function(groups, extent, axes = NULL) {
   high <- sorted[last, , drop = FALSE]
   spans <- high - low + 1
   is_cut <- colSums(spans != rep(extent, each = length(groups))) > 0
-  if (!all(is_cut[plane]) || any(round(exp(rowSums(log(spans)))) != lengths(groups))) {
+  if (!all(is_cut[plane]) || any(Reduce(`*`, asplit(spans, 2)) != lengths(groups))) {
     return(NULL)
   }
   places <- lapply(setdiff(which(is_cut), plane), function(axis) {

@@ -110,7 +110,7 @@ flatten_metrics <- function(metrics, arg, label) {
     return(yardstick_metrics(metrics, label))
   }
   if (is.character(metrics) && length(metrics) > 0) {
-    unknown <- unique(metrics[!metrics %in% names(builtin_metrics)])
+    unknown <- setdiff(metrics, names(builtin_metrics))
     if (length(unknown) > 0) {
       stop_featsift("metric", c(
         "{.arg {arg}} has the unknown name{?s} {.val {unknown}}.",

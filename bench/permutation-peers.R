@@ -2,7 +2,7 @@
 #
 # With `peer_features`, a peer is timed on one feature or group and on at least that many more, and
 # the line through both is extended to all. Such peers are marked with a star.
-time_peers <- function(setup, peers = c("hstats", "vip", "DALEX"), budget = 1) {
+time_peers <- function(setup, budget = 1) {
   is_classes <- is.factor(setup$y)
   loss <- function(truth, estimate) {
     if (!is_classes) {
@@ -39,7 +39,7 @@ time_peers <- function(setup, peers = c("hstats", "vip", "DALEX"), budget = 1) {
         variable_groups = if (is.list(features)) features
       )
     }
-  )[peers]
+  )
   if (!is.null(setup$groups)) {
     runs$vip <- NULL
   }

@@ -73,18 +73,18 @@ class Likelihood {
   }
 
   arma::mat curvature_times(arma::mat change) const {
+    if (is_quadratic()) {
+      change.each_col() %= weights_;
+      return change;
+    }
     arma::vec mean(change.n_rows, arma::fill::zeros);
-    for (arma::uword output = 0; output < outputs() && !is_quadratic(); ++output) {
+    for (arma::uword output = 0; output < outputs(); ++output) {
       mean += change.unsafe_col(output) % fitted_.unsafe_col(output);
     }
     for (arma::uword output = 0; output < outputs(); ++output) {
       checkpoint();
       arma::vec column = change.unsafe_col(output);
-      if (is_quadratic()) {
-        column %= weights_;
-      } else {
-        column = (column - mean) % fitted_.unsafe_col(output) % weights_;
-      }
+      column = (column - mean) % fitted_.unsafe_col(output) % weights_;
     }
     return change;
   }

@@ -20,6 +20,12 @@ constexpr std::make_index_sequence<kBundle> kEachColumn;
 constexpr std::size_t kBlockRows = 512;           // of a bundle, to stay in the first cache
 constexpr std::size_t kItemProducts = 1U << 16U;  // enough work to be worth a thread
 
+// Fills a reference, because how a wide vector is returned depends on the instruction set.
+void load(Reals& target, const double* source, std::size_t size) {
+  target = Reals{};
+  std::memcpy(&target, source, size * sizeof(double));
+}
+
 template <typename Matrix>
 auto* column_of(Matrix& matrix, std::size_t index) {
   return matrix.memptr() + index * matrix.n_rows;
@@ -47,11 +53,11 @@ struct Bundle {
     std::array<double, kBundle> own{};
     unroll(kEachColumn, [&](std::size_t at) { own[at] = at < used ? factors[at] : 0; });
     for_each_run([&](std::size_t row, std::size_t size) {
-      Reals sums{};
-      std::memcpy(&sums, out + row, size * sizeof(double));
+      Reals sums;
+      load(sums, out + row, size);
       unroll(kEachColumn, [&](std::size_t at) {
-        Reals values{};
-        std::memcpy(&values, columns[at] + row, size * sizeof(double));
+        Reals values;
+        load(values, columns[at] + row, size);
         sums += values * own[at];
       });
       std::memcpy(out + row, &sums, size * sizeof(double));
@@ -61,11 +67,11 @@ struct Bundle {
   void add_dot_products(const double* other, double* out) const {
     Reals sums[kBundle] = {};
     for_each_run([&](std::size_t row, std::size_t size) {
-      Reals factors{};
-      std::memcpy(&factors, other + row, size * sizeof(double));
+      Reals factors;
+      load(factors, other + row, size);
       unroll(kEachColumn, [&](std::size_t at) {
-        Reals values{};
-        std::memcpy(&values, columns[at] + row, size * sizeof(double));
+        Reals values;
+        load(values, columns[at] + row, size);
         sums[at] += values * factors;
       });
     });

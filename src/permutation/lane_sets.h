@@ -132,9 +132,10 @@ class LaneSets {
       __builtin_prefetch(lanes_of(slot, row) + kAdds * kLanesPerAdd - 1, 1);
     }
 
-    void add(std::size_t series, BlockRow row, Set set, std::int64_t change) const {
+    void operator()(std::size_t slot, BlockRow row, Set set, std::size_t output,
+                    std::int64_t change) const {
       using Four = std::int64_t __attribute__((vector_size(kLanesPerAdd * sizeof(std::int64_t))));
-      std::int64_t* target = lanes_of(series, row);
+      std::int64_t* target = lanes_of(slot * outputs + output, row);
       unroll(std::make_index_sequence<kAdds>(), [&](std::size_t part) {
         const std::size_t lane = part * kLanesPerAdd;
         Four sums;
@@ -144,10 +145,6 @@ class LaneSets {
         sums += chosen & change;
         std::memcpy(target + lane, &sums, sizeof sums);
       });
-    }
-    void operator()(std::size_t slot, BlockRow row, Set set, std::size_t output,
-                    std::int64_t change) const {
-      add(slot * outputs + output, row, set, change);
     }
 
     std::int64_t* changes;
