@@ -36,6 +36,11 @@ class SmallThread {
 
 namespace RcppParallel {
 
+namespace internal {
+enum Backend { BACKEND_TBB, BACKEND_TINYTHREAD };
+inline Backend backend() { return BACKEND_TINYTHREAD; }
+}  // namespace internal
+
 struct Worker {
   virtual ~Worker() = default;
   virtual void operator()(std::size_t begin, std::size_t end) = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <condition_variable>
 #include <exception>
+#include <future>
 #include <mutex>
 #include <utility>
 
@@ -34,7 +35,6 @@ struct Workers::Loop : RcppParallel::Worker {
   // RcppParallel's TinyThread back end swallows exceptions, so they are carried out by hand.
   void operator()(std::size_t worker, std::size_t /*end*/) override {
     if (workers.on_main_thread()) {
-      main_joined = true;
       return keep_failure([&] {
         pull_items(worker);
         wait_for_others();
@@ -69,21 +69,17 @@ struct Workers::Loop : RcppParallel::Worker {
     }
   }
 
-  // Only the main thread can poll. Where it takes no part in the loop, the others return to it.
   void pull_items(std::size_t worker) {
-    const Clock::time_point slice_end = Clock::now() + kPollInterval;
     for (std::size_t item = next++; item < workers.count_; item = next++) {
       body(item, worker);
       ++workers.finished_;
       workers.stop_or_poll();
-      if (!main_joined && Clock::now() > slice_end) return;
     }
   }
 
   Workers& workers;
   const Body& body;
   std::atomic<std::size_t> next{0};
-  std::atomic<bool> main_joined{false};
   std::atomic<int> others_running{0};
   std::condition_variable other_finished;
   std::mutex mutex;
@@ -101,15 +97,21 @@ void Workers::for_each(std::size_t count, const Body& body) {
   finished_ = 0;
   const std::size_t tasks = std::min(threads_, count);
   Loop loop(*this, body);
-  while (loop.next < count) {
-    if (tasks == 1) {
-      loop(0, 1);
-    } else {
-      RcppParallel::parallelFor(0, tasks, loop, 1, static_cast<int>(tasks));
-    }
-    if (loop.failure) std::rethrow_exception(loop.failure);
-    stop_or_poll();
+  const auto run_from = [&](std::size_t first) {
+    RcppParallel::parallelFor(first, tasks, loop, 1, static_cast<int>(tasks - first));
+  };
+  if (tasks == 1) {
+    loop(0, 1);
+  } else if (RcppParallel::internal::backend() == RcppParallel::internal::BACKEND_TBB) {
+    run_from(0);
+  } else {
+    // TinyThread only waits on the thread that calls it, but the main thread must poll.
+    std::future<void> others = std::async(std::launch::async, run_from, 1);
+    loop(0, 1);
+    others.get();
   }
+  if (loop.failure) std::rethrow_exception(loop.failure);
+  stop_or_poll();
 }
 
 void Workers::stop_or_poll() {

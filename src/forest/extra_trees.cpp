@@ -16,8 +16,6 @@ namespace {
 // Each batch of trees keeps its own records, which are added in order. A fixed number of batches
 // therefore gives the same sums on any number of threads.
 constexpr std::size_t kBatches = 16;
-// RcppParallel's TinyThread back end sees an interrupt only between items.
-constexpr std::size_t kTreesPerItem = 64;
 constexpr std::size_t kKeptShare = 4;
 
 ForestOutcome take_rows(const ForestOutcome& outcome, const std::vector<std::uint32_t>& rows) {
@@ -36,21 +34,16 @@ std::vector<CutRecord> grow_forest(const ColumnBlocks& columns, const ForestOutc
   const std::size_t per_batch = divide_up(settings.trees, kBatches);
   std::vector<std::unique_ptr<RandomCuts>> rules(divide_up(settings.trees, per_batch));
   std::vector<std::unique_ptr<TreeGrower>> growers(workers.threads());
-  for (std::size_t done = 0; done < per_batch; done += kTreesPerItem) {
-    workers.for_each(rules.size(), [&](std::size_t batch, std::size_t worker) {
-      if (!growers[worker]) growers[worker] = std::make_unique<TreeGrower>(outcome, settings);
-      const std::size_t first = batch * per_batch;
-      if (done == 0) {
-        rules[batch] = std::make_unique<RandomCuts>(columns, outcome, settings.mtry, first);
-      }
-      const std::size_t end = first + std::min(done + kTreesPerItem, per_batch);
-      for (std::size_t tree = first + done; tree < std::min(end, settings.trees); ++tree) {
-        RandomStream random = round.tree_stream(first_stream + tree);
-        growers[worker]->grow(all_rows, *rules[batch], random);
-        checkpoint();
-      }
-    });
-  }
+  workers.for_each(rules.size(), [&](std::size_t batch, std::size_t worker) {
+    if (!growers[worker]) growers[worker] = std::make_unique<TreeGrower>(outcome, settings);
+    const std::size_t first = batch * per_batch;
+    rules[batch] = std::make_unique<RandomCuts>(columns, outcome, settings.mtry, first);
+    for (std::size_t tree = first; tree < std::min(first + per_batch, settings.trees); ++tree) {
+      RandomStream random = round.tree_stream(first_stream + tree);
+      growers[worker]->grow(all_rows, *rules[batch], random);
+      checkpoint();
+    }
+  });
   std::vector<CutRecord> records(columns.lanes());
   for (const std::unique_ptr<RandomCuts>& rule : rules) {
     for (std::size_t lane = 0; lane < records.size(); ++lane) rule->add_record(lane, records[lane]);
