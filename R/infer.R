@@ -5,6 +5,7 @@
 #' per repeat, the `variance` and the `third` moment of the changes' mean, the number of independent
 #' `units` behind them, and the `weight` of the segment's rows.
 #' @param scores (`matrix`) From `evaluate()`.
+#' @inheritParams describe_run
 #' @inheritParams collect_scores
 #' @noRd
 importance_estimates <- function(scores, bound, sampler) {
@@ -13,7 +14,7 @@ importance_estimates <- function(scores, bound, sampler) {
   segments <- if (is.null(sampler$segments)) list(rows) else unname(split(rows, sampler$segments))
   baselines <- vapply(segments, function(rows) {
     if (length(rows) == task$rows) {
-      return(score_predictions(task, bound$baseline))
+      return(bound$score)
     }
     score_predictions(slice_task(task, rows), slice_cells(bound$baseline, task$rows, rows))
   }, numeric(length(task$metrics)))

@@ -22,6 +22,7 @@ measure_importance <- function(object, data, groups, settings, progress, is_chec
     sampler <- still_sampler(bound$data, settings)
     scores <- evaluate_by_refitting(bound, sampler, groups, refit, settings$threads, progress)
   }
+  bound$score <- score_predictions(bound$task, bound$baseline)
   measured <- list(
     estimates = importance_estimates(scores, bound, sampler), about = describe_run(bound),
     rows = bound$data$rows

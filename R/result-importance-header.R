@@ -1,11 +1,11 @@
 #' The facts about a bound model that a result keeps, all plain values
-#' @inheritParams collect_scores
+#' @param bound (`list`) From `bind_model()`, with the `score` of its baseline.
 #' @noRd
 describe_run <- function(bound) {
   task <- bound$task
   data <- bound$data
   scores <- rbind(
-    model = score_predictions(task, bound$baseline), constant = constant_scores(task),
+    model = bound$score, constant = constant_scores(task),
     perfect = if (!is.null(data$whole)) perfect_scores(task)
   )
   colnames(scores) <- names(task$metrics)

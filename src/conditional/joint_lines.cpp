@@ -38,14 +38,9 @@ std::vector<std::vector<double>> invert_cross_product(const Dictionary& dictiona
       workers);
   for (std::size_t line = 0; line < count; ++line) cholesky(line, line) += kPenalty;
   cholesky.factor(std::vector<double>(side), workers);
-  std::vector<std::vector<double>> solved(panels, std::vector<double>(side * kPanel));
+  std::vector<std::vector<double>> solved(panels);
   workers.for_each(panels, [&](std::size_t panel, std::size_t) {
-    for (std::size_t lane = 0; lane < kPanel; ++lane) {
-      solved[panel][(panel * kPanel + lane) * kPanel + lane] = 1;
-    }
-    for (std::size_t block = panel; block < panels; ++block) {
-      cholesky.solve(solved[panel].data(), block);
-    }
+    solved[panel] = cholesky.inverse_panel(panel);
   });
   std::vector<std::vector<double>> inverse(side, std::vector<double>(side));
   workers.for_each(panels, [&](std::size_t right, std::size_t) {

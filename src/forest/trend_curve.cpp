@@ -16,7 +16,9 @@ constexpr unsigned kScaleBits = 16;
 constexpr double kLeastNewShare = 1e-9;
 
 // The chi-squared statistic with one degree of freedom that is as rare as `statistic` with
-// `freedom`, by Wilson and Hilferty's cube roots.
+// `freedom`, by Wilson and Hilferty's cube roots. It is quick and keeps the order of strong
+// effects. The correlation filter reports their size, which this overstates, so that has a slower
+// formula.
 double with_one_degree(double statistic, double freedom) {
   if (freedom == 1) return statistic;
   const double variance = 2 / (9 * freedom);

@@ -41,6 +41,16 @@ void PanelCholesky::factor(const std::vector<double>& floors) {
   factor(floors, serial);
 }
 
+std::vector<double> PanelCholesky::inverse_panel(std::size_t index) const {
+  const std::size_t side = inverse_pivots_.size();
+  std::vector<double> columns(side * kPanel);
+  for (std::size_t lane = 0; lane < kPanel; ++lane) {
+    columns[(index * kPanel + lane) * kPanel + lane] = 1;
+  }
+  for (std::size_t block = index; block < side / kPanel; ++block) solve(columns.data(), block);
+  return columns;
+}
+
 void PanelCholesky::eliminate(double* vectors, std::size_t block, double* pivots) const {
   const std::size_t first = block * kPanel;
   const double* own = values_.data() + offset(block);

@@ -38,6 +38,9 @@ class PanelCholesky {
   // earlier elements are solved.
   void solve(double* vectors, std::size_t block) const { eliminate(vectors, block, nullptr); }
 
+  // Columns [8 index, 8 index + 8) of the factor's inverse, as a panel.
+  std::vector<double> inverse_panel(std::size_t index) const;
+
  private:
   static std::size_t offset(std::size_t index) { return index * (index + 1) / 2 * kPanel * kPanel; }
   double* panel(std::size_t index) { return values_.data() + offset(index); }

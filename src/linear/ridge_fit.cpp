@@ -44,11 +44,7 @@ Solution solve(PanelCholesky system, std::size_t side, std::size_t outputs, doub
   std::vector<double> freedoms(side);
   workers.for_each(side / kPanel, [&](std::size_t panel, std::size_t /*worker*/) {
     const std::size_t first = panel * kPanel;
-    std::vector<double> inverse(side * kPanel);
-    for (std::size_t lane = 0; lane < kPanel; ++lane) inverse[(first + lane) * kPanel + lane] = 1;
-    for (std::size_t block = panel; block < side / kPanel; ++block) {
-      system.solve(inverse.data(), block);
-    }
+    const std::vector<double> inverse = system.inverse_panel(panel);
     for (std::size_t lane = 0; lane < kPanel; ++lane) {
       double squares = 0;
       for (std::size_t at = first; at < side; ++at) {
