@@ -38,13 +38,17 @@ importance_cells <- function(data) {
       table = list(left = x[, 1:2], right = x[, -(1:2)])
     ),
     `permute groups by function` = permute(linear, groups = function(x) data$pairs),
-    # Ridge goes through the predict engine, so scoring all features costs their square.
-    `cv_importance ridge` = across(learner_ridge(), groups = names(corner)),
+    `cv_importance ridge` = across(learner_ridge()),
     `cv_importance subjects, by` = across(first_four, subjects = data$subjects, by = data$binary),
     `cv_importance drop` = across(first_four, method = "drop", groups = names(corner)[1:4])
   )
   if (nzchar(Sys.getenv("RETICULATE_PYTHON"))) {
-    network <- function(y) torch_model(reticulate::import("torch")$nn$Linear(ncol(x), 1L))
+    network <- function(y) {
+      torch <- reticulate::import("torch")
+      module <- torch$nn$Linear(ncol(x), 1L, bias = FALSE)
+      module$weight$data <- torch$tensor(cov(y, x[rows, ]) / ncol(x), dtype = torch$float32)
+      torch_model(module)
+    }
     cells$`permute torch_model` <- permute(network, table = x)
   }
   cells

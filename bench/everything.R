@@ -67,8 +67,11 @@ results <- do.call(rbind, lapply(names(shapes), function(shape) {
     permutation_cells(data), importance_cells(data), selector_cells(data), other_cells(data)
   )
   wanted <- Filter(function(case) is_wanted(paste0(case, ": ", shape)), names(cases))
-  message(shape, ": ", length(wanted), " cells, from ", format(Sys.time(), "%T"))
-  do.call(rbind, lapply(wanted, function(case) cbind(case, shape, quietly(measure(cases[[case]])))))
+  do.call(rbind, lapply(wanted, function(case) {
+    row <- cbind(case, shape, quietly(measure(cases[[case]])))
+    message(toString(format(row, digits = 3)))
+    row
+  }))
 }))
 
 show <- function(table) {

@@ -1,11 +1,10 @@
 # Times the peers on one set-up: `model`, `x`, `y`, `predict` and perhaps `groups`.
 #
 # With `peer_features`, a peer is timed on one feature or group and on at least that many more, and
-# the line through both is extended to all. Such peers are marked with a star. The slowest are also
-# timed on only `peer_repeats` of the 10 repeats.
+# the line through both is extended to all. Such peers are marked with a star. Those that stay slow
+# are also timed on only `peer_repeats` of the 10 repeats.
 time_peers <- function(setup, budget = 1) {
   is_classes <- is.factor(setup$y)
-  repeats <- setup$peer_repeats %||% 10
   loss <- function(truth, estimate) {
     if (!is_classes) {
       return(mean((truth - estimate)^2))
@@ -13,7 +12,7 @@ time_peers <- function(setup, budget = 1) {
     -mean(log(pmax(estimate[cbind(seq_along(truth), as.integer(truth))], 1e-15)))
   }
   runs <- list(
-    hstats = function(features) {
+    hstats = function(features, repeats) {
       hstats::perm_importance(
         setup$model, setup$x, setup$y,
         v = features, pred_fun = setup$predict,
@@ -21,7 +20,7 @@ time_peers <- function(setup, budget = 1) {
         verbose = FALSE
       )
     },
-    vip = function(features) {
+    vip = function(features, repeats) {
       vip::vi_permute(
         setup$model,
         feature_names = features, train = setup$x, target = setup$y, metric = loss,
@@ -29,7 +28,7 @@ time_peers <- function(setup, budget = 1) {
         pred_wrapper = function(object, newdata) setup$predict(object, newdata)
       )
     },
-    DALEX = function(features) {
+    DALEX = function(features, repeats) {
       explainer <- DALEX::explain(
         setup$model, setup$x, setup$y,
         predict_function = setup$predict, precalculate = FALSE, verbose = FALSE,
@@ -48,15 +47,21 @@ time_peers <- function(setup, budget = 1) {
   units <- setup$groups %||% colnames(setup$x)
   total <- length(units)
   timings <- vapply(runs, function(run) {
+    repeats <- setup$peer_repeats %||% 10
     time_on <- function(count) {
       features <- units[seq_len(count)]
-      time_call(function() suppressWarnings(run(features)), budget, 41, collect = budget >= 1)
+      call <- function() suppressWarnings(run(features, repeats))
+      time_call(call, budget, 41, collect = budget >= 1)
     }
     count <- min(setup$peer_features + 1, total)
     several <- time_on(count)
     # The slope of a short call would be mostly noise.
     while (count < total && several < 0.25) {
       count <- min(ceiling(count * 0.4 / several), total)
+      several <- time_on(count)
+    }
+    if (count == total && repeats < 10) {
+      repeats <- 10
       several <- time_on(count)
     }
     one <- if (count < total) time_on(1) else several
