@@ -109,6 +109,10 @@ cpp_native_predict <- function(handle, rows, donors, groups, threads) {
     .Call(`_featsift_cpp_native_predict`, handle, rows, donors, groups, threads)
 }
 
+cpp_apply_link <- function(scores, link) {
+    .Call(`_featsift_cpp_apply_link`, scores, link)
+}
+
 cpp_native_recode <- function(handle, codes) {
     invisible(.Call(`_featsift_cpp_native_recode`, handle, codes))
 }
@@ -119,6 +123,10 @@ cpp_native_score <- function(handle, scorer_handle, first_column, on_draw, on_pr
 
 cpp_distinct_pairs <- function(donors, twins) {
     .Call(`_featsift_cpp_distinct_pairs`, donors, twins)
+}
+
+cpp_pairs_outside <- function(rows, receiver_blocks, donor_blocks, block) {
+    .Call(`_featsift_cpp_pairs_outside`, rows, receiver_blocks, donor_blocks, block)
 }
 
 cpp_parse_xgboost <- function(bytes, names) {

@@ -110,3 +110,12 @@ slice_rows <- function(x, rows) {
   }
   if (is_sparse(x) || inherits(x, "Surv")) x[rows, , drop = FALSE] else vctrs::vec_slice(x, rows)
 }
+
+#' `slice_rows()` for one column, which is quicker on a bare vector
+#' @param values (vector) The column.
+#' @param rows (`integer`) Row numbers, known to be in range.
+#' @noRd
+take_values <- function(values, rows) {
+  is_bare <- is.atomic(values) && is.null(attributes(values))
+  if (is_bare) cpp_gather(values, rows) else slice_rows(values, rows)
+}

@@ -49,18 +49,6 @@ mix_frame <- function(state, x, rows, donors, sizes, columns) {
   rebuild_frame(mixed, x, if (!state$is_whole) length(rows))
 }
 
-#' Take rows of one column of a data frame
-#' @param values (vector) The column.
-#' @param rows (`integer`) Row numbers, known to be in range.
-#' @noRd
-take_values <- function(values, rows) {
-  if (is.atomic(values) && is.null(attributes(values))) {
-    cpp_gather(values, rows)
-  } else {
-    vctrs::vec_slice(values, rows)
-  }
-}
-
 #' @inheritParams mix_frame
 #' @noRd
 mix_dense <- function(state, x, rows, donors, sizes, columns) {

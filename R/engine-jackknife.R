@@ -86,24 +86,25 @@ stack_depth <- function(task, baseline) {
 #' @param blocks (`integer(1)`) The number of blocks.
 #' @noRd
 score_stack <- function(task, estimate, pairs, blocks) {
-  score <- function(is_kept, scores) {
-    # Two rows of one subject may be no pair, also for a metric that takes no weights.
-    rows <- which(is_kept & (task$weights %||% 1) > 0)
+  scorers <- lapply(task$metrics, row_scorer, task, estimate)
+  score <- function(rows, guard = function(value, otherwise) value) {
     if (length(rows) == 0) {
-      return(rep(NA_real_, length(task$metrics)))
+      return(rep(NA_real_, length(scorers)))
     }
-    scores(slice_task(task, rows), slice_cells(estimate, task$rows, rows))
+    vapply(scorers, function(scorer) guard(scorer(rows), NA_real_), numeric(1))
   }
+  # Two rows of one subject may be no pair, also for a metric that takes no weights.
+  is_pair <- (task$weights %||% 1) > 0
   by_segment <- lapply(seq_len(max(pairs$segment)), function(segment) {
-    is_in <- pairs$segment == segment
+    rows <- which(pairs$segment == segment & is_pair)
+    draws <- pairs$draw[rows]
     c(
-      lapply(seq_len(max(pairs$draw)), function(draw) {
-        score(is_in & pairs$draw == draw, score_predictions)
-      }),
-      lapply(seq_len(blocks), function(block) {
-        score(is_in & pairs$receiver != block & pairs$donor != block, try_scores)
-      })
+      lapply(seq_len(max(pairs$draw)), function(draw) score(rows[draws == draw])),
+      # What is left without a block may defeat a metric.
+      suppressWarnings(lapply(seq_len(blocks), function(block) {
+        score(cpp_pairs_outside(rows, pairs$receiver, pairs$donor, block), or_else)
+      }))
     )
   })
-  c(t(matrix(unlist(by_segment), length(task$metrics))))
+  c(t(matrix(unlist(by_segment), length(scorers))))
 }

@@ -139,7 +139,7 @@ score_ridge_paths <- function(paths, plan) {
       handicap <- 1e-10 * (col(prediction) - 1)
       prediction <- classes[max.col(prediction - handicap, ties.method = "first")]
     } else if (plan$metrics[[1]]$needs != "ranks") {
-      prediction <- ridge_probabilities(prediction)
+      prediction <- cpp_apply_link(prediction, ridge_link)
     }
     score <<- score %||% fold_scorer(plan$input$y, plan$folds, plan$metrics, prediction)
     score(prediction)

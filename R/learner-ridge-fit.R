@@ -41,12 +41,12 @@ predict_ridge_columns <- function(fit, table, columns, rows) {
   if (is.null(fit$classes)) {
     return(scores)
   }
-  ridge_probabilities(matrix(scores, length(rows), dimnames = list(NULL, fit$classes)))
+  cpp_apply_link(matrix(scores, length(rows), dimnames = list(NULL, fit$classes)), ridge_link)
 }
 
 #' @export
 as_sift_model.featsift_ridge_fit <- function(object, ...) {
-  new_sift_model(predict_ridge, task = object$task)
+  new_sift_model(predict_ridge, read = read_ridge, task = object$task)
 }
 
 #' Call a fit of `fit_ridge()`
@@ -56,4 +56,46 @@ predict_ridge <- function(object, new_data) {
   prototypes <- object$prototypes
   table <- if (is.null(prototypes)) new_data else conform_columns(new_data, prototypes)
   predict_ridge_columns(object, table, seq_len(object$width), seq_len(nrow(new_data)))
+}
+
+#' Read a fit of `fit_ridge()` into `native_linear()`
+#' @param object (`featsift_ridge_fit`) The fit.
+#' @param x (`data.frame`, `matrix` or `dgCMatrix`) The rows to score.
+#' @noRd
+read_ridge <- function(object, x) {
+  prototypes <- object$prototypes
+  table <- x
+  sources <- seq_len(object$width)
+  levels <- integer(object$width)
+  if (!is.null(prototypes)) {
+    table <- conform_columns(x, prototypes)
+    flat <- match(names(prototypes), column_names(flatten_table(x)))
+    sources <- match(source_columns(x), column_names(x))[flat]
+    levels <- vapply(prototypes, function(own) nlevels(own) * !is.ordered(own), integer(1))
+  }
+  outputs <- length(object$start)
+  effects <- matrix(object$effects, ncol = outputs, byrow = TRUE)
+  owner <- rep(seq_along(levels), pmax(levels, 1))
+  slopes <- effects[!duplicated(owner), , drop = FALSE] * (levels == 0)
+  offset <- object$start - colSums(object$centres * slopes)
+
+  # A missing value has no effect: a number takes its centre, and a factor a further level.
+  table <- replace_values(table, is.na, ifelse(levels == 0, object$centres, levels + 1))
+  # A factor gets a further column for each output, which looks up the effect of its level.
+  factors <- rep(which(levels > 0), each = outputs)
+  output <- rep_len(seq_len(outputs), length(factors))
+  lookups <- Map(function(rows, output) {
+    c(effects[rows, output], 0)
+  }, split(seq_along(owner), owner)[factors], output)
+  design <- native_design(
+    if (length(factors) > 0) c(table, lapply(table[factors], as.integer)) else table,
+    c(sources, sources[factors]),
+    lookups = c(rep(list(numeric()), object$width), unname(lookups))
+  )
+  link <- if (is.null(object$classes)) "identity" else ridge_link
+  native_linear(
+    # Columns are not centred here, which loses digits on one such as a time stamp.
+    design, native_output(offset, link = link, classes = object$classes, tolerance = 1e-6),
+    rbind(slopes, diag(outputs)[output, , drop = FALSE])
+  )
 }

@@ -1,6 +1,9 @@
 # The longest side of a square matrix that ridge builds.
 ridge_max_side <- 10000
 
+# How ridge's predictions for the classes become probabilities.
+ridge_link <- "positive_shares"
+
 #' Ridge regression as a learner
 #'
 #' The default learner of [select_hybrid()] and [cv_selection()]. Ridge regression is a linear model
@@ -121,14 +124,4 @@ check_ridge_size <- function(terms, rows, remedy) {
       i = "One of the two must be at most {format_count(ridge_max_side)}: {remedy}."
     ))
   }
-}
-
-#' Class probabilities from ridge's predictions, which sum to 1 but may be negative
-#' @param scores (`matrix`) One column per class.
-#' @noRd
-ridge_probabilities <- function(scores) {
-  shares <- function(values) values / rowSums(values)
-  # A trace of the scores themselves keeps rows that were cut off in their order.
-  trace <- 1e-6
-  (1 - trace) * shares(scores + abs(scores)) + trace * shares(pi / 2 + atan(scores))
 }

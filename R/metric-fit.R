@@ -1,7 +1,7 @@
 # Whether a metric suits a task.
 
 #' Refuse a metric that cannot be computed from a task's predictions
-#' @inheritParams score_in_r
+#' @inheritParams row_scorer
 #' @noRd
 check_metric_fits <- function(metric, task) {
   problem <- if (!is.null(task$weights) && !metric$takes_weights) {
@@ -33,7 +33,7 @@ is_constant_outcome <- function(task) {
 }
 
 #' The cause and the remedy where a metric does not suit classes, or `NULL`
-#' @inheritParams score_in_r
+#' @inheritParams row_scorer
 #' @noRd
 class_metric_problem <- function(metric, task) {
   if (metric$needs == "numbers" && task$kind != "second_class") {
@@ -51,7 +51,7 @@ class_metric_problem <- function(metric, task) {
 }
 
 #' As `class_metric_problem()`, for survival times
-#' @inheritParams score_in_r
+#' @inheritParams row_scorer
 #' @noRd
 survival_metric_problem <- function(metric, task) {
   is_own <- is.null(metric$summary) && metric$needs == "numbers"
@@ -70,7 +70,7 @@ survival_metric_problem <- function(metric, task) {
 }
 
 #' Whether a metric, on survival times, is computed from the chances of surviving
-#' @inheritParams score_in_r
+#' @inheritParams row_scorer
 #' @noRd
 needs_survival <- function(metric) {
   metric$needs == "survival" || identical(metric$loss, "brier")

@@ -8,32 +8,41 @@ score_predictions <- function(task, estimate) {
   if (any(builtin)) {
     scores[builtin] <- cpp_score(task, task$metrics[builtin], estimate)
   }
-  scores[!builtin] <- vapply(task$metrics[!builtin], score_in_r, numeric(1), task, estimate)
+  scores[!builtin] <- vapply(task$metrics[!builtin], function(metric) {
+    row_scorer(metric, task, estimate)()
+  }, numeric(1))
   scores
 }
 
-#' The value of a metric that is not built in
+#' A function that gives the value of a metric that is not built in, on some `rows` or on all
 #' @param metric (`featsift_metric`) The metric.
 #' @inheritParams score_predictions
 #' @noRd
-score_in_r <- function(metric, task, estimate) {
+row_scorer <- function(metric, task, estimate) {
   given <- metric_arguments(metric, task, estimate)
-  value <- withCallingHandlers(
-    metric$compute(given$truth, given$estimate, task$weights, metric_event(metric, task)),
-    error = function(cause) {
-      stop_featsift("metric", "The metric {.val {metric$name}} failed.", parent = cause)
-    }
-  )
-  if (length(value) != 1 || !(is.numeric(value) || is.na(value))) {
-    stop_featsift(
-      "metric", "The metric {.val {metric$name}} must return one number, not {describe(value)}."
-    )
+  event <- metric_event(metric, task)
+  blame <- function(cause) {
+    stop_featsift("metric", "The metric {.val {metric$name}} failed.", parent = cause)
   }
-  as.double(value)
+  function(rows = NULL) {
+    take <- function(values) {
+      if (is.null(rows) || is.null(values)) values else take_values(values, rows)
+    }
+    value <- withCallingHandlers(
+      metric$compute(take(given$truth), take(given$estimate), take(task$weights), event),
+      error = blame
+    )
+    if (length(value) != 1 || !(is.numeric(value) || is.na(value))) {
+      stop_featsift(
+        "metric", "The metric {.val {metric$name}} must return one number, not {describe(value)}."
+      )
+    }
+    as.double(value)
+  }
 }
 
 #' The positive one of two classes for a metric; `NULL` for any other task
-#' @inheritParams score_in_r
+#' @inheritParams row_scorer
 #' @noRd
 metric_event <- function(metric, task) {
   if (length(task$levels) == 2) {
@@ -43,7 +52,7 @@ metric_event <- function(metric, task) {
 }
 
 #' The `truth` and `estimate` that `custom_metric()` promises
-#' @inheritParams score_in_r
+#' @inheritParams row_scorer
 #' @noRd
 metric_arguments <- function(metric, task, estimate) {
   estimate <- matrix(estimate, nrow = task$rows)

@@ -7,9 +7,15 @@ yardstick_metrics <- function(metrics, label) {
     members <- attr(metrics, "metrics")
     return(unname(Map(yardstick_metric, members, names(members))))
   }
-  # A metric does not carry its name.
-  is_same <- function(name) identical(getExportedValue("yardstick", name), metrics)
-  list(yardstick_metric(metrics, Find(is_same, sort(getNamespaceExports("yardstick"))) %||% label))
+  list(yardstick_metric(metrics, yardstick_name(metrics) %||% label))
+}
+
+#' The name under which yardstick exports a metric, which does not carry it; `NULL` for any other
+#' @inheritParams yardstick_metric
+#' @noRd
+yardstick_name <- function(fn) {
+  is_same <- function(name) identical(getExportedValue("yardstick", name), fn)
+  Find(is_same, sort(getNamespaceExports("yardstick")))
 }
 
 yardstick_needs <- c(
@@ -29,19 +35,14 @@ yardstick_metric <- function(fn, name) {
   # metric_tweak() keeps the arguments that it fixes beside the function.
   fixed <- rlang::eval_tidy(get0("fixed", environment(fn), "list", FALSE)$event_level)
   level <- if (identical(fixed, "second")) 2L else 1L
+  on_vectors <- yardstick_on_vectors(fn, needs)
   compute <- function(truth, estimate, weights, event) {
-    data <- yardstick_columns(truth, estimate, needs)
-    estimates <- rlang::syms(setdiff(names(data), "truth"))
     # Not all metrics heed `event_level`, so the event is moved to the level where they expect it.
-    if (!is.null(event)) {
-      order <- append(setdiff(levels(truth), event), event, level - 1)
-      is_factor <- vapply(data, is.factor, logical(1))
-      data[is_factor] <- lapply(data[is_factor], factor, order)
+    if (!is.null(event) && is.factor(truth) && levels(truth)[[level]] != event) {
+      truth <- swap_levels(truth)
+      estimate <- if (is.factor(estimate)) swap_levels(estimate) else estimate
     }
-    data$weights <- weights
-    options <- if (!is.null(weights)) list(case_weights = quote(weights))
-    # A dynamic survival metric has a value for each time.
-    mean(rlang::inject(fn(data, "truth", !!!estimates, !!!options))$.estimate)
+    on_vectors(truth, estimate, case_weights = weights)
   }
   if (needs == "probabilities" && uses_ranks_only(compute)) {
     needs <- "ranks"
@@ -50,6 +51,33 @@ yardstick_metric <- function(fn, name) {
     name, attr(fn, "direction"), needs,
     compute = compute, fn = fn, event_level = level, fixes_event = !is.null(fixed)
   )
+}
+
+#' A factor of two levels, with those in the other order
+#' @param values (`factor`) The factor.
+#' @noRd
+swap_levels <- function(values) {
+  structure(3L - as.integer(values), levels = rev(levels(values)), class = "factor")
+}
+
+#' A yardstick metric as a function of `truth`, `estimate` and `case_weights`
+#' @inheritParams yardstick_metric
+#' @inheritParams new_metric
+#' @noRd
+yardstick_on_vectors <- function(fn, needs) {
+  # Each of its own metrics has such a twin, which spares up to nine tenths of the time.
+  name <- if (!needs %in% c("risk", "survival")) yardstick_name(fn)
+  if (!is.null(name)) {
+    return(getExportedValue("yardstick", paste0(name, "_vec")))
+  }
+  function(truth, estimate, case_weights) {
+    data <- yardstick_columns(truth, estimate, needs)
+    estimates <- rlang::syms(setdiff(names(data), "truth"))
+    data$weights <- case_weights
+    options <- if (!is.null(case_weights)) list(case_weights = quote(weights))
+    # A dynamic survival metric has a value for each time.
+    mean(rlang::inject(fn(data, "truth", !!!estimates, !!!options))$.estimate)
+  }
 }
 
 #' The table that a yardstick metric takes

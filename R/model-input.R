@@ -116,16 +116,20 @@ as_model_matrix <- function(table) {
 #' @inheritParams check_numeric_columns
 #' @param is_replaced (`function(values)`) Which values to replace. A sparse table's absent entries
 #'   are not asked about.
-#' @param replacement (`numeric(1)`) Their new value.
+#' @param replacement (`numeric`) Their new value: one for all columns, or one for each.
 #' @noRd
 replace_values <- function(table, is_replaced, replacement) {
-  replace_some <- function(values) {
-    positions <- which(is_replaced(unclass(values)))
-    if (length(positions) == 0) values else replace(unclass(values), positions, replacement)
+  replacement <- rep_len(replacement, ncol(table) %||% length(table))
+  replace_some <- function(values, column_of) {
+    at <- which(is_replaced(unclass(values)))
+    if (length(at) == 0) values else replace(unclass(values), at, replacement[column_of(at)])
   }
   if (is_sparse(table)) {
-    table@x <- replace_some(table@x)
+    table@x <- replace_some(table@x, function(at) findInterval(at - 1, table@p))
     return(table)
   }
-  if (is.list(table)) lapply(table, replace_some) else replace_some(table)
+  if (!is.list(table)) {
+    return(replace_some(table, function(at) (at - 1) %/% nrow(table) + 1))
+  }
+  Map(function(values, column) replace_some(values, function(at) column), table, seq_along(table))
 }

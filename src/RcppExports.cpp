@@ -366,6 +366,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_apply_link
+Rcpp::NumericMatrix cpp_apply_link(const Rcpp::NumericMatrix& scores, const std::string& link);
+RcppExport SEXP _featsift_cpp_apply_link(SEXP scoresSEXP, SEXP linkSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type link(linkSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_apply_link(scores, link));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_native_recode
 void cpp_native_recode(SEXP handle, const std::vector<double>& codes);
 RcppExport SEXP _featsift_cpp_native_recode(SEXP handleSEXP, SEXP codesSEXP) {
@@ -398,6 +409,19 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type donors(donorsSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type twins(twinsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_distinct_pairs(donors, twins));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_pairs_outside
+Rcpp::IntegerVector cpp_pairs_outside(SEXP rows, SEXP receiver_blocks, SEXP donor_blocks, int block);
+RcppExport SEXP _featsift_cpp_pairs_outside(SEXP rowsSEXP, SEXP receiver_blocksSEXP, SEXP donor_blocksSEXP, SEXP blockSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type receiver_blocks(receiver_blocksSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type donor_blocks(donor_blocksSEXP);
+    Rcpp::traits::input_parameter< int >::type block(blockSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_pairs_outside(rows, receiver_blocks, donor_blocks, block));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -626,9 +650,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_native_free", (DL_FUNC) &_featsift_cpp_native_free, 1},
     {"_featsift_cpp_native_describe", (DL_FUNC) &_featsift_cpp_native_describe, 1},
     {"_featsift_cpp_native_predict", (DL_FUNC) &_featsift_cpp_native_predict, 5},
+    {"_featsift_cpp_apply_link", (DL_FUNC) &_featsift_cpp_apply_link, 2},
     {"_featsift_cpp_native_recode", (DL_FUNC) &_featsift_cpp_native_recode, 2},
     {"_featsift_cpp_native_score", (DL_FUNC) &_featsift_cpp_native_score, 6},
     {"_featsift_cpp_distinct_pairs", (DL_FUNC) &_featsift_cpp_distinct_pairs, 2},
+    {"_featsift_cpp_pairs_outside", (DL_FUNC) &_featsift_cpp_pairs_outside, 4},
     {"_featsift_cpp_parse_xgboost", (DL_FUNC) &_featsift_cpp_parse_xgboost, 2},
     {"_featsift_cpp_parse_lightgbm", (DL_FUNC) &_featsift_cpp_parse_lightgbm, 2},
     {"_featsift_cpp_last_below", (DL_FUNC) &_featsift_cpp_last_below, 2},

@@ -236,6 +236,16 @@ Rcpp::NumericMatrix cpp_native_predict(SEXP handle, const std::vector<int>& rows
                                     : Rcpp::NumericMatrix(result.nrow(), predicted, result.begin());
 }
 
+// Applies a link of native_output() to a matrix with a column for each output.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_apply_link(const Rcpp::NumericMatrix& scores, const std::string& link) {
+  Rcpp::NumericMatrix result = Rcpp::clone(scores);
+  const std::vector<double> no_offset(static_cast<std::size_t>(scores.ncol()));
+  featsift::Output(no_offset, 1, link, false)
+      .predict(result.begin(), static_cast<std::size_t>(scores.nrow()));
+  return result;
+}
+
 // From now on a model of labels predicts `codes[k]` for its k-th label, where it predicted k.
 // [[Rcpp::export(rng = false)]]
 void cpp_native_recode(SEXP handle, const std::vector<double>& codes) {

@@ -38,3 +38,20 @@ Rcpp::List cpp_distinct_pairs(const Rcpp::IntegerVector& donors, const std::vect
   return Rcpp::List::create(Rcpp::Named("rows") = rows, Rcpp::Named("donors") = pair_donors,
                             Rcpp::Named("places") = places, Rcpp::Named("sources") = sources);
 }
+
+// Those of `rows` whose receiver and donor both lie outside a block. All count from 1.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_pairs_outside(SEXP rows, SEXP receiver_blocks, SEXP donor_blocks,
+                                      int block) {
+  const int* receivers = INTEGER_RO(receiver_blocks);
+  const int* donors = INTEGER_RO(donor_blocks);
+  std::vector<int> kept(INTEGER_RO(rows), INTEGER_RO(rows) + Rf_xlength(rows));
+  int* end = kept.data();
+  // Which rows stay cannot be predicted, so each is written and none is branched on.
+  for (const int row : kept) {
+    *end = row;
+    end +=
+        static_cast<int>(receivers[row - 1] != block) & static_cast<int>(donors[row - 1] != block);
+  }
+  return {kept.data(), end};
+}

@@ -76,3 +76,28 @@ test_that("new rows are read by name and label, and a new level counts as missin
   x$wt[[1]] <- Inf
   expect_error(ridge_fit(x, mtcars$mpg), "wt", class = "featsift_error_infinite")
 })
+
+test_that("class probabilities are the shares of the positive predictions", {
+  scores <- rbind(c(0.5, 0.75, -0.25), c(0.5, 0.6, -0.1))
+  shares <- cpp_apply_link(scores, ridge_link)
+  expect_equal(shares, pmax(scores, 0) / c(1.25, 1.1), tolerance = 1e-5)
+  expect_lt(shares[1, 3], shares[2, 3])
+})
+
+test_that("the native engine reads a fit on any table, with gaps and new levels", {
+  skip_if_not_installed("Matrix")
+  withr::local_seed(5)
+  frame <- awkward_table(150)
+  frame$block <- cbind(stats::rnorm(150), stats::runif(150))
+  frame$kind <- c(sample(c("a", "b", "c", NA), 149, TRUE), "new")
+  frame$many <- factor(sample(80, 150, TRUE))
+  counts <- replace(matrix(stats::rpois(900, 0.7), 150), sample(900, 30), NA)
+  y <- frame$normal + (frame$kind %in% "a") + rowSums(counts, na.rm = TRUE)
+  for (x in list(frame, counts, Matrix::Matrix(counts, sparse = TRUE))) {
+    for (outcome in list(y, cut(rank(y), 2), cut(rank(y), 3))) {
+      fit <- ridge_fit(x[1:100, ], outcome[1:100], penalty = 20)
+      shown <- if (is.data.frame(x)) rev(x) else x
+      suppressMessages(expect_engines_agree(fit, shown, outcome, times = 3, tolerance = 1e-6))
+    }
+  }
+})
