@@ -25,6 +25,13 @@ is_sparse <- function(x) {
   inherits(x, "dgCMatrix")
 }
 
+#' How many values a table holds in memory, and at least 1
+#' @param x (`data.frame`, `array` or `dgCMatrix`) The table.
+#' @noRd
+stored_cells <- function(x) {
+  if (is_sparse(x)) max(length(x@x), 1) else prod(dim(x))
+}
+
 #' Check that `x` is a table of a known kind and size, with no repeated column name
 #' @param x (any) What the user gave.
 #' @param allow_array (`logical(1)`) Whether arrays of rank above 2 pass, and `as_inputs()`.
@@ -51,7 +58,7 @@ check_table <- function(x, allow_array = FALSE, arg = "x") {
   }
   check_limit(rows, "rows", arg)
   check_limit(columns, "columns", arg)
-  check_limit(if (is_sparse(x)) length(x@x) else rows * columns, "cells", arg)
+  check_limit(stored_cells(x), "cells", arg)
   names <- if (rank == 2) column_names(x)
   # A data frame that was put together by hand may not be rectangular.
   for (position in if (is.data.frame(x)) which(lengths(.subset(x, TRUE)) != rows)) {

@@ -47,7 +47,7 @@ has_few_pairs <- function(bound, sampler, groups) {
 #' @param ratio (`numeric(1)`) The rows that are spared for each one that is built.
 #' @noRd
 outweighs_building <- function(caller, sample, ratio) {
-  cells <- if (is_sparse(sample)) length(sample@x) else prod(dim(sample))
+  cells <- stored_cells(sample)
   if (cells <= pair_limits$wide * nrow(sample) || nrow(sample) > (caller$batch_size %||% Inf)) {
     return(TRUE)
   }
@@ -69,7 +69,9 @@ outweighs_building <- function(caller, sample, ratio) {
 #' @noRd
 score_pairs <- function(wanted, shared, groups, scorer, score, report) {
   count <- shared$task$rows
-  batch_rows <- min(stack_size(shared) * count, shared$caller$batch_size)
+  # Each batch is new, and stays in memory until R collects it.
+  affordable <- ceiling(predict_limits$wide_stack_cells * count / stored_cells(shared$caller$x))
+  batch_rows <- min(stack_size(shared) * count, max(affordable, 2), shared$caller$batch_size)
   draws <- cpp_scorer_draws(scorer)
   most_draws <- max(pair_limits$cells %/% length(shared$baseline), 1)
   mix <- new_mixer(shared$caller$x)

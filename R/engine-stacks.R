@@ -19,7 +19,7 @@ stack_size <- function(shared) {
   if (shuffles_itself(caller)) {
     return(max(predict_limits$stack_predictions %/% length(shared$baseline), 1))
   }
-  cells <- if (is_sparse(caller$x)) length(caller$x@x) + 1 else prod(dim(caller$x))
+  cells <- stored_cells(caller$x)
   rows <- min(predict_limits$stack_rows, caller$batch_size)
   wide <- min(predict_limits$wide_stack, predict_limits$wide_stack_cells %/% cells)
   most <- max(predict_limits$stack_cells %/% cells, wide)

@@ -82,7 +82,10 @@ cases <- rlang::exprs(
   `hybrid, tall` = select_hybrid(x, classes),
   `hybrid, square` = select_hybrid(square, y[1:4000], folds = 2),
   `hybrid, forward` = select_hybrid(x, classes, ranking = "forward"),
-  `cv_selection, square` = cv_selection(square, y[1:4000], selector = function(x, y) 1),
+  `cv_selection, square` = cv_selection(
+    square, y[1:4000],
+    selector = function(x, y) 1, repeats = 1
+  ),
   `hybrid, wide` = select_hybrid(wide, y[1:200]),
   `cluster, tall` = cluster_features(x),
   `cluster, wide` = cluster_features(wide[, 1:20000])

@@ -11,9 +11,13 @@ build_without_avx2 <- function() {
   dir.create(sources)
   file.copy(c("DESCRIPTION", "NAMESPACE", "R", "src"), sources, recursive = TRUE)
   callr::rcmd(
-    "INSTALL", c("--preclean", "--library", library, sources),
+    "INSTALL", c("--preclean", "-l", library, sources),
     env = c(MAKEFLAGS = "-j2 CPPFLAGS=-DFEATSIFT_PORTABLE"), fail_on_status = TRUE
   )
+  binaries <- vapply(list(library, NULL), function(path) {
+    dir(system.file("libs", package = "featsift", lib.loc = path), full.names = TRUE)[[1]]
+  }, character(1))
+  stopifnot("The two builds are the same." = !anyDuplicated(tools::md5sum(binaries)))
   library
 }
 
