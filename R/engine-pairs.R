@@ -7,8 +7,9 @@ pair_limits <- list(
   share = 0.8,
   # The fewest rows saved that make up for the further calls.
   saved = 4000,
-  # From `wide` cells a row, building at these seconds per cell may cost more than a quick model.
-  wide = 100, build = 2e-9,
+  # At these seconds per cell, building them may cost more than a quick model. So from `built` cells
+  # in all, the model is timed on `timed` cells.
+  build = 2e-9, built = 1e7, timed = 2^18,
   # The most cells of rows by shuffles that are held at once.
   cells = 2^22
 )
@@ -34,32 +35,34 @@ has_few_pairs <- function(bound, sampler, groups) {
   gains <- costs["pairs", ] < pair_limits$share * costs["whole", ]
   saved <- bound$task$rows * sum(costs["whole", gains] - costs["pairs", gains])
   built <- bound$task$rows * sum(costs["pairs", gains])
-  pays <- saved > pair_limits$saved && outweighs_building(caller, sample, saved / built)
+  pays <- saved > pair_limits$saved && outweighs_building(caller, saved, built)
   # Such batches may lack some values, which must then not be coded anew.
   unname(gains) & (pays && isTRUE(agrees_alone(bound)))
 }
 
 #' Whether the predictions that are spared take longer than building the others' rows
 #'
-#' The model is timed for this on wide data. Either way gives the same result.
+#' Either way gives the same result.
 #' @inheritParams shuffles_itself
-#' @param sample (any) Some rows of the features.
-#' @param ratio (`numeric(1)`) The rows that are spared for each one that is built.
+#' @param saved,built (`numeric(1)`) The rows that are spared, and those that are built.
 #' @noRd
-outweighs_building <- function(caller, sample, ratio) {
-  cells <- stored_cells(sample)
-  if (cells <= pair_limits$wide * nrow(sample) || nrow(sample) > (caller$batch_size %||% Inf)) {
+outweighs_building <- function(caller, saved, built) {
+  width <- stored_cells(caller$x) / nrow(caller$x)
+  if (built * width < pair_limits$built) {
     return(TRUE)
   }
-  rows <- seq_len(nrow(sample))
-  mix <- new_mixer(sample)
-  # The second call finds its batch built.
-  seconds <- vapply(1:2, function(call) {
+  count <- min(max(pair_limits$timed %/% width, 2), caller$batch_size)
+  rows <- spread_rows(nrow(caller$x), count)
+  mix <- new_mixer(caller$x)
+  mix(rows)
+  is_slow <- function() {
     started <- unclass(Sys.time())
     or_else(suppressWarnings(predict_mix(caller, mix, rows)))
-    unclass(Sys.time()) - started
-  }, numeric(1))
-  min(seconds) * ratio > cells * pair_limits$build
+    seconds <- unclass(Sys.time()) - started
+    seconds / length(rows) * saved > pair_limits$build * width * built
+  }
+  # One call may have waited for R's collector.
+  is_slow() && is_slow()
 }
 
 #' Predict and score some groups by their distinct pairs
