@@ -125,6 +125,10 @@ cpp_distinct_pairs <- function(donors, twins) {
     .Call(`_featsift_cpp_distinct_pairs`, donors, twins)
 }
 
+cpp_fill_shuffles <- function(baseline, shuffles, pairs, predictions, before) {
+    .Call(`_featsift_cpp_fill_shuffles`, baseline, shuffles, pairs, predictions, before)
+}
+
 cpp_pairs_outside <- function(rows, receiver_blocks, donor_blocks, block) {
     .Call(`_featsift_cpp_pairs_outside`, rows, receiver_blocks, donor_blocks, block)
 }

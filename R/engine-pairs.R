@@ -86,8 +86,7 @@ score_pairs <- function(wanted, shared, groups, scorer, score, report) {
     predictions <- predict_parts(parts, shared, groups, mix, batch_rows)
     before <- 0L
     for (part in parts) {
-      estimate <- baseline[rep.int(seq_len(count), length(part$draws)), , drop = FALSE]
-      estimate[part$places, ] <- predictions[before + part$sources, ]
+      estimate <- cpp_fill_shuffles(baseline, length(part$draws), part, predictions, before)
       before <- before + length(part$rows)
       score(rep(part$group, length(part$draws)), part$draws, estimate)
       report(length(part$draws))

@@ -87,8 +87,7 @@ twin_rows <- function(x, columns, strata) {
     keys <- if (is_sparse(x)) {
       # A stored 0 is not an absent entry to every model.
       stored <- seq_len(x@p[[column + 1]] - x@p[[column]]) + x@p[[column]]
-      places <- x@i[stored] + 1L
-      list(replace(logical(nrow(x)), places, TRUE), replace(double(nrow(x)), places, x@x[stored]))
+      list(replace(integer(nrow(x)), x@i[stored] + 1L, match(x@x[stored], x@x[stored])))
     } else {
       list(unname(pull_column(x, column)))
     }

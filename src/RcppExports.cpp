@@ -412,6 +412,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_fill_shuffles
+Rcpp::NumericMatrix cpp_fill_shuffles(const Rcpp::NumericMatrix& baseline, int shuffles, const Rcpp::List& pairs, const Rcpp::NumericMatrix& predictions, int before);
+RcppExport SEXP _featsift_cpp_fill_shuffles(SEXP baselineSEXP, SEXP shufflesSEXP, SEXP pairsSEXP, SEXP predictionsSEXP, SEXP beforeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type baseline(baselineSEXP);
+    Rcpp::traits::input_parameter< int >::type shuffles(shufflesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type predictions(predictionsSEXP);
+    Rcpp::traits::input_parameter< int >::type before(beforeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fill_shuffles(baseline, shuffles, pairs, predictions, before));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_pairs_outside
 Rcpp::IntegerVector cpp_pairs_outside(SEXP rows, SEXP receiver_blocks, SEXP donor_blocks, int block);
 RcppExport SEXP _featsift_cpp_pairs_outside(SEXP rowsSEXP, SEXP receiver_blocksSEXP, SEXP donor_blocksSEXP, SEXP blockSEXP) {
@@ -654,6 +668,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_native_recode", (DL_FUNC) &_featsift_cpp_native_recode, 2},
     {"_featsift_cpp_native_score", (DL_FUNC) &_featsift_cpp_native_score, 6},
     {"_featsift_cpp_distinct_pairs", (DL_FUNC) &_featsift_cpp_distinct_pairs, 2},
+    {"_featsift_cpp_fill_shuffles", (DL_FUNC) &_featsift_cpp_fill_shuffles, 5},
     {"_featsift_cpp_pairs_outside", (DL_FUNC) &_featsift_cpp_pairs_outside, 4},
     {"_featsift_cpp_parse_xgboost", (DL_FUNC) &_featsift_cpp_parse_xgboost, 2},
     {"_featsift_cpp_parse_lightgbm", (DL_FUNC) &_featsift_cpp_parse_lightgbm, 2},

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <vector>
 
 #include "r_bridge.h"
@@ -37,6 +38,29 @@ Rcpp::List cpp_distinct_pairs(const Rcpp::IntegerVector& donors, const std::vect
   }
   return Rcpp::List::create(Rcpp::Named("rows") = rows, Rcpp::Named("donors") = pair_donors,
                             Rcpp::Named("places") = places, Rcpp::Named("sources") = sources);
+}
+
+// The predictions for a stack of `shuffles`, from the `places` and `sources` of their `pairs`.
+// Those pairs' `predictions` follow the first `before` rows, and any other place keeps its
+// `baseline`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_fill_shuffles(const Rcpp::NumericMatrix& baseline, int shuffles,
+                                      const Rcpp::List& pairs,
+                                      const Rcpp::NumericMatrix& predictions, int before) {
+  const Rcpp::IntegerVector places = pairs["places"];
+  const Rcpp::IntegerVector sources = pairs["sources"];
+  const R_xlen_t rows = baseline.nrow();
+  Rcpp::NumericMatrix stack(Rcpp::no_init(baseline.nrow() * shuffles, baseline.ncol()));
+  for (R_xlen_t column = 0; column < baseline.ncol(); ++column) {
+    double* out = stack.begin() + column * rows * shuffles;
+    for (int shuffle = 0; shuffle < shuffles; ++shuffle) {
+      std::copy_n(baseline.begin() + column * rows, rows, out + shuffle * rows);
+    }
+    const double* predicted = predictions.begin() + column * predictions.nrow() + before;
+    std::size_t at = 0;
+    for (const int place : places) out[place - 1] = predicted[sources.begin()[at++] - 1];
+  }
+  return stack;
 }
 
 // Those of `rows` whose receiver and donor both lie outside a block. All count from 1.
