@@ -93,10 +93,6 @@ cpp_mix_sparse <- function(x, unmixed, donors, sizes, columns) {
     .Call(`_featsift_cpp_mix_sparse`, x, unmixed, donors, sizes, columns)
 }
 
-cpp_native_new <- function(model, rows, groups, threads) {
-    .Call(`_featsift_cpp_native_new`, model, rows, groups, threads)
-}
-
 cpp_native_free <- function(handle) {
     invisible(.Call(`_featsift_cpp_native_free`, handle))
 }
@@ -119,6 +115,10 @@ cpp_native_recode <- function(handle, codes) {
 
 cpp_native_score <- function(handle, scorer_handle, first_column, on_draw, on_progress, threads) {
     invisible(.Call(`_featsift_cpp_native_score`, handle, scorer_handle, first_column, on_draw, on_progress, threads))
+}
+
+cpp_native_new <- function(model, rows, groups, threads) {
+    .Call(`_featsift_cpp_native_new`, model, rows, groups, threads)
 }
 
 cpp_distinct_pairs <- function(donors, twins) {

@@ -119,3 +119,17 @@ take_values <- function(values, rows) {
   is_bare <- is.atomic(values) && is.null(attributes(values))
   if (is_bare) cpp_gather(values, rows) else slice_rows(values, rows)
 }
+
+#' Whether values are stored as numbers, whatever their class
+#' @param values (any) A column or a matrix.
+#' @noRd
+holds_numbers <- function(values) {
+  typeof(values) %in% c("double", "integer", "logical")
+}
+
+#' Whether values are text or a factor
+#' @inheritParams holds_numbers
+#' @noRd
+holds_labels <- function(values) {
+  is.character(values) || is.factor(values)
+}

@@ -6,8 +6,7 @@
 #' @param keep (`character`) Columns to leave as they are.
 #' @noRd
 flatten_table <- function(x, keep = character()) {
-  is_numbers <- typeof(x) %in% c("double", "integer", "logical") && !inherits(x, "integer64")
-  if (is_sparse(x) || is_numbers) {
+  if (is_sparse(x) || (holds_numbers(x) && !inherits(x, "integer64"))) {
     return(x)
   }
   names <- column_names(x)
@@ -103,11 +102,10 @@ readable_table <- function(x, features = seq_len(ncol(x))) {
 #' @noRd
 readable_column <- function(values, name, rows) {
   values <- plain_values(values)
-  is_known <- typeof(values) %in% c("double", "integer", "logical", "character")
-  if (!is_known || length(values) != rows) {
+  if (!(holds_numbers(values) || holds_labels(values)) || length(values) != rows) {
     stop_column_type(values, name)
   }
-  if (is.ordered(values) || !(is.character(values) || is.factor(values))) {
+  if (is.ordered(values) || !holds_labels(values)) {
     return(values)
   }
   categories <- read_categories(values)

@@ -115,3 +115,41 @@ data_features <- function(data, x = data$x) {
   }
   if (is.null(dim(x))) lapply(x, slice_rows, data$rows) else slice_rows(x, data$rows)
 }
+
+#' Refuse a table that has one column per observation, as tables of gene expression do
+#' @param x (any) From `check_table()`.
+#' @param y (any) The outcome's values, or `NULL`.
+#' @noRd
+check_orientation <- function(x, y) {
+  if (is.null(y) || NROW(y) == nrow(x) || length(dim(x)) != 2 || is_inputs(x)) {
+    return(invisible())
+  }
+  # The features' names may be a first column.
+  has_names <- is.data.frame(x) && NROW(y) == ncol(x) - 1 && !is.numeric(.subset2(x, 1))
+  if (NROW(y) == ncol(x) || has_names) {
+    stop_featsift(c("transposed", "argument"), c(
+      "{.arg y} has {NROW(y)} value{?s}, which matches the columns of {.arg x} but not its
+       {format_count(nrow(x))} rows.",
+      i = "{.arg x} needs one row per observation and one column per feature. If it holds genes by
+           samples, transpose it: {.code {if (has_names) 't(x[-1])' else 't(x)'}}."
+    ))
+  }
+}
+
+#' Check case weights, and return them as doubles
+#' @param weights (`NULL` or `numeric`) What the user gave.
+#' @param rows (`integer(1)`) The number of rows.
+#' @noRd
+check_weights <- function(weights, rows) {
+  if (is.null(weights)) {
+    return(NULL)
+  }
+  if (is.factor(weights) || !is.numeric(unclass(weights)) || length(weights) != rows) {
+    stop_argument(weights, "weights", paste("a numeric vector of length", rows))
+  }
+  weights <- as.double(if (inherits(weights, "integer64")) weights else unclass(weights))
+  if (!all(is.finite(weights)) || any(weights < 0) || !any(weights > 0)) {
+    stop_featsift("argument", "{.arg weights} must be finite, not negative, and not all zero.")
+  }
+  weights
+}

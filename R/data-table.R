@@ -1,23 +1,3 @@
-# What the package accepts. Each limit is far above real use and keeps counts within 32 bits.
-size_limits <- list(
-  rows = 1e8, columns = 1e7, cells = 2^33, classes = 1000, levels = 65000, repeats = 1e5,
-  shuffles = 1e8, segments = 100
-)
-
-#' Refuse a count past one of `size_limits`
-#' @param count (`numeric(1)`) How many there are.
-#' @param what (`character(1)`) A name in `size_limits`.
-#' @param arg (`character(1)`) The argument or column that has them.
-#' @noRd
-check_limit <- function(count, what, arg) {
-  if (count > size_limits[[what]]) {
-    stop_featsift("limit", c(
-      "{.arg {arg}} has {format_count(count)} {what}.",
-      i = "The limit is {format_count(size_limits[[what]])}: use fewer."
-    ))
-  }
-}
-
 #' Whether `x` is the one kind of sparse matrix that is read
 #' @param x (any) The object.
 #' @noRd
@@ -113,42 +93,4 @@ as_inputs <- function(x) {
     ))
   }
   x
-}
-
-#' Refuse a table that has one column per observation, as tables of gene expression do
-#' @param x (any) From `check_table()`.
-#' @param y (any) The outcome's values, or `NULL`.
-#' @noRd
-check_orientation <- function(x, y) {
-  if (is.null(y) || NROW(y) == nrow(x) || length(dim(x)) != 2 || is_inputs(x)) {
-    return(invisible())
-  }
-  # The features' names may be a first column.
-  has_names <- is.data.frame(x) && NROW(y) == ncol(x) - 1 && !is.numeric(.subset2(x, 1))
-  if (NROW(y) == ncol(x) || has_names) {
-    stop_featsift(c("transposed", "argument"), c(
-      "{.arg y} has {NROW(y)} value{?s}, which matches the columns of {.arg x} but not its
-       {format_count(nrow(x))} rows.",
-      i = "{.arg x} needs one row per observation and one column per feature. If it holds genes by
-           samples, transpose it: {.code {if (has_names) 't(x[-1])' else 't(x)'}}."
-    ))
-  }
-}
-
-#' Check case weights, and return them as doubles
-#' @param weights (`NULL` or `numeric`) What the user gave.
-#' @param rows (`integer(1)`) The number of rows.
-#' @noRd
-check_weights <- function(weights, rows) {
-  if (is.null(weights)) {
-    return(NULL)
-  }
-  if (is.factor(weights) || !is.numeric(unclass(weights)) || length(weights) != rows) {
-    stop_argument(weights, "weights", paste("a numeric vector of length", rows))
-  }
-  weights <- as.double(if (inherits(weights, "integer64")) weights else unclass(weights))
-  if (!all(is.finite(weights)) || any(weights < 0) || !any(weights > 0)) {
-    stop_featsift("argument", "{.arg weights} must be finite, not negative, and not all zero.")
-  }
-  weights
 }

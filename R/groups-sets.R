@@ -19,8 +19,7 @@ groups_from_sets <- function(x, sets, min_size = 1) {
   names <- group_candidates(x)
   check_given(sets)
   min_size <- check_count(min_size)
-  is_names <- function(set) is.character(set) || is.factor(set)
-  if (!is.list(sets) || !rlang::is_named(sets) || !all(vapply(sets, is_names, logical(1)))) {
+  if (!is.list(sets) || !rlang::is_named(sets) || !all(vapply(sets, holds_labels, logical(1)))) {
     stop_argument(sets, "sets", "a named list of character vectors")
   }
   sets <- lapply(sets, function(set) unique(as.character(set)))

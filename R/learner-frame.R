@@ -71,7 +71,7 @@ column_prototypes <- function(x) {
 conform_columns <- function(x, prototypes) {
   x <- flatten_table(x)
   Map(function(prototype, values) {
-    if (!is.character(values) && !is.factor(values) && !is.factor(prototype)) {
+    if (!holds_labels(values) && !is.factor(prototype)) {
       return(plain_values(values))
     }
     if (identical(attributes(values), attributes(prototype)) && is.factor(values)) {

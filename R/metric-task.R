@@ -51,7 +51,7 @@ scored_outcome <- function(y, prediction, wanted, declared) {
     y <- as.matrix(list2DF(lapply(y, plain_values)))
   }
   if (outcome_task(y) == "other") {
-    is_numbers <- is.matrix(y) && typeof(y) %in% c("double", "integer", "logical")
+    is_numbers <- is.matrix(y) && holds_numbers(y)
     return(if (is_numbers) `storage.mode<-`(y, "double") else stop_outcome_kind(y))
   }
   if (!is.numeric(prediction) || NCOL(prediction) > 1) {

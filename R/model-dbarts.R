@@ -41,7 +41,7 @@ dbarts_matrix <- function(object, x) {
     formula_variables(stats::terms(stats::reformulate(labels, env = globalenv())), x)$frame
   }
   columns <- unlist(recursive = FALSE, unname(Map(function(values, name) {
-    if (!is.factor(values) && !is.character(values)) {
+    if (!holds_labels(values)) {
       return(rlang::set_names(list(values), name))
     }
     levels <- dummy_labels(name, names(frame), colnames(training), ".")

@@ -31,7 +31,7 @@ family_classes <- function(family, outcome) {
   if (!is_binomial(family)) {
     return(NULL)
   }
-  if (is.factor(outcome) || is.character(outcome)) {
+  if (holds_labels(outcome)) {
     # With more levels, the model predicts "any but the first", which is no class.
     classes <- levels(factor(outcome))
     return(if (length(classes) == 2) classes)

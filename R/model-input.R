@@ -80,12 +80,11 @@ check_dense <- function(x) {
 #' @param table (`data.frame`, `matrix` or `dgCMatrix`) The model's columns.
 #' @noRd
 check_numeric_columns <- function(table) {
-  is_numbers <- function(values) typeof(values) %in% c("double", "integer", "logical")
   if (is.data.frame(table)) {
-    is_plain <- function(values) is_numbers(values) && !is.factor(values) && NCOL(values) == 1
+    is_plain <- function(values) holds_numbers(values) && !is.factor(values) && NCOL(values) == 1
     refused <- names(table)[!vapply(table, is_plain, logical(1))]
   } else {
-    refused <- if (!is_sparse(table) && !is_numbers(table)) column_names(table)
+    refused <- if (!is_sparse(table) && !holds_numbers(table)) column_names(table)
   }
   if (length(refused) > 0) {
     stop_featsift("model_columns", c(

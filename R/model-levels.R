@@ -91,8 +91,7 @@ unseen_rows <- function(frame, levels) {
 #' @param except (`character`) Variables to leave out.
 #' @noRd
 frame_levels <- function(frame, except = character()) {
-  is_labels <- function(values) is.factor(values) || is.character(values)
-  lapply(Filter(is_labels, as.list(frame)[setdiff(names(frame), except)]), function(values) {
+  lapply(Filter(holds_labels, as.list(frame)[setdiff(names(frame), except)]), function(values) {
     levels(as.factor(values))
   })
 }

@@ -61,7 +61,7 @@ traced_values <- function(table, levels_from = table) {
     if (NCOL(values) != 1) {
       stop_not_native("the preprocessing makes a matrix column")
     }
-    if (is.factor(values) || is.character(values)) {
+    if (holds_labels(values)) {
       values <- match(values, .subset2(levels_from, index))
     }
     as.double(values)

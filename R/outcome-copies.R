@@ -33,9 +33,9 @@ equal_columns <- function(values, x, rows) {
   is_plain <- cpp_is_plain_column(x, nrow(x))
   is_equal <- replace(is_plain, is_plain, equal_numbers(.subset(x, is_plain)))
   is_equal[!is_plain] <- vapply(.subset(x, !is_plain), function(column) {
-    if (!is.character(column) && !is.factor(column)) {
-      is_numbers <- typeof(column) %in% c("double", "integer", "logical")
-      return(is_numbers && NCOL(column) == 1 && equal_numbers(list(plain_values(column))))
+    if (!holds_labels(column)) {
+      is_numbers <- holds_numbers(column) && NCOL(column) == 1
+      return(is_numbers && equal_numbers(list(plain_values(column))))
     }
     same <- function(at) {
       identical(trim_text(as.character(column[rows[at]])), trim_text(as.character(values[at])))

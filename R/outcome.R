@@ -12,13 +12,13 @@ plain_outcome <- function(y, rows) {
   if (NROW(y) != rows) {
     stop_argument(y, "y", paste("a column name, or classes or numbers for", rows, "rows"))
   }
-  if (length(dim(y)) > 1 || !typeof(y) %in% c("double", "integer", "logical", "character")) {
+  if (length(dim(y)) > 1 || !(holds_numbers(y) || holds_labels(y))) {
     return(y)
   }
   if (is.logical(y)) {
     return(structure(as.vector(y) + 1L, levels = c("FALSE", "TRUE"), class = "factor"))
   }
-  if (!is.character(y) && !is.factor(y)) {
+  if (!holds_labels(y)) {
     return(as.double(unclass(y)))
   }
   classes <- read_categories(y)

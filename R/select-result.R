@@ -34,3 +34,20 @@ new_selection <- function(input, score, selected, class, header, ..., sort_by = 
     column_order = input$features, made_up_names = made_up_names(input$x)
   )
 }
+
+#' The outcome's kind and the rows in use, for a header
+#' @inheritParams tidy_scores
+#' @noRd
+describe_task <- function(input) {
+  paste0(
+    input$task, ", ", count_rows(input), " rows",
+    if (!is.null(input$subjects)) paste(" in", format_count(max(input$subjects)), "subjects")
+  )
+}
+
+#' The number of rows in use, for a header
+#' @inheritParams tidy_scores
+#' @noRd
+count_rows <- function(input) {
+  format_count(length(input$rows))
+}

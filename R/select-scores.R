@@ -12,23 +12,6 @@ tidy_scores <- function(score, input) {
   cpp_join_ties(score, score_rounding)
 }
 
-#' The outcome's kind and the rows in use, for a header
-#' @inheritParams tidy_scores
-#' @noRd
-describe_task <- function(input) {
-  paste0(
-    input$task, ", ", count_rows(input), " rows",
-    if (!is.null(input$subjects)) paste(" in", format_count(max(input$subjects)), "subjects")
-  )
-}
-
-#' The number of rows in use, for a header
-#' @inheritParams tidy_scores
-#' @noRd
-count_rows <- function(input) {
-  format_count(length(input$rows))
-}
-
 #' Which features a filter selects
 #' @param passes (`logical`) Whether each is good enough; `NA` for one with no score.
 #' @param key (`numeric`) What ranks them, the smallest best.

@@ -320,19 +320,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_native_new
-SEXP cpp_native_new(const Rcpp::List& model, int rows, const Rcpp::List& groups, int threads);
-RcppExport SEXP _featsift_cpp_native_new(SEXP modelSEXP, SEXP rowsSEXP, SEXP groupsSEXP, SEXP threadsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type groups(groupsSEXP);
-    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_native_new(model, rows, groups, threads));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_native_free
 void cpp_native_free(SEXP handle);
 RcppExport SEXP _featsift_cpp_native_free(SEXP handleSEXP) {
@@ -399,6 +386,19 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
     cpp_native_score(handle, scorer_handle, first_column, on_draw, on_progress, threads);
     return R_NilValue;
+END_RCPP
+}
+// cpp_native_new
+SEXP cpp_native_new(const Rcpp::List& model, int rows, const Rcpp::List& groups, int threads);
+RcppExport SEXP _featsift_cpp_native_new(SEXP modelSEXP, SEXP rowsSEXP, SEXP groupsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_native_new(model, rows, groups, threads));
+    return rcpp_result_gen;
 END_RCPP
 }
 // cpp_distinct_pairs
@@ -660,13 +660,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_mix_rows", (DL_FUNC) &_featsift_cpp_mix_rows, 4},
     {"_featsift_cpp_gather", (DL_FUNC) &_featsift_cpp_gather, 2},
     {"_featsift_cpp_mix_sparse", (DL_FUNC) &_featsift_cpp_mix_sparse, 5},
-    {"_featsift_cpp_native_new", (DL_FUNC) &_featsift_cpp_native_new, 4},
     {"_featsift_cpp_native_free", (DL_FUNC) &_featsift_cpp_native_free, 1},
     {"_featsift_cpp_native_describe", (DL_FUNC) &_featsift_cpp_native_describe, 1},
     {"_featsift_cpp_native_predict", (DL_FUNC) &_featsift_cpp_native_predict, 5},
     {"_featsift_cpp_apply_link", (DL_FUNC) &_featsift_cpp_apply_link, 2},
     {"_featsift_cpp_native_recode", (DL_FUNC) &_featsift_cpp_native_recode, 2},
     {"_featsift_cpp_native_score", (DL_FUNC) &_featsift_cpp_native_score, 6},
+    {"_featsift_cpp_native_new", (DL_FUNC) &_featsift_cpp_native_new, 4},
     {"_featsift_cpp_distinct_pairs", (DL_FUNC) &_featsift_cpp_distinct_pairs, 2},
     {"_featsift_cpp_fill_shuffles", (DL_FUNC) &_featsift_cpp_fill_shuffles, 5},
     {"_featsift_cpp_pairs_outside", (DL_FUNC) &_featsift_cpp_pairs_outside, 4},

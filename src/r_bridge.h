@@ -24,7 +24,19 @@ Table view_table(SEXP x);
 // Views the columns of `x` at `positions`, counted from 1.
 Table view_columns(SEXP x, const Rcpp::IntegerVector& positions);
 
-// Turns codes or positions that count from 1 into ones from 0. NULL gives none.
+// Turns positions among `count`, which count from 1, into ones from 0.
+template <typename Index>
+std::vector<Index> from_zero(const Rcpp::IntegerVector& positions, std::size_t count) {
+  std::vector<Index> indices;
+  indices.reserve(static_cast<std::size_t>(positions.size()));
+  for (const int position : positions) {
+    if (position < 1 || static_cast<std::size_t>(position) > count) Rcpp::stop("Bad position.");
+    indices.push_back(static_cast<Index>(position - 1));
+  }
+  return indices;
+}
+
+// Turns codes that count from 1 into ones from 0. NULL gives none.
 std::vector<int> as_codes(SEXP codes);
 
 // Workers that stop on an interrupt or at a limit from setTimeLimit().

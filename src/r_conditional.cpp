@@ -5,15 +5,6 @@
 #include "conditional/places.h"
 #include "r_bridge.h"
 
-namespace {
-
-std::vector<std::size_t> as_positions(SEXP positions) {
-  const std::vector<int> codes = featsift::as_codes(positions);
-  return {codes.begin(), codes.end()};
-}
-
-}  // namespace
-
 // The `predictability` of each group from the `given` columns of `x` and from the factor `strata`,
 // and its `places`: a matrix of axes by rows, or NULL if the group is determined. `whitened`
 // has a matrix with a column for each row, or NULL: see Places.
@@ -21,12 +12,13 @@ std::vector<std::size_t> as_positions(SEXP positions) {
 Rcpp::List cpp_place_rows(SEXP x, SEXP given, const Rcpp::List& groups, SEXP strata, SEXP subjects,
                           double seed, const Rcpp::Function& on_progress, int threads) {
   using namespace featsift;
-  conditional::Problem problem{
-      view_table(x), as_positions(given), {}, as_codes(subjects), as_seed(seed)};
-  for (SEXP group : groups) problem.groups.push_back(as_positions(group));
+  conditional::Problem problem{view_table(x), {}, {}, as_codes(subjects), as_seed(seed)};
+  const std::size_t columns = problem.table.columns.size();
+  problem.given = from_zero<std::size_t>(given, columns);
+  for (SEXP group : groups) problem.groups.push_back(from_zero<std::size_t>(group, columns));
   const std::size_t rows = problem.table.rows;
   if (!Rf_isNull(strata)) {
-    problem.given.push_back(problem.table.columns.size());
+    problem.given.push_back(columns);
     problem.table.columns.emplace_back(view_values(strata, 0, rows)).levels = Rf_nlevels(strata);
   }
   Workers workers = make_workers(threads, [&](double share) { on_progress(share); });
@@ -59,7 +51,7 @@ Rcpp::List cpp_place_rows(SEXP x, SEXP given, const Rcpp::List& groups, SEXP str
 Rcpp::List cpp_match_neighbours(const Rcpp::List& places, SEXP rows, SEXP strata, SEXP subjects,
                                 double seed, int threads) {
   using namespace featsift;
-  const std::vector<std::size_t> chosen = as_positions(rows);
+  const std::vector<int> chosen = as_codes(rows);
   const conditional::Crowd crowd{chosen.size(), as_codes(strata), as_codes(subjects),
                                  as_seed(seed)};
   struct Job {
@@ -80,8 +72,9 @@ Rcpp::List cpp_match_neighbours(const Rcpp::List& places, SEXP rows, SEXP strata
   make_workers(threads).for_each(jobs.size(), [&](std::size_t index, std::size_t) {
     const Job& job = jobs[index];
     std::vector<float> points;
-    for (const std::size_t row : chosen) {
-      std::copy_n(job.points + row * job.axes, job.axes, std::back_inserter(points));
+    for (const int row : chosen) {
+      std::copy_n(job.points + static_cast<std::size_t>(row) * job.axes, job.axes,
+                  std::back_inserter(points));
     }
     conditional::match_neighbours(crowd, points, job.axes, job.sets);
   });

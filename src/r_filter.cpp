@@ -20,9 +20,7 @@ namespace {
 using featsift::Column;
 
 std::vector<double> count_rows(const Rcpp::IntegerVector& rows, std::size_t table_rows) {
-  std::vector<double> counts(table_rows);
-  for (const int row : rows) ++counts.at(static_cast<std::size_t>(row - 1));
-  return counts;
+  return featsift::count_rows(featsift::from_zero<std::uint32_t>(rows, table_rows), table_rows);
 }
 
 }  // namespace

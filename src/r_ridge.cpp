@@ -15,20 +15,10 @@
 
 namespace {
 
+using featsift::from_zero;
 using featsift::RidgePath;
 using featsift::RidgeProblem;
 using featsift::Rows;
-
-template <typename Index>
-std::vector<Index> from_zero(const Rcpp::IntegerVector& positions, std::size_t count) {
-  std::vector<Index> indices;
-  indices.reserve(static_cast<std::size_t>(positions.size()));
-  for (const int position : positions) {
-    if (position < 1 || static_cast<std::size_t>(position) > count) Rcpp::stop("Bad position.");
-    indices.push_back(static_cast<Index>(position - 1));
-  }
-  return indices;
-}
 
 RidgeProblem view_problem(SEXP x, const Rcpp::IntegerVector& columns, SEXP outcome) {
   RidgeProblem problem;

@@ -31,6 +31,10 @@ inline std::size_t divide_up(std::size_t count, std::size_t size) {
   return (count + size - 1) / size;
 }
 
+inline std::size_t round_up(std::size_t count, std::size_t size) {
+  return divide_up(count, size) * size;
+}
+
 }  // namespace featsift
 
 #endif

@@ -157,6 +157,12 @@ Sample::Sample(std::vector<double> row_weights, std::vector<double> row_outcome)
   }
 }
 
+std::vector<double> count_rows(const std::vector<std::uint32_t>& rows, std::size_t table_rows) {
+  std::vector<double> counts(table_rows);
+  for (const std::uint32_t row : rows) ++counts[row];
+  return counts;
+}
+
 // Deviations from one of the column's own values are exactly 0 for a constant, and shed a large
 // offset. Only where that value lies far out are they taken again, from the mean.
 Moments column_moments(const Column& column, const Sample& sample) {

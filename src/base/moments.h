@@ -2,6 +2,7 @@
 #define FEATSIFT_BASE_MOMENTS_H
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "base/table.h"
@@ -31,6 +32,9 @@ struct Sample {
   std::vector<double> outcome;
   OutcomeSums totals;
 };
+
+// How often each of a table's rows is among `rows`.
+std::vector<double> count_rows(const std::vector<std::uint32_t>& rows, std::size_t table_rows);
 
 // A numeric column over the rows of a sample where it is not missing.
 struct Moments {

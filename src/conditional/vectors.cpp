@@ -35,7 +35,7 @@ void update(const Floats& values, Floats& out, const Change& change) {
 }  // namespace
 
 Floats unit_vector(const std::vector<double>& values, const std::vector<double>& is_kept) {
-  Floats unit(divide_up(values.size(), kFloatBlock) * kFloatBlock);
+  Floats unit(round_up(values.size(), kFloatBlock));
   const auto fill = [&](const auto& weight) {
     double count = 0;
     double sum = 0;

@@ -22,12 +22,6 @@ bool takes_means(const Column& column, const RidgeProblem& problem) {
   return column.levels > std::max(kMostIndicators, problem.outcome.levels);
 }
 
-Sample sample_of(const Rows& rows, std::size_t table_rows) {
-  std::vector<double> weights(table_rows);
-  for (const std::uint32_t row : rows) ++weights[row];
-  return Sample(std::move(weights));
-}
-
 void describe_terms(const Column& column, const Sample& sample, Term* terms) {
   if (column.levels == 0) {
     const Moments moments = column_moments(column, sample);
@@ -132,7 +126,7 @@ double Term::scale(bool standardize) const {
 
 RidgeDesign::RidgeDesign(const RidgeProblem& problem, const std::vector<std::size_t>& features,
                          const Rows& rows, Workers& workers)
-    : RidgeDesign(problem, features, sample_of(rows, problem.features.rows), workers) {}
+    : RidgeDesign(problem, features, Sample(count_rows(rows, problem.features.rows)), workers) {}
 
 RidgeDesign::RidgeDesign(const RidgeProblem& problem, const std::vector<std::size_t>& features,
                          const Sample& sample, Workers& workers) {

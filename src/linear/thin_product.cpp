@@ -86,7 +86,7 @@ struct Bundle {
 void add_product(const arma::mat& x, const arma::mat& thin, arma::mat& out, Workers& workers) {
   const std::size_t worthwhile = kItemProducts / (std::size_t{x.n_cols} * out.n_cols + 1) + 1;
   const std::size_t even = std::min(kBlockRows, divide_up(x.n_rows, workers.threads()));
-  const std::size_t height = divide_up(std::max(even, worthwhile), kRun) * kRun;
+  const std::size_t height = round_up(std::max(even, worthwhile), kRun);
   workers.for_each(divide_up(x.n_rows, height), [&](std::size_t item, std::size_t /*worker*/) {
     const std::size_t begin = item * height;
     run_vectorised([&](auto registers) {

@@ -28,8 +28,6 @@ constexpr double kLargestSeriesShift = 100;
 constexpr std::size_t kTileUnits = 256;
 constexpr double kHighestDegree = 64;
 
-std::size_t round_up(std::size_t count, std::size_t step) { return divide_up(count, step) * step; }
-
 double sum_parts(const double* parts) { return (parts[0] + parts[1]) + (parts[2] + parts[3]); }
 
 template <typename Reals>

@@ -35,9 +35,7 @@ inline unsigned passing_lanes(const std::uint16_t* lanes, RangeTest<std::uint16_
 
 // Changes are added to four lanes at once.
 constexpr std::size_t kLanesPerAdd = 4;
-inline std::size_t padded_lanes(std::size_t draws) {
-  return divide_up(draws, kLanesPerAdd) * kLanesPerAdd;
-}
+inline std::size_t padded_lanes(std::size_t draws) { return round_up(draws, kLanesPerAdd); }
 
 // For TreeWalk: the donors of up to kLanes draws, as one bit per draw.
 template <typename Bin>

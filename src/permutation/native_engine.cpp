@@ -106,7 +106,7 @@ void score_draws(const NativeRun& run, const DrawObserver& observer) {
     const std::size_t slots = pass.groups.size();
     const std::size_t affordable_rows = all_rows ? rows : budget / (bytes * slots + 1);
     const std::size_t parts = divide_up(rows, std::max(affordable_rows, kScoreChunk));
-    const std::size_t step = divide_up(divide_up(rows, parts), kScoreChunk) * kScoreChunk;
+    const std::size_t step = round_up(divide_up(rows, parts), kScoreChunk);
     std::size_t draws = 0;
     for (const std::size_t group : pass.groups) draws = std::max(draws, donors.draws(group));
     for (pass.first_draw = 0; pass.first_draw < draws; pass.first_draw += lanes) {

@@ -82,3 +82,15 @@ test_that("a failure names its feature", {
     class = "featsift_error_model"
   )
 })
+
+test_that("on a large job, only a model that is slow enough gets pairs", {
+  caller_of <- function(predict) new_caller(NULL, diag(1000), list(predict_fn = predict), 1L)
+  quick <- caller_of(function(model, data) data[, 1])
+  slow <- caller_of(function(model, data) {
+    Sys.sleep(0.02)
+    data[, 1]
+  })
+  expect_true(outweighs_building(slow, saved = 1e6, built = 1e6))
+  expect_false(outweighs_building(quick, saved = 1e3, built = 1e6))
+  expect_true(outweighs_building(quick, saved = 10, built = 1e3))
+})

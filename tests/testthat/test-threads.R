@@ -23,11 +23,14 @@ test_that("a time limit is an ordinary error, and the next call works", {
   limited <- function(threads) {
     on.exit(setTimeLimit())
     setTimeLimit(elapsed = 0.5, transient = TRUE)
-    # Minutes of work, all of it in C++.
-    select_boruta(x, y, importance = importance_forest(trees = 1e5), threads = threads)
+    # Minutes of work in a few long items, all of it in C++.
+    select_boruta(x, y, importance = importance_extra_trees(trees = 1e6), threads = threads)
   }
-  for (threads in 1:2) {
-    outcome <- tryCatch(limited(threads), error = identity, interrupt = identity)
+  outcomes <- lapply(1:2, function(threads) {
+    tryCatch(limited(threads), error = identity, interrupt = identity)
+  })
+  withr::local_envvar(RCPP_PARALLEL_BACKEND = "tinythread")
+  for (outcome in c(outcomes, list(tryCatch(limited(2), error = identity, interrupt = identity)))) {
     expect_s3_class(outcome, "error")
     expect_match(conditionMessage(outcome), gettext("reached elapsed time limit", domain = "R"))
   }

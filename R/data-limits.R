@@ -1,0 +1,19 @@
+# What the package accepts. Each limit is far above real use and keeps counts within 32 bits.
+size_limits <- list(
+  rows = 1e8, columns = 1e7, cells = 2^33, classes = 1000, levels = 65000, repeats = 1e5,
+  shuffles = 1e8, segments = 100
+)
+
+#' Refuse a count past one of `size_limits`
+#' @param count (`numeric(1)`) How many there are.
+#' @param what (`character(1)`) A name in `size_limits`.
+#' @param arg (`character(1)`) The argument or column that has them.
+#' @noRd
+check_limit <- function(count, what, arg) {
+  if (count > size_limits[[what]]) {
+    stop_featsift("limit", c(
+      "{.arg {arg}} has {format_count(count)} {what}.",
+      i = "The limit is {format_count(size_limits[[what]])}: use fewer."
+    ))
+  }
+}

@@ -1,0 +1,82 @@
+# The columns of one term, for any reader that builds a sum of terms.
+
+#' A variable's `values`, the `width` of its coding and, for a factor, each level's `codes`
+#' @param values (vector, `factor` or `matrix`) A variable of a model frame.
+#' @param role (`integer(1)`) From `term_roles()`.
+#' @param contrast (`NULL`, `character(1)` or `matrix`) The factor's contrasts in training.
+#' @noRd
+code_variable <- function(values, role = 1, contrast = NULL) {
+  if (is.logical(values)) {
+    values <- factor(values, c(FALSE, TRUE))
+  }
+  if (!is.factor(values)) {
+    return(list(values = values, width = as.double(NCOL(values))))
+  }
+  levels <- factor(levels(values), levels(values), exclude = NULL)
+  if (!is.null(contrast)) {
+    stats::contrasts(levels, if (is.matrix(contrast)) ncol(contrast)) <- contrast
+  }
+  codes <- 1 * unname(stats::contrasts(levels, contrasts = role == 1))
+  list(values = as.integer(values), codes = codes, width = as.double(ncol(codes)))
+}
+
+#' One term's design `columns`, with their `lookups` and `sources`, the `products` of them and
+#' their `coefficients`
+#' @param codings (`list`) From `code_variable()`, for each variable of the term.
+#' @param sources (`list`) Each variable's sources.
+#' @param coefficients (`NULL` or `matrix`) The term's rows of the model's coefficients.
+#' @noRd
+term_part <- function(codings, sources, coefficients = NULL) {
+  # A factor on its own needs only its effect, however many levels it has.
+  codes <- codings[[1]]$codes
+  if (length(codings) == 1 && isTRUE(ncol(codes) > ncol(coefficients))) {
+    codings[[1]]$codes <- codes %*% coefficients
+    coefficients <- diag(ncol(coefficients))
+  }
+  split_matrix <- function(values) lapply(seq_len(ncol(values)), function(index) values[, index])
+  columns <- lapply(codings, function(coding) {
+    if (!is.null(coding$codes)) {
+      rep(list(coding$values), ncol(coding$codes))
+    } else if (is.matrix(coding$values)) {
+      split_matrix(unclass(coding$values))
+    } else {
+      list(coding$values)
+    }
+  })
+  lookups <- lapply(codings, function(coding) {
+    if (is.null(coding$codes)) rep(list(numeric()), coding$width) else split_matrix(coding$codes)
+  })
+  widths <- lengths(columns)
+  # As in model.matrix(), the first variable's columns change fastest.
+  products <- t(arrayInd(seq_len(prod(widths)), widths)) + cumsum(widths) - widths - 1L
+  list(
+    columns = unlist(columns, recursive = FALSE), lookups = unlist(lookups, recursive = FALSE),
+    sources = rep(sources, widths), products = products, coefficients = coefficients
+  )
+}
+
+#' The `design` of all parts together, and the `terms` that multiply its columns
+#' @param parts (`list`) From `term_part()`.
+#' @noRd
+join_term_parts <- function(parts) {
+  if (length(parts) == 0) {
+    stop_not_native("the model uses no column")
+  }
+  joined <- function(name) unname(unlist(lapply(unname(parts), `[[`, name), recursive = FALSE))
+  widths <- vapply(parts, function(part) length(part$columns), integer(1))
+  terms <- Map(function(part, before) {
+    lapply(seq_len(ncol(part$products)), function(index) part$products[, index] + before)
+  }, unname(parts), cumsum(widths) - widths)
+  list(
+    design = native_design(joined("columns"), joined("sources"), lookups = joined("lookups")),
+    terms = unlist(terms, recursive = FALSE)
+  )
+}
+
+#' The distinct `rows` of a table, and which of them is that `of_row`
+#' @param data (`data.frame`) The table.
+#' @noRd
+distinct_rows <- function(data) {
+  ids <- vctrs::vec_group_id(data)
+  list(rows = vctrs::vec_slice(data, !duplicated(ids)), of_row = as.integer(ids))
+}
