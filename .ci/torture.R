@@ -15,11 +15,12 @@ torture <- function(name) {
   unlockBinding(name, namespace)
   namespace[[name]] <- function(...) {
     arguments <- lapply(list(...), function(value) if (is.function(value)) spared(value) else value)
-    is_first <- is.null(called[[name]])
+    # A model's reader takes another path for each format.
+    is_tortured <- is.null(called[[name]]) || name == "cpp_native_new"
     called[[name]] <- TRUE
     call <- as.call(c(binding, lapply(arguments, enquote)))
     on.exit(gctorture(FALSE))
-    gctorture(is_first)
+    gctorture(is_tortured)
     eval(call)
   }
 }

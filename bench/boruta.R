@@ -1,7 +1,8 @@
 # Whole default calls of select_boruta() against those of the Boruta package, on 2 threads. Ours is
 # the median over three seeds. The peer takes minutes, so it runs on one seed unless
 # FEATSIFT_PEER_SEEDS asks for more (0 leaves it out).
-# Cases: madelon, battery, digits, srbct, tiny, pbc, hits, threads, glm, growth, tall, wide, genes.
+# Cases: madelon, battery, digits, srbct, tiny, pbc, threads, glm, growth, tall, wide, genes.
+# Beside one of the first six, `hits` adds the hits test.
 
 source("bench/common.R")
 source("tests/testthat/helper-oracles-boruta.R")

@@ -9,11 +9,25 @@ options(width = 150, cli.progress_show_after = Inf)
 threads <- 2L
 `%||%` <- rlang::`%||%`
 
-# With PEERS=false, only our own times are printed.
+# With PEERS=false, hstats, vip and DALEX are not timed, nor is any peer of everything.R.
 with_peers <- Sys.getenv("PEERS", "true") == "true"
 
-noise <- function(rows, columns) {
-  matrix(rnorm(rows * columns), rows, dimnames = list(NULL, paste0("x", seq_len(columns))))
+# With SETS=0.1, a simulation makes a tenth as many data sets.
+sets <- function(count) ceiling(count * as.double(Sys.getenv("SETS", "1")))
+
+split_data <- function(x, y, share = 0.7) {
+  train <- sample(nrow(x), ceiling(share * nrow(x)))
+  list(train_x = x[train, ], train_y = y[train], x = x[-train, ], y = y[-train])
+}
+
+battery <- function() {
+  data <- read_data("Battery_RUL")
+  split_data(as.matrix(data[names(data) != "RUL"]), data$RUL)
+}
+
+concrete <- function() {
+  data <- as.data.frame(modeldata::concrete)
+  stats::setNames(data, sub("compressive_strength", "y", names(data)))
 }
 
 is_wanted <- function(case) {
@@ -32,6 +46,12 @@ time_call <- function(run, budget = 2, most = 15, collect = TRUE) {
     seconds <- c(seconds, as.numeric(Sys.time() - started, units = "secs"))
   }
   stats::median(seconds)
+}
+
+# A peer's seconds for `total` features, on the line through its times for one and for `count`.
+# Scaling one time would multiply the peer's fixed costs too.
+extend_time <- function(one, several, count, total) {
+  if (count == total) several else one + (several - one) / (count - 1) * (total - 1)
 }
 
 # Prints one line: our time, each peer's, and the ratio to the fastest peer.

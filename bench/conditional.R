@@ -6,7 +6,6 @@
 # sqrt(p (1 - p) / n): 0.015 for 5% of 200. SETS=0.1 runs a tenth as many data sets.
 source("bench/common.R")
 source("bench/conditional-designs.R")
-sets <- function(count) ceiling(count * as.double(Sys.getenv("SETS", "1")))
 scored <- c("proxy", "cause", "weak")
 
 our_calls <- function(fit, test, conditional, features) {
@@ -172,7 +171,7 @@ if (is_wanted("xplainfi")) {
 }
 
 # Both sides fit their sampler and make ten repeats with one trained forest of 500 trees. xplainfi
-# is timed on `peer_features` of the features and on its sampler's fit, and scaled up to all.
+# is timed on `peer_features` of the features and on its sampler's fit, and extended to all.
 compare_speed <- function(case, data, test_rows, target, peer_features = ncol(data) - 1) {
   task <- mlr3::as_task_regr(data, "y")
   learner <- mlr3::lrn("regr.ranger", num.threads = threads)
@@ -186,11 +185,14 @@ compare_speed <- function(case, data, test_rows, target, peer_features = ncol(da
   }
   seconds <- c(conditional = time_call(ours(TRUE)), plain = time_call(ours(FALSE)))
   fitting <- system.time(sampler <- xplainfi::ConditionalARFSampler$new(task))[["elapsed"]]
-  features <- task$feature_names[seq_len(peer_features)]
-  scoring <- system.time(
-    their_cfi(task, learner, test_rows, sampler, features = features, n_repeats = 10)
-  )[["elapsed"]]
-  theirs <- c(xplainfi = fitting + scoring * (ncol(data) - 1) / peer_features)
+  time_on <- function(count) {
+    features <- task$feature_names[seq_len(count)]
+    system.time(
+      their_cfi(task, learner, test_rows, sampler, features = features, n_repeats = 10)
+    )[["elapsed"]]
+  }
+  scoring <- time_on(peer_features)
+  theirs <- c(xplainfi = fitting + extend_time(time_on(1), scoring, peer_features, ncol(data) - 1))
   report(case, seconds[["conditional"]], theirs, target)
   cat(sprintf(
     "  %.1f times the plain call; xplainfi's sampler and %d features took %.1f + %.1f s\n",
@@ -204,9 +206,7 @@ compare_speed <- function(case, data, test_rows, target, peer_features = ncol(da
 
 if (is_wanted("speed-concrete")) {
   set.seed(1)
-  concrete <- as.data.frame(modeldata::concrete)
-  names(concrete)[names(concrete) == "compressive_strength"] <- "y"
-  compare_speed("concrete, a third held out", concrete, sample(1030, 343), "20x")
+  compare_speed("concrete, a third held out", concrete(), sample(1030, 343), "20x")
 }
 
 if (is_wanted("speed-wide")) {

@@ -4,7 +4,6 @@
 # refitted (0.013). `noise` has no effect on the outcome but is in the model, and is `above_0` when
 # its whole interval is. SETS=0.1 runs a tenth as many.
 source("bench/common.R")
-sets <- function(count) ceiling(count * as.double(Sys.getenv("SETS", "1")))
 features <- c("strong", "weak", "noise")
 
 # Subjects share half of the variance of each feature and of the outcome's own noise.

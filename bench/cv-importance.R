@@ -20,11 +20,8 @@ run_case <- function(case, target, data, peer_features = NULL) {
     })
   }
   peer(1)
-  seconds <- peer(peer_features %||% length(features))
-  if (!is.null(peer_features)) {
-    one <- peer(1)
-    seconds <- one + (seconds - one) / (peer_features - 1) * (length(features) - 1)
-  }
+  count <- peer_features %||% length(features)
+  seconds <- extend_time(peer(1), peer(count), count, length(features))
   forest <- function(x, y) ranger::ranger(x = x, y = y, num.threads = threads)
   learners <- list(`an mlr3 learner` = learner, `a function` = forest)
   for (kind in names(learners)) {
@@ -34,9 +31,7 @@ run_case <- function(case, target, data, peer_features = NULL) {
 }
 
 set.seed(1)
-concrete <- as.data.frame(modeldata::concrete)
-names(concrete)[names(concrete) == "compressive_strength"] <- "y"
-run_case("concrete", "7x", concrete)
+run_case("concrete", "7x", concrete())
 wide <- data.frame(matrix(rnorm(1000 * 100), 1000))
 wide$y <- rowSums(wide[1:5]) + rnorm(1000)
 run_case("1,000 x 100", "25x", wide, peer_features = 10)

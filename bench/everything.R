@@ -51,7 +51,7 @@ measure <- function(case) {
   peak_mb <- peak_memory(function() seconds <<- time_once())
   # The first run may load packages, which matters less the longer it is.
   if (seconds < 2) {
-    seconds <- if (seconds < 0.3) seconds_of(cell$ours) else min(seconds, time_once())
+    seconds <- seconds_of(cell$ours)
   }
   data.frame(peak_mb, seconds, peer_seconds = cell$peer %||% NA)
 }

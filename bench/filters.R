@@ -23,7 +23,7 @@ if (is_wanted("pairwise")) {
 
 for (kind in Filter(is_wanted, names(pixels))) {
   x <- pixels[[kind]]()
-  dense <- if (is.matrix(x)) x else mnist$x
+  dense <- as.matrix(x)
   means <- c(colMeans = time_call(function() colMeans(dense), budget = 0.5))
   report(
     paste("distance, 60,000 x 784,", kind),

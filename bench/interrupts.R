@@ -24,7 +24,7 @@ Rcpp::sourceCpp(code = "
 ")
 
 set.seed(1)
-x <- noise(5e6, 4)
+x <- noise_matrix(5e6, 4)
 frame <- as.data.frame(x)
 y <- x[, 1] + x[, 2] * x[, 3] + rnorm(nrow(x))
 classes <- cut(y, c(-Inf, -2:2, Inf))
@@ -35,8 +35,8 @@ boost <- function(label, ...) {
 numbers <- boost(y[head_rows])
 shares <- boost(as.integer(classes[head_rows]) - 1, objective = "multi:softprob", num_class = 6)
 linear <- lm(y[head_rows] ~ ., frame[head_rows, ])
-wide <- noise(200, 1e5)
-square <- noise(4000, 4000)
+wide <- noise_matrix(200, 1e5)
+square <- noise_matrix(4000, 4000)
 two_trees <- importance_forest(trees = 2)
 extra_trees <- importance_extra_trees(trees = 2)
 times <- survival::Surv(exp(-y), x[, 4] < 0.5)
@@ -97,7 +97,13 @@ for (case in Filter(is_wanted, names(cases))) {
   wait <- take_longest_wait()
   system(sprintf("(sleep %.2f; kill -INT %d)", seconds / 3, Sys.getpid()), wait = FALSE)
   # A shell's background job ignores the signal.
-  outcome <- tryCatch(c(run(), Sys.sleep(1)), interrupt = identity)
-  works <- inherits(outcome, "interrupt") && nrow(select_variance(mtcars)) == 11
+  # Only a call that is too short to be hit may run to its end.
+  is_stopped <- TRUE
+  outcome <- tryCatch(interrupt = identity, {
+    run()
+    is_stopped <- seconds < 0.5
+    Sys.sleep(1)
+  })
+  works <- is_stopped && inherits(outcome, "interrupt") && nrow(select_variance(mtcars)) == 11
   cat(sprintf("%-24s %5.1f s, waits %.2f s; stops, then works: %s\n", case, seconds, wait, works))
 }

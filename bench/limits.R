@@ -6,7 +6,7 @@ prelude <- quote({
   library(featsift)
   source("bench/common.R")
   set.seed(1)
-  x <- noise(2e5, 50)
+  x <- noise_matrix(2e5, 50)
   y <- x[, 1] + x[, 2] * x[, 3] + rnorm(nrow(x))
   boost <- function(rounds) {
     train <- xgboost::xgb.DMatrix(x[1:5000, ], label = y[1:5000])

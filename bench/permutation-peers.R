@@ -4,6 +4,9 @@
 # the line through both is extended to all. Such peers are marked with a star. Those that stay slow
 # are also timed on only `peer_repeats` of the 10 repeats.
 time_peers <- function(setup, budget = 1) {
+  if (!with_peers) {
+    return(c(none = NA))
+  }
   is_classes <- is.factor(setup$y)
   loss <- function(truth, estimate) {
     if (!is_classes) {
@@ -64,9 +67,7 @@ time_peers <- function(setup, budget = 1) {
       repeats <- 10
       several <- time_on(count)
     }
-    one <- if (count < total) time_on(1) else several
-    slope <- (several - one) / max(count - 1, 1)
-    seconds <- one + slope * (total * 10 / repeats - 1)
+    seconds <- extend_time(time_on(1), several, count, total * 10 / repeats)
     c(seconds, is_whole = count == total && repeats == 10)
   }, numeric(2))
   stats::setNames(timings[1, ], paste0(names(runs), ifelse(timings[2, ] == 1, "", "*")))

@@ -16,7 +16,7 @@ run_case <- function(case, target, make) {
     )
   }
   # The peers go first: hstats enlarges R's heap, which makes collection cheaper for the rest.
-  peers <- if (with_peers) time_peers(setup) else c(none = NA)
+  peers <- time_peers(setup)
   seconds <- time_call(ours)
   report(case, seconds, peers, target)
   if (isTRUE(setup$exact)) {
@@ -28,16 +28,8 @@ run_case <- function(case, target, make) {
   }
 }
 
-split_data <- function(x, y, share = 0.7) {
-  train <- sample(nrow(x), ceiling(share * nrow(x)))
-  list(train_x = x[train, ], train_y = y[train], x = x[-train, ], y = y[-train])
-}
-battery <- function() {
-  data <- read_data("Battery_RUL")
-  split_data(as.matrix(data[names(data) != "RUL"]), data$RUL)
-}
 simulated <- function(rows, columns) {
-  x <- matrix(rnorm(rows * columns), rows, dimnames = list(NULL, paste0("x", seq_len(columns))))
+  x <- noise_matrix(rows, columns)
   list(x = x, y = drop(x[, 1:10] %*% (10:1 / 5)) + 2 * x[, 1] * x[, 2] + rnorm(rows))
 }
 wide <- function() with(simulated(10000, 100), split_data(x, y, 0.5))

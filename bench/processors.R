@@ -48,12 +48,7 @@ compare <- function(case, data, call, target = "") {
   ))
 }
 
-battery <- function(fit) {
-  data <- read_data("Battery_RUL")
-  x <- as.matrix(data[names(data) != "RUL"])
-  train <- sample(nrow(x), ceiling(0.7 * nrow(x)))
-  list(model = fit(x[train, ], data$RUL[train]), x = x[-train, ], y = data$RUL[-train])
-}
+on_battery <- function(fit) with(battery(), list(model = fit(train_x, train_y), x = x, y = y))
 madelon <- function() {
   data <- read_data("madelon")
   list(x = data[names(data) != "y"], y = factor(data$y))
@@ -66,13 +61,14 @@ simulated <- function(rows, columns) {
 target <- "within 1.5x, aim 1.2x"
 compare(
   "xgboost, battery",
-  battery(function(x, y) {
+  on_battery(function(x, y) {
     xgboost::xgb.train(list(nthread = threads), xgboost::xgb.DMatrix(x, label = y), 500)
   }),
   permutation_importance(model, x, y, threads = threads), target
 )
 compare(
-  "ranger, battery", battery(function(x, y) ranger::ranger(x = x, y = y, num.threads = threads)),
+  "ranger, battery",
+  on_battery(function(x, y) ranger::ranger(x = x, y = y, num.threads = threads)),
   permutation_importance(model, x, y, threads = threads), target
 )
 compare("Boruta, Madelon", madelon(), select_boruta(x, y, threads = threads), target)

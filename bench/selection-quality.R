@@ -73,14 +73,14 @@ by_lasso <- function(case) {
 
 compare <- function(case) {
   fixed <- learner_ridge(penalty = 1)
-  as_released <- function(x, y) {
+  as_in_0_1_1 <- function(x, y) {
     metric <- if (is.factor(y)) "accuracy" else "rmse"
     select_hybrid(x, y, learner = fixed, metric = metric, rule = "best", threads = 1)
   }
   cbind(
     default = by_selector(case, select_hybrid),
     forward = by_selector(case, function(x, y) select_hybrid(x, y, ranking = "forward", threads = 1)),
-    "0.1.1" = by_selector(case, as_released, fixed),
+    "0.1.1" = by_selector(case, as_in_0_1_1, fixed),
     by_lasso(case)
   )
 }

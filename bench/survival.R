@@ -1,36 +1,38 @@
 # Importance for survival models against hstats and vip, with survival's concordance as their loss:
-# whole calls, 10 repeats, all rows. For the forest the peers are timed on 2 features and 2 repeats,
-# and that time is scaled by the number of times that they predict the table.
+# whole calls, 10 repeats, all rows. For the forest the peers are timed on 1 and on 2 features, and
+# the line through both is extended to all.
 source("bench/common.R")
 library(survival)
 
 # `risk(model, x)` is higher for an earlier event.
-time_survival_peers <- function(model, x, y, risk, features = names(x), repeats = 10) {
+time_survival_peers <- function(model, x, y, risk, count = ncol(x)) {
   discordance <- function(estimate) {
     1 - concordancefit(y, estimate, reverse = TRUE, std.err = FALSE)$concordance
   }
   runs <- list(
     # hstats stacks its repeats, and wants a loss for each row.
-    hstats = function() {
+    hstats = function(features) {
       hstats::perm_importance(
         model, x, y[, "time"],
-        v = features, pred_fun = risk, m_rep = repeats, n_max = Inf, verbose = FALSE,
+        v = features, pred_fun = risk, m_rep = 10, n_max = Inf, verbose = FALSE,
         loss = function(actual, predicted) {
           rep(apply(matrix(predicted, nrow(x)), 2, discordance), each = nrow(x))
         }
       )
     },
-    vip = function() {
+    vip = function(features) {
       vip::vi_permute(
         model,
-        feature_names = features, train = x, target = y[, "time"], nsim = repeats,
+        feature_names = features, train = x, target = y[, "time"], nsim = 10,
         metric = function(truth, estimate) discordance(estimate), smaller_is_better = TRUE,
         pred_wrapper = function(object, newdata) risk(object, newdata)
       )
     }
   )
-  seconds <- vapply(runs, time_call, numeric(1))
-  seconds * (ncol(x) * 10 + 1) / (length(features) * repeats + 1)
+  vapply(runs, function(run) {
+    time_on <- function(count) time_call(function() run(names(x)[seq_len(count)]))
+    extend_time(time_on(1), time_on(count), count, ncol(x))
+  }, numeric(1))
 }
 
 run_case <- function(case, model, x, y, risk, ...) {
@@ -42,7 +44,7 @@ run_case <- function(case, model, x, y, risk, ...) {
 }
 
 set.seed(1)
-x <- as.data.frame(noise(20000, 30))
+x <- as.data.frame(noise_matrix(20000, 30))
 event <- rexp(nrow(x), exp(rowSums(x[1:10]) / 4))
 censoring <- rexp(nrow(x), 0.4)
 y <- Surv(pmin(event, censoring), event <= censoring)
@@ -56,5 +58,5 @@ run_case(
   "ranger, 500 trees, rotterdam",
   ranger::ranger(x = x[train, ], y = y[train], num.threads = threads), x[-train, ], y[-train],
   function(model, x) rowSums(predict(model, x, num.threads = threads)$chf),
-  features = c("age", "nodes"), repeats = 2
+  count = 2
 )

@@ -5,10 +5,6 @@ score_once <- function(source, x, y, weights = NULL, shadowed = integer(), seed 
   prepare_source(as_source(source), view, threads)(round, function(share) NULL)
 }
 
-noise_matrix <- function(rows, columns) {
-  matrix(stats::rnorm(rows * columns), rows, dimnames = list(NULL, paste0("x", seq_len(columns))))
-}
-
 robot_sensors <- function() {
   x <- noise_matrix(300, 8)
   risk <- stats::plogis(1.6 * x[, 1] + 1.2 * x[, 3] + 0.8 * x[, 6])

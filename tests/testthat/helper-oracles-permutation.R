@@ -114,8 +114,8 @@ by_feature <- function(result, column = "importance") {
   stats::setNames(result[[column]], result$feature)[sort(unique(result$feature))]
 }
 
-toy_problem <- function(n = 40, seed = 1) {
-  set.seed(seed)
+toy_problem <- function(n = 40) {
+  set.seed(1)
   x <- data.frame(a = rnorm(n), b = round(runif(n), 1), c = rnorm(n), idle = rnorm(n))
   numbers <- function(data) 2 * data[, "a"] + data[, "b"] * data[, "c"]
   probabilities <- function(data, classes) {

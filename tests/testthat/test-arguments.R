@@ -16,11 +16,11 @@ test_that("a factor is no number", {
 })
 
 test_that("a data frame with a short column is refused", {
-  x <- structure(list(a = 1:1000 / 2, b = 1:2), class = "data.frame", row.names = 1:1000)
+  x <- structure(list(a = 1:1000 / 2, tail = 1:2), class = "data.frame", row.names = 1:1000)
   first <- function(model, data) data$a
-  expect_error(select_variance(x), "b", class = "featsift_error_data")
+  expect_error(select_variance(x), "tail", class = "featsift_error_data")
   expect_error(
-    permutation_importance(NULL, x, 1:1000, predict_fn = first), "b",
+    permutation_importance(NULL, x, 1:1000, predict_fn = first), "tail",
     class = "featsift_error_data"
   )
 })

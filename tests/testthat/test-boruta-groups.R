@@ -3,7 +3,7 @@ test_that("a group is one row, and a column in no group stands alone", {
   x <- data.frame(noise_matrix(200, 8), id = paste0("r", 1:200), key = paste0("k", 1:200))
   y <- x$x1 + x$x8 + rnorm(200)
   groups <- list(first = c("x1", "x2", "id"), again = 1, rest = 3:6, keys = "key")
-  expect_message(result <- select_boruta(x, y, groups = groups, alpha = 0.01), "id")
+  expect_message(result <- select_boruta(x, y, groups = groups, alpha = 0.01), "scoring id")
   expect_setequal(result$feature, c(names(groups), "x7", "x8"))
   expect_setequal(result$feature[result$selected], c("first", "again", "x8"))
   expect_identical(result$members[match(names(groups), result$feature)], c(3L, 1L, 4L, 1L))

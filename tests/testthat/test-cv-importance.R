@@ -137,8 +137,7 @@ test_that("workers give the serial result", {
     lapply(c("permute", "drop"), function(how) seeded_cv(jittered, toy$x, toy$y, method = how))
   }
   serial <- run()
-  previous <- future::plan("multisession", workers = 2)
-  withr::defer(future::plan(previous))
+  local_workers()
   expect_equal(run(), serial)
 })
 

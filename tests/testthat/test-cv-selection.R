@@ -141,8 +141,7 @@ test_that("a future plan and threads give the serial result", {
   }
   serial <- run(1)
   expect_identical(run(2), serial)
-  previous <- future::plan("multisession", workers = 2)
-  withr::defer(future::plan(previous))
+  local_workers()
   expect_identical(run(1), serial)
 })
 

@@ -1,11 +1,6 @@
 skip_on_cran()
 skip_if_not_installed("future")
 
-local_workers <- function(frame = parent.frame()) {
-  previous <- future::plan("multisession", workers = 2)
-  withr::defer(future::plan(previous), frame)
-}
-
 test_that("workers give the serial result, and each gets the job once", {
   toy <- toy_problem()
   log <- withr::local_tempdir()
@@ -18,11 +13,13 @@ test_that("workers give the serial result, and each gets the job once", {
     get_slope() * data$a + data$c + rnorm(nrow(data), sd = 0.1)
   }
   environment(noisy) <- globalenv()
-  worst <- custom_metric(function(truth, estimate) max(abs(truth - estimate)), "worst")
   tree <- rpart::rpart(toy$y ~ ., toy$x)
   run <- function() {
     list(
-      seeded_importance(log, toy$x, toy$y, predict_fn = noisy, metrics = list("rmse", worst)),
+      seeded_importance(
+        log, toy$x, toy$y,
+        predict_fn = noisy, metrics = list("rmse", worst_error())
+      ),
       seeded_importance(tree, toy$x, toy$y, engine = "predict", times = Inf),
       runif(1)
     )

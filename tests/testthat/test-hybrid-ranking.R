@@ -26,7 +26,12 @@ test_that("a function may return a selector's result", {
   x <- unname(as.matrix(cbind(as.integer(iris$Species), iris[1:4])))
   run <- function(...) withr::with_seed(1, select_hybrid(x, "V1", metric = "accuracy", ...))
   folds <- list(seq(1, 150, 3), seq(2, 150, 3))
-  result <- run(ranking = select_distance, folds = folds)
+  calls <- 0
+  result <- run(folds = folds, ranking = function(x, y) {
+    calls <<- calls + 1
+    select_distance(x, y)
+  })
+  expect_equal(calls, 3)
   expect_equal(hybrid_path(result), hybrid_path(run(folds = folds)))
   expect_equal(result$feature, run(folds = folds)$feature)
 })

@@ -81,8 +81,7 @@ test_that("refits and rankings on future workers equal the serial ones", {
     list(select_hybrid(mtcars, "mpg", learner = noisy, ranking = ranking), stats::runif(1))
   }
   serial <- run()
-  previous <- future::plan("multisession", workers = 2)
-  withr::defer(future::plan(previous))
+  local_workers()
   expect_identical(run(), serial)
 
   home <- Sys.getpid()

@@ -44,8 +44,7 @@ test_that("every metric equals refitting", {
   for (metric in list("mse", "mae", "r2")) {
     expect_same_path(mtcars, "mpg", metric = metric, folds = 3)
   }
-  worst <- custom_metric(function(truth, estimate) max(abs(truth - estimate)), "worst")
-  expect_same_path(mtcars, "mpg", metric = worst, sizes = c(2, 5, 6))
+  expect_same_path(mtcars, "mpg", metric = worst_error(), sizes = c(2, 5, 6))
   wrong <- custom_metric(function(truth, estimate) sum(truth != estimate), "wrong", type = "class")
   expect_same_path(iris, "Species", metric = wrong)
   expect_same_path(iris, "Species", metric = "brier")
@@ -154,9 +153,8 @@ test_that("the variance filter and ridge match scikit-learn on MNIST", {
 test_that("the count of stored predictions does not overflow", {
   x <- as.data.frame(rep(list(gl(60, 1, 1e5)), 400), col.names = 1:400)
   folds <- list(101:1e5)
-  worst <- custom_metric(function(truth, estimate) max(abs(truth - estimate)), "worst")
   expect_error(
-    select_hybrid(x, seq_len(1e5), folds = folds, metric = worst),
+    select_hybrid(x, seq_len(1e5), folds = folds, metric = worst_error()),
     class = "featsift_error_limit"
   )
 })

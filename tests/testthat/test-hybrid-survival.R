@@ -89,7 +89,6 @@ test_that("survival times keep their class on a future worker", {
   data <- withr::with_seed(6, survival_data(60, 3))
   run <- function() withr::with_seed(1, cv_selection(data$x, data$y, repeats = 1))
   serial <- run()
-  previous <- future::plan("multisession", workers = 2)
-  withr::defer(future::plan(previous))
+  local_workers()
   expect_identical(run(), serial)
 })

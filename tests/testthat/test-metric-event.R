@@ -31,7 +31,7 @@ test_that("a model's positive class is followed, except by a metric that was tol
   expect_equal(baseline("pr_auc", model("p")), baseline(yardstick::pr_auc))
 })
 
-test_that("the new metrics of classes equal yardstick's, with ties and weights", {
+test_that("PR AUC and balanced accuracy equal yardstick's, with ties and weights", {
   for (case in list(list(toy$predict_two, toy$two), list(toy$predict_three, toy$three))) {
     run <- function(metrics) {
       seeded_importance(

@@ -1,5 +1,3 @@
-# Loading caret asks the system for its time zone, which warns in containers.
-withr::local_envvar(TZ = "UTC")
 skip_if_not_installed("caret")
 withr::local_seed(1)
 d <- model_data()

@@ -1,8 +1,6 @@
 d <- table_data(260)
 x <- d$x
 with_new_group <- transform(x, site = sub("a", "new", site))
-quietly <- function(code) suppressWarnings(suppressMessages(code))
-
 test_that("lme4's random intercepts and slopes are read, and a new group has none", {
   skip_if_not_installed("lme4")
   formulas <- list(

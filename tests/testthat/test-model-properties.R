@@ -144,13 +144,17 @@ test_that("the engines agree on random gbm models", {
   })
 })
 
+family_for <- function(y) {
+  if (is.factor(y)) binomial(pick("logit", "probit")) else gaussian()
+}
+
 test_that("the engines agree on random linear models", {
   check_random_models(missing = FALSE, unseen = FALSE, function(case) {
     case$is_bare <- FALSE
     formula <- pick(
       y ~ ., y ~ a * b + colour, y ~ poly(a, 2) + flag:count + offset(b), y ~ 0 + a:colour + b
     )
-    family <- if (is.factor(case$y)) binomial(pick("logit", "probit")) else gaussian()
+    family <- family_for(case$y)
     case$y <- if (is.factor(case$y)) factor(case$y == levels(case$y)[[1]]) else case$y
     case$model <- suppressWarnings(glm(formula, family, cbind(case$train, y = case$y)))
     case
@@ -171,33 +175,14 @@ test_that("the engines agree on random glmnet models", {
 })
 
 # `fit(data, y)` returns a model of `data$y`. It is never bare, and gets no new level.
-check_formula_models <- function(fit, classes = 3, ...) {
-  check_random_models(unseen = FALSE, missing = FALSE, ..., function(case) {
+check_formula_models <- function(fit, classes = 3) {
+  check_random_models(unseen = FALSE, missing = FALSE, function(case) {
     case$is_bare <- FALSE
     case$y <- if (nlevels(case$y) > classes) factor(case$y == levels(case$y)[[1]]) else case$y
     case$model <- suppressMessages(suppressWarnings(fit(cbind(case$train, y = case$y), case$y)))
     case
   })
 }
-
-family_for <- function(y) {
-  if (is.factor(y)) binomial(pick("logit", "probit")) else gaussian()
-}
-
-test_that("the engines agree on random gbm models", {
-  skip_if_not_installed("gbm")
-  check_random_models(function(case) {
-    case$is_bare <- FALSE
-    case[c("train", "x")] <- lapply(case[c("train", "x")], transform, flag = as.numeric(flag))
-    case$y <- if (nlevels(case$y) == 2) factor(as_label(case$y)) else case$y
-    case$model <- suppressWarnings(gbm::gbm(
-      y ~ ., c("gaussian", "bernoulli", "multinomial")[[max(nlevels(case$y), 1)]],
-      cbind(case$train, y = if (nlevels(case$y) == 2) as_label(case$y) else case$y),
-      n.trees = 6, interaction.depth = pick(1, 4), n.minobsinnode = 2
-    ))
-    case
-  })
-})
 
 test_that("the engines agree on random conditional trees", {
   skip_if_not_installed("partykit")

@@ -81,7 +81,9 @@ test_that("text that lacks some of its training values is pointed out", {
   fit <- randomForest::randomForest(Petal.Length ~ Species, flowers, ntree = 3)
   expect_no_warning(permutation_importance(fit, flowers, "Petal.Length"))
   expect_warning(
-    permutation_importance(fit, flowers[51:150, ], "Petal.Length"), "Species",
+    suppressWarnings(
+      permutation_importance(fit, flowers[51:150, ], "Petal.Length"), "featsift_warning_scale"
+    ), "Species",
     class = "featsift_warning_text_codes"
   )
 })

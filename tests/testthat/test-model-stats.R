@@ -30,7 +30,6 @@ test_that("aliased terms count as 0, and a missing value gives NA", {
 })
 
 test_that("plain numeric columns are not copied", {
-  skip_if_not(capabilities("profmem"), "R cannot show addresses")
   table <- read_model(lm(y ~ a + colour, data), data)$design$table
   expect_identical(rlang::obj_address(table[[1]]), rlang::obj_address(data$a))
   expect_length(table, 2)

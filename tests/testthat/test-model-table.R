@@ -136,7 +136,6 @@ test_that("mgcv's newer families", {
 
 test_that("lme4", {
   skip_if_not_installed("lme4")
-  quietly <- function(code) suppressWarnings(suppressMessages(code))
   expect_scores(quietly(lme4::lmer(size ~ a + kind + (a | site), train)), test$size)
   glmer <- function(formula, family) quietly(lme4::glmer(formula, train, family, nAGQ = 0))
   expect_scores(glmer(two ~ a + kind + (1 | site), binomial), test$two, response)

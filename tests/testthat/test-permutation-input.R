@@ -21,7 +21,7 @@ test_that("every kind of table gives the same result and is left unchanged", {
     expect_equal(
       seeded_importance(NULL, x, toy$y, predict_fn = predict_fn, batch_size = 9), expected
     )
-    expect_equal(x, as_table(toy$x))
+    expect_equal(x, as_table(toy_problem()$x))
     with_outcome <- as_table(cbind(toy$x, y = toy$y))
     expect_equal(seeded_importance(NULL, with_outcome, "y", predict_fn = predict_fn), expected)
   }

@@ -14,13 +14,12 @@ test_that("the engines agree for every option, on trees and on linear models", {
   x <- cbind(toy$x, kind = factor(toy$strata))
   gappy <- x
   gappy$a[1:15] <- NA
-  worst <- custom_metric(function(truth, estimate) max(abs(truth - estimate)), "worst")
   models <- list(
-    list(lm(toy$y ~ poly(a, 2) + b * c * kind, x), x, toy$y, c("rmse", "mae", "r2"), worst),
+    list(lm(toy$y ~ poly(a, 2) + b * c * kind, x), x, toy$y, c("rmse", "mae", "r2"), worst_error()),
     list(glm(toy$two ~ a + b:c, binomial(), x), x, toy$two, c("brier", "accuracy"), "roc_auc"),
     list(
       rpart::rpart(toy$y ~ ., gappy, cp = 0, minsplit = 6), gappy, toy$y, c("rmse", "mae", "r2"),
-      worst
+      worst_error()
     ),
     list(
       rpart::rpart(toy$three ~ ., gappy, cp = 0, minsplit = 6), gappy, toy$three,

@@ -1,8 +1,3 @@
-expect_draws <- function(plot) {
-  withr::local_pdf(NULL)
-  testthat::expect_silent(print(plot))
-}
-
 test_that("each feature and each shadow summary has its own box, at its median", {
   result <- wide_boruta(8)
   plot <- autoplot(result)

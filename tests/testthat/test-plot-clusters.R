@@ -8,13 +8,12 @@ test_that("the dendrogram joins features at their correlation, and shows the cut
 })
 
 test_that("it draws with two features, with many, and after edits", {
-  withr::local_pdf(NULL)
   withr::local_seed(1)
   edited <- cluster_features(mtcars)
   edited$qsec <- NULL
   many <- cluster_features(matrix(stats::rnorm(2000), 10))
   for (groups in list(cluster_features(mtcars[c("wt", "qsec")]), many, edited)) {
-    expect_silent(print(plot(groups)))
+    expect_draws(plot(groups))
   }
   expect_error(autoplot(cluster_features(mtcars[1])), class = "featsift_error_argument")
 })

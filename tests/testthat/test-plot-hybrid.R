@@ -9,9 +9,8 @@ test_that("the curve shows its band and the chosen size", {
 })
 
 test_that("one fold, one size and a filtered path draw quietly", {
-  withr::local_pdf(NULL)
   path <- hybrid_path(select_hybrid(mtcars, "mpg", folds = list(1:9)))
   for (rows in list(1:10, 1, !path$chosen)) {
-    expect_silent(print(autoplot(path[rows, ])))
+    expect_draws(autoplot(path[rows, ]))
   }
 })

@@ -30,14 +30,13 @@ test_that("pixels land where they are in the image", {
 })
 
 test_that("every plot draws quietly, even with little to show", {
-  withr::local_pdf(NULL)
   unscored <- select_distance(cbind(iris, constant = 1), "Species")
   plots <- list(
     autoplot(unscored), autoplot(unscored[5, ]), autoplot(unscored, top_n = Inf),
     autoplot(select_variance(matrix(0, 2, 4)), dims = c(2, 2))
   )
   for (plot in plots) {
-    expect_silent(print(plot))
+    expect_draws(plot)
   }
   expect_error(autoplot(unscored[0, ]), "no rows", class = "featsift_error_argument")
 })
@@ -52,12 +51,11 @@ test_that("a distance's line starts at chance, and a huge variance gets a logari
 })
 
 test_that("a selection's held-out scores are drawn beside their yardsticks", {
-  withr::local_pdf(NULL)
   result <- withr::with_seed(1, cv_selection(iris, "Species", repeats = 1))
   performance <- cv_performance(result)
   expect_equal(
     sort(ggplot2::layer_data(autoplot(performance), 2)$x),
     sort(c(performance$estimate, performance$all_features, performance$no_skill))
   )
-  expect_silent(print(autoplot(result)))
+  expect_draws(autoplot(result))
 })

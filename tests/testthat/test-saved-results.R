@@ -64,7 +64,7 @@ for (version in 1:2) {
 test_that("the kinds of result that came with format 2 keep their own details", {
   saved <- read_saved("results", 2)
   expect_setequal(permutation_repeats(saved$segments)$by, c("0", "1"))
-  expect_true(all(saved$conditional$predictability > 0))
+  expect_equal(tidy(saved$conditional)$predictability > 0, rep(TRUE, nrow(saved$conditional)))
   expect_identical(selected_features(saved$survival), "karno")
   expect_setequal(permutation_repeats(saved$across)$fold, 1:3)
   expect_identical(selected_features(saved$calibrated)[1:2], c("Petal.Length", "Petal.Width"))

@@ -66,7 +66,7 @@ test_that("every kind of column can be confirmed, and names are kept to the lett
   names(x) <- c("Time (s)", "4.15V", "HLA-A", "\u6e29\u5ea6", "shadow1", "{x}", "y", "flat", "id")
   x <- vctrs::new_data_frame(x)
   for (column in 1:7) x[[column]][sample(300, 10)] <- NA
-  expect_message(result <- quick_boruta(x, y), "id", class = "featsift_message_id")
+  expect_message(result <- quick_boruta(x, y), "scoring id", class = "featsift_message_id")
   expect_setequal(selected_features(result), names(x)[1:7])
   expect_identical(result$feature[8:9], c("flat", "id"))
   expect_identical(result$score[8:9], c(0, NA))
@@ -180,7 +180,6 @@ test_that("every built-in source explains survival times, and not their censorin
 
 test_that("Madelon's relevant features are found", {
   skip_on_cran()
-  withr::local_options(cli.progress_show_after = Inf)
   madelon <- read_data("madelon")
   set.seed(1)
   result <- select_boruta(madelon[-501], factor(madelon$y))

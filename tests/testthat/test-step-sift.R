@@ -1,5 +1,4 @@
-# Loading recipes looks up the time zone, which warns on some systems.
-withr::with_envvar(c(TZ = "UTC"), skip_if_not_installed("recipes"))
+skip_if_not_installed("recipes")
 
 noisy_iris <- withr::with_seed(1, cbind(iris, `noise (a)` = stats::rnorm(150), constant = 1))
 
@@ -132,8 +131,7 @@ test_that("it works in a workflow, and is tuned on parallel workers", {
     tune::tune_grid(workflow, folds, grid = data.frame(num_terms = c(1L, 3L)), control = control)
   }
   serial <- tune::collect_metrics(tune())
-  previous <- future::plan("multisession", workers = 2)
-  withr::defer(future::plan(previous))
+  local_workers()
   parallel <- tune()
   expect_equal(tune::collect_metrics(parallel), serial)
   expect_length(unique(serial$mean), 4)
