@@ -35,7 +35,9 @@ score_stacks <- function(wanted, shared, groups, scorer, score, report) {
   group_of <- rep(wanted, draws)
   draw_of <- sequence(draws)
   seed <- shared$sampler$seed
-  size <- stack_size(shared)
+  size <- min(stack_size(shared), length(group_of))
+  # A last, shorter stack would have to be built anew.
+  size <- Find(function(size) length(group_of) %% size == 0, size:ceiling(0.75 * size)) %||% size
   for (first in seq.int(1, length(group_of), by = size)) {
     stack <- seq.int(first, min(first + size - 1, length(group_of)))
     if (shared$caller$by_row) {

@@ -82,19 +82,22 @@ sampled_groups <- function(sampler, x, groups, most, needs_draws = rep(TRUE, len
 #' @param strata (`NULL` or `integer`) From `sift_data()`.
 #' @noRd
 twin_rows <- function(x, columns, strata) {
-  ids <- if (length(strata) > 0) strata else integer(nrow(x))
+  twins <- if (length(strata) > 0) strata
   for (column in columns) {
-    keys <- if (is_sparse(x)) {
+    key <- if (is_sparse(x)) {
       # A stored 0 is not an absent entry to every model.
       stored <- seq_len(x@p[[column + 1]] - x@p[[column]]) + x@p[[column]]
-      list(replace(integer(nrow(x)), x@i[stored] + 1L, match(x@x[stored], x@x[stored])))
+      replace(integer(nrow(x)), x@i[stored] + 1L, match(x@x[stored], x@x[stored]))
     } else {
-      list(unname(pull_column(x, column)))
+      unname(pull_column(x, column))
     }
-    ids <- distinct_ids(c(list(ids), keys))
-    if (max(ids) == nrow(x)) {
+    if (!is.null(twins) || !is.atomic(key) || !is.null(attributes(key))) {
+      key <- distinct_ids(c(if (!is.null(twins)) list(twins), list(key)))
+    }
+    twins <- match(key, key)
+    if (identical(twins, seq_along(twins))) {
       break
     }
   }
-  match(ids, ids)
+  twins
 }
