@@ -1,12 +1,13 @@
 # Memory beyond the data, and refusals under a memory cap. Each case runs in a process of its own.
-# Linux only.
+# Linux only. With ROWS=8e5, `x` is four times as large.
 source("bench/common.R")
 
-prelude <- quote({
+rows <- as.double(Sys.getenv("ROWS", "2e5"))
+prelude <- rlang::expr({
   library(featsift)
   source("bench/common.R")
   set.seed(1)
-  x <- noise_matrix(2e5, 50)
+  x <- noise_matrix(!!rows, 50)
   y <- x[, 1] + x[, 2] * x[, 3] + rnorm(nrow(x))
   boost <- function(rounds) {
     train <- xgboost::xgb.DMatrix(x[1:5000, ], label = y[1:5000])
@@ -39,7 +40,7 @@ for (case in Filter(function(case) is_wanted(paste("memory", case)), names(memor
     model <- boost(20)
     peak_memory(function() !!memory_cases[[case]])
   })))
-  cat(sprintf("memory     %-24s %5.0f MB beyond an x of 76 MB\n", case, peak))
+  cat(sprintf("memory     %-24s %5.0f MB beyond an x of %.0f MB\n", case, peak, rows * 400 / 2^20))
 }
 
 # `1:n` takes no memory, so these tables are huge only to a function that starts work on them.
