@@ -32,12 +32,11 @@ permutation_cells <- function(data) {
   ))
   cells <- stats::setNames(do.call(Map, c(cell, unname(grid))), do.call(paste, c("permute", grid)))
 
-  worst <- custom_metric(function(y, estimate) max(abs(y - estimate)), "worst")
   options <- list(
     mse = list(metrics = "mse"), mae = list(metrics = "mae"), r2 = list(metrics = "r2"),
     accuracy = list(metrics = "accuracy"), log_loss = list(metrics = "log_loss"),
     roc_auc = list(metrics = "roc_auc"), pr_auc = list(metrics = "pr_auc"),
-    balanced_accuracy = list(metrics = "balanced_accuracy"), custom = list(metrics = worst),
+    balanced_accuracy = list(metrics = "balanced_accuracy"), custom = list(metrics = worst_error()),
     weights = list(weights = data$weights), strata = list(strata = data$strata),
     subjects = list(subjects = data$subjects), by = list(by = data$strata %% 4),
     groups = list(groups = data$pairs), exact = list(times = Inf)

@@ -4,6 +4,7 @@
 library(featsift)
 Sys.setenv(FEATSIFT_DATA = Sys.getenv("FEATSIFT_DATA", "../shared/data"))
 source("tests/testthat/helper-data.R")
+source("tests/testthat/helper-shared.R")
 options(width = 150, cli.progress_show_after = Inf)
 
 threads <- 2L

@@ -39,16 +39,14 @@ shapes <- list(
   wide = function() wide(300), `wide x 10` = function() wide(3000)
 )
 
-quietly <- function(code) suppressMessages(suppressWarnings(code))
 seconds_of <- function(run) time_call(run, budget = 0.2, most = 41, collect = FALSE)
 
 # A case is a function that returns `ours`, a call, and perhaps `peer`, the best peer's seconds.
 alone <- function(run) function() list(ours = run)
 measure <- function(case) {
   cell <- case()
-  time_once <- function() time_call(cell$ours, most = 1, collect = FALSE)
   seconds <- NULL
-  peak_mb <- peak_memory(function() seconds <<- time_once())
+  peak_mb <- peak_memory(function() seconds <<- time_call(cell$ours, most = 1, collect = FALSE))
   # The first run may load packages, which matters less the longer it is.
   if (seconds < 2) {
     seconds <- seconds_of(cell$ours)

@@ -79,13 +79,18 @@ const double* scores_of(const Truth& truth, const Predictions& predictions, std:
   return label < truth.width ? predictions.values + label * predictions.stride : nullptr;
 }
 
+// Where tally_levels() counts a sample's row.
+std::size_t tally_cell(const Levels& levels, const Classes& classes, std::size_t label,
+                       std::size_t at) {
+  return 2 * std::size_t{levels.of[at]} + static_cast<std::size_t>(classes.of[at] == label);
+}
+
 // By level, the summed `weights` of the rows outside a class and then of those in it.
 std::vector<double> tally_levels(const Levels& levels, const Classes& classes, std::size_t label,
                                  const std::vector<double>& weights) {
   std::vector<double> tally(2 * std::size_t{levels.count});
   for (std::size_t at = 0; at < weights.size(); ++at) {
-    tally[2 * std::size_t{levels.of[at]} + static_cast<std::size_t>(classes.of[at] == label)] +=
-        weights[at];
+    tally[tally_cell(levels, classes, label, at)] += weights[at];
   }
   return tally;
 }
@@ -123,9 +128,7 @@ double add_pr_area(Levels levels, bool is_reversed, const Classes& classes, std:
         as_event + ((precision[level] + precision[level + 1]) / 2 - area) / events;
   }
   for (std::size_t at = 0; at < sample.size(); ++at) {
-    const std::size_t cell =
-        2 * std::size_t{levels.of[at]} + static_cast<std::size_t>(classes.of[at] == label);
-    influence[at] += factor * sample.weights[at] * tally[cell];
+    influence[at] += factor * sample.weights[at] * tally[tally_cell(levels, classes, label, at)];
   }
   return area;
 }
@@ -191,8 +194,7 @@ double roc_auc(const Truth& truth, const WeightedRows& sample, const Predictions
       own_above -= own;
     }
     for (std::size_t at = 0; at < sample.size(); ++at) {
-      influence[at] +=
-          wins[2 * std::size_t{levels.of[at]} + static_cast<std::size_t>(classes.of[at] == label)];
+      influence[at] += wins[tally_cell(levels, classes, label, at)];
     }
   }
   // Each pair was counted from both its rows.

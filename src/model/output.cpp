@@ -20,7 +20,7 @@ double cloglog(double x) { return -std::expm1(-std::exp(x)); }
 double loglog(double x) { return std::exp(-std::exp(-x)); }
 double cauchit(double x) { return 0.5 + std::atan(x) / kPi; }
 double squash(double x) { return 1 + x / (1 + std::fabs(x)); }
-double positive_part(double x) { return x + std::fabs(x); }
+double positive_part(double x) { return std::max(x, 0.0); }
 double reciprocal(double x) { return 1 / x; }
 double reciprocal_sqrt(double x) { return 1 / std::sqrt(x); }
 double square(double x) { return x * x; }

@@ -37,7 +37,10 @@ test_that("a matrix column is split as data.frame() splits it", {
 test_that("ID-like text gets no score, and a message", {
   for (id in list(paste0("row", 1:150), sprintf("%05d", c(1:145, 1:5)))) {
     x <- cbind(id, iris)
-    expect_message(result <- select_distance(x, "Species"), "scoring id")
+    expect_message(
+      result <- select_distance(x, "Species"), "scoring id",
+      class = "featsift_message_id"
+    )
     expect_equal(as.list(result[5, ])[1:4], list(
       feature = "id", score = NA_real_, rank = 5L, selected = FALSE
     ))

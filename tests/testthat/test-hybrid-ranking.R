@@ -32,6 +32,7 @@ test_that("a function may return a selector's result", {
     select_distance(x, y)
   })
   expect_equal(calls, 3)
+  expect_equal(run(ranking = select_distance, folds = folds), result)
   expect_equal(hybrid_path(result), hybrid_path(run(folds = folds)))
   expect_equal(result$feature, run(folds = folds)$feature)
 })

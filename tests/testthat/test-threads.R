@@ -20,19 +20,20 @@ test_that("a time limit is an ordinary error, and the next call works", {
   withr::local_seed(1)
   x <- matrix(stats::rnorm(20000), 2000)
   y <- x[, 1] > 0
-  limited <- function(threads) {
+  limited <- function(source, threads) {
     on.exit(setTimeLimit())
     setTimeLimit(elapsed = 0.5, transient = TRUE)
-    # Minutes of work in a few long items, all of it in C++.
-    select_boruta(x, y, importance = importance_extra_trees(trees = 1e6), threads = threads)
+    select_boruta(x, y, importance = source, threads = threads)
   }
-  outcomes <- lapply(1:2, function(threads) {
-    tryCatch(limited(threads), error = identity, interrupt = identity)
-  })
-  withr::local_envvar(RCPP_PARALLEL_BACKEND = "tinythread")
-  for (outcome in c(outcomes, list(tryCatch(limited(2), error = identity, interrupt = identity)))) {
+  expect_stops <- function(...) {
+    outcome <- tryCatch(limited(...), error = identity, interrupt = identity)
     expect_s3_class(outcome, "error")
     expect_match(conditionMessage(outcome), gettext("reached elapsed time limit", domain = "R"))
+  }
+  # Minutes of work, all of it in C++: in many short items, and in a few long ones.
+  for (source in list(importance_forest(trees = 1e5), importance_extra_trees(trees = 1e6))) {
+    for (threads in 1:2) expect_stops(source, threads)
+    withr::with_envvar(c(RCPP_PARALLEL_BACKEND = "tinythread"), expect_stops(source, 2))
   }
   expect_equal(nrow(select_variance(x, threads = 2)), 10)
 })
