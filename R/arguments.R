@@ -1,26 +1,18 @@
-#' Refuse an argument, saying what it must be and what came
-#' @param value (any) What the user gave.
-#' @param arg (`character(1)`) The argument's name.
-#' @param expected (`character(1)`) What it must be.
-#' @noRd
+# Refuse an argument, saying what it must be and what came.
 stop_argument <- function(value, arg, expected) {
   is_scalar <- is.atomic(value) && !is.object(value) && length(value) == 1
   found <- if (is_scalar) "{.val {value}}" else "{describe(value)}"
   stop_featsift("argument", paste0("{.arg {arg}} must be {expected}, not ", found, "."))
 }
 
-#' Refuse an argument that was not given
-#' @inheritParams stop_argument
-#' @noRd
+# Refuse an argument that was not given.
 check_given <- function(value, arg = as.character(substitute(value))) {
   if (missing(value)) {
     stop_featsift("argument", "{.arg {arg}} is missing, with no default.")
   }
 }
 
-#' Describe an object for an error message
-#' @param value (any) The object.
-#' @noRd
+# Describe an object for an error message.
 describe <- function(value) {
   if (is.null(value)) {
     return("NULL")
@@ -30,11 +22,7 @@ describe <- function(value) {
   paste0("an object of class <", class(value)[[1]], "> and ", size, " ", extent)
 }
 
-#' Check one number in a range, and return it
-#' @inheritParams stop_argument
-#' @param min,max (`numeric(1)`) The range.
-#' @param open (`logical(1)`) Whether the range's ends are refused.
-#' @noRd
+# Check one number in a range, and return it.
 check_number <- function(value, min = -Inf, max = Inf, open = FALSE,
                          arg = rlang::caller_arg(value)) {
   is_number <- is.numeric(value) && !is.object(value) && length(value) == 1 && is.finite(value)
@@ -48,10 +36,7 @@ check_number <- function(value, min = -Inf, max = Inf, open = FALSE,
   as.double(value)
 }
 
-#' Check one whole number in a range, and return it as an integer
-#' @inheritParams check_number
-#' @param allow_null (`logical(1)`) Whether `NULL` passes.
-#' @noRd
+# Check one whole number in a range, and return it as an integer.
 check_count <- function(value, min = 1, max = .Machine$integer.max, allow_null = FALSE,
                         arg = rlang::caller_arg(value)) {
   if (allow_null && is.null(value)) {
@@ -64,18 +49,13 @@ check_count <- function(value, min = 1, max = .Machine$integer.max, allow_null =
   as.integer(value)
 }
 
-#' Whether a value is one or more whole numbers from 1 to `max`
-#' @param value (any) What the user gave.
-#' @param max (`integer(1)`) The largest allowed.
-#' @noRd
+# Whether a value is one or more whole numbers from 1 to `max`.
 is_positions <- function(value, max) {
   !is.object(value) && length(value) > 0 && rlang::is_integerish(value, finite = TRUE) &&
     all(value >= 1 & value <= max)
 }
 
-#' Check `TRUE` or `FALSE`, and return it
-#' @inheritParams stop_argument
-#' @noRd
+# Check `TRUE` or `FALSE`, and return it.
 check_flag <- function(value, arg = rlang::caller_arg(value)) {
   if (!rlang::is_bool(value)) {
     stop_argument(value, arg, "TRUE or FALSE")
@@ -83,10 +63,7 @@ check_flag <- function(value, arg = rlang::caller_arg(value)) {
   value
 }
 
-#' Check one of a few strings, and return it; the untouched default gives the first
-#' @inheritParams stop_argument
-#' @param choices (`character`) The allowed values.
-#' @noRd
+# Check one of a few strings, and return it; the untouched default gives the first.
 check_choice <- function(value, choices, arg = rlang::caller_arg(value)) {
   if (!rlang::is_string(value) && !identical(value, choices)) {
     stop_argument(value, arg, paste0("one of ", toString(dQuote(choices, FALSE))))
@@ -94,16 +71,12 @@ check_choice <- function(value, choices, arg = rlang::caller_arg(value)) {
   as_argument_error(rlang::arg_match0(value, choices, arg))
 }
 
-#' Refuse anything in `...`, where a misspelt argument would vanish
-#' @param ... The caller's dots.
-#' @noRd
+# Refuse anything in `...`, where a misspelt argument would vanish.
 check_no_dots <- function(...) {
   if (...length() > 0) as_argument_error(rlang::check_dots_empty0(...))
 }
 
-#' Run one of rlang's checks, and give its error our class and the user's call
-#' @param check (any) Evaluated lazily.
-#' @noRd
+# Run one of rlang's checks, and give its error our class and the user's call.
 as_argument_error <- function(check) {
   withCallingHandlers(check, rlang_error = function(error) {
     class(error) <- c("featsift_error_argument", "featsift_error", class(error))
@@ -112,9 +85,7 @@ as_argument_error <- function(check) {
   })
 }
 
-#' Write a count with thousands separators
-#' @param count (`numeric`) Whole numbers.
-#' @noRd
+# Write a count with thousands separators.
 format_count <- function(count) {
   digits <- sprintf("%.0f", as.double(count))
   if (all(nchar(digits) < 4)) digits else gsub("\\B(?=(\\d{3})+$)", ",", digits, perl = TRUE)

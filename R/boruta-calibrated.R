@@ -4,19 +4,15 @@ fewest_table_shadows <- 30L
 fewest_calibrated_rounds <- 20L
 tentative_factor <- 4
 
-#' Run Boruta's rounds with the calibrated test
-#'
-#' Returns what `run_hits()` does, for each feature or group.
-#' @inheritParams run_hits
-#' @param view (`list`) From `selector_view()`.
-#' @param members (`NULL` or `list`) For each group, its positions among the usable features.
-#' @noRd
-run_calibrated <- function(score_round, view, members, rules) {
-  count <- length(view$columns)
+# Run Boruta's rounds with the calibrated test. Returns what `run_hits()` does, for each feature or
+# group.
+# * `members`: for each group, its positions among the usable features.
+run_calibrated <- function(score_round, data, members, rules) {
+  count <- length(data$columns)
   units <- if (is.null(members)) count else length(members)
   tables <- ceiling(fewest_table_shadows / count)
   rounds <- calibrated_rounds(units, tables, rules)
-  draw_donors <- donor_sampler(length(view$rows), view$strata, view$subjects)
+  draw_donors <- donor_sampler(length(data$rows), data$strata, data$subjects)
   sum_groups <- group_adder(members)
   seed <- draw_seed()
   progress <- start_progress("Boruta")
@@ -25,7 +21,7 @@ run_calibrated <- function(score_round, view, members, rules) {
     report <- function(share) progress((number - 1 + share) / rounds)
     report(0)
     collect_if_wide(count)
-    donors <- vapply(seq_len(tables), draw_donors, integer(length(view$rows)), seed, number)
+    donors <- vapply(seq_len(tables), draw_donors, integer(length(data$rows)), seed, number)
     scores <- score_round(new_round(columns, rep(columns, tables), seed, number, donors), report)
     # The square root brings skewed importances close to a normal distribution.
     scores <- sum_groups(matrix(pmin(pmax(scores, -1e200), 1e200), count))
@@ -41,14 +37,10 @@ run_calibrated <- function(score_round, view, members, rules) {
   )
 }
 
-#' The number of rounds to run, with a warning if the user's are too few
-#'
-#' The smallest p-value is one over the number of shadows plus one. By default that is at most half
-#' of what a lone feature needs.
-#' @param units (`integer(1)`) The number of features or groups that are tested.
-#' @param tables (`numeric(1)`) The number of shadows that each has in a round.
-#' @inheritParams run_hits
-#' @noRd
+# The number of rounds to run, with a warning if the user's are too few. The smallest p-value is one
+# over the number of shadows plus one. By default that is at most half of what a lone feature needs.
+# * `units`: the number of features or groups that are tested.
+# * `tables`: the number of shadows that each has in a round.
 calibrated_rounds <- function(units, tables, rules) {
   shadows <- (if (rules$adjust == "none") 1 else units) / rules$alpha
   in_rounds <- function(shadows) ceiling(round(shadows / (units * tables), 8))

@@ -1,11 +1,7 @@
 # Which row's values each row takes when the whole table is shuffled into shadows.
 
-#' Make the function that draws one table's donors
-#'
-#' Returns `function(table, seed, round)`, which gives a donor for each row.
-#' @param rows (`integer(1)`) The number of rows.
-#' @param strata,subjects (`NULL` or `integer`) Each row's code, from 1.
-#' @noRd
+# Make the function that draws one table's donors. Returns `function(table, seed, round)`, which
+# gives a donor for each row.
 donor_sampler <- function(rows, strata, subjects) {
   if (is.null(subjects)) {
     return(stratum_shuffler(strata %||% rep(1L, rows)))
@@ -25,9 +21,7 @@ donor_sampler <- function(rows, strata, subjects) {
   }
 }
 
-#' Make a `function(table, seed, round)` that shuffles positions within their strata
-#' @param strata (`integer`) A code for each position.
-#' @noRd
+# Make a `function(table, seed, round)` that shuffles positions within their strata.
 stratum_shuffler <- function(strata) {
   slots <- order(order(strata))
   is_single <- all(strata == strata[[1]])
@@ -37,10 +31,7 @@ stratum_shuffler <- function(strata) {
   }
 }
 
-#' The stratum of each subject, refusing subjects that can't change places
-#' @inheritParams donor_sampler
-#' @param first_rows (`integer`) Each subject's first row.
-#' @noRd
+# The stratum of each subject, refusing subjects that can't change places.
 movable_subjects <- function(strata, subjects, first_rows) {
   strata <- strata %||% rep(1L, length(subjects))
   own <- strata[first_rows]

@@ -2,14 +2,8 @@
 
 fewest_hit_shadows <- 5L
 
-#' Run Boruta's rounds with the test on hits
-#'
-#' Returns each feature's `score`, `decision`, `hits`, `rounds` and `p_value`, and the `history`
-#' from `new_history()`.
-#' @param score_round (`function`) From `prepare_source()`.
-#' @param count (`integer(1)`) The number of features.
-#' @param rules (`list`) From `boruta_rules()`.
-#' @noRd
+# Run Boruta's rounds with the test on hits. Returns each feature's `score`, `decision`, `hits`,
+# `rounds` and `p_value`, and the `history` from `new_history()`.
 run_hits <- function(score_round, count, rules) {
   most <- rules$rounds %||% 100L
   tests <- if (rules$adjust == "bonferroni") count else 1
@@ -52,28 +46,19 @@ run_hits <- function(score_round, count, rules) {
   )
 }
 
-#' The adjusted chance of at least `hits` heads in `rounds` tosses of a fair coin
-#' @param hits,rounds (`integer`) The counts.
-#' @param tests (`numeric(1)`) The number of tests to adjust for.
-#' @noRd
+# The adjusted chance of at least `hits` heads in `rounds` tosses of a fair coin.
 hit_p_value <- function(hits, rounds, tests) {
   pmin(1, tests * stats::pbinom(hits - 1, rounds, 0.5, lower.tail = FALSE))
 }
 
-#' The decision that counts of hits call for
-#' @inheritParams hit_p_value
-#' @param alpha (`numeric(1)`) The level of each one-sided test.
-#' @noRd
+# The decision that counts of hits call for.
 decide_hits <- function(hits, rounds, tests, alpha) {
   is_confirmed <- hit_p_value(hits, rounds, tests) < alpha
   is_rejected <- hit_p_value(rounds - hits, rounds, tests) < alpha
   decision_levels[2L - is_confirmed + is_rejected]
 }
 
-#' The median of each group, from one sort
-#' @param values (`numeric`) The values, with no `NA`.
-#' @param groups (`integer`) Their groups, from 1, with none empty.
-#' @noRd
+# The median of each group, from one sort.
 median_by <- function(values, groups) {
   sorted <- values[order(groups, values, method = "radix")]
   sizes <- tabulate(groups)

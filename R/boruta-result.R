@@ -1,20 +1,14 @@
-#' Build the result of `select_boruta()`
-#' @param run (`list`) From `run_calibrated()` or `run_hits()`.
-#' @param view (`list`) From `selector_view()`.
-#' @param groups (`NULL` or `list`) From `boruta_groups()`.
-#' @param tested (`NULL` or `character`) The groups that were tested.
-#' @param header (`character`) From `boruta_header()`.
-#' @noRd
-new_boruta <- function(run, view, groups, tested, header) {
+# Build the result of `select_boruta()`.
+new_boruta <- function(run, data, groups, tested, header) {
   members <- NULL
   if (!is.null(groups)) {
-    members <- lapply(groups, function(positions) view$features[positions])
-    view[c("features", "usable")] <- list(names(groups), match(tested, names(groups)))
+    members <- lapply(groups, function(positions) data$features[positions])
+    data[c("features", "usable")] <- list(names(groups), match(tested, names(groups)))
   }
   decision <- factor(run$decision, decision_levels)
   result <- new_selection(
-    view, run$score, decision == "confirmed", "featsift_boruta", header,
-    history = c(list(names = view$features[view$usable]), run$history), groups_members = members,
+    data, run$score, decision == "confirmed", "featsift_boruta", header,
+    history = c(list(names = data$features[data$usable]), run$history), groups_members = members,
     sort_by = list(decision, -run$score),
     extra = list(decision = decision, hits = run$hits, rounds = run$rounds, p_value = run$p_value),
     fill = list(decision = "rejected", hits = 0L, rounds = 0L)
@@ -25,12 +19,8 @@ new_boruta <- function(run, view, groups, tested, header) {
   result
 }
 
-#' The lines above a result's table
-#' @inheritParams new_boruta
-#' @param source (`featsift_source`) The importance source.
-#' @param rules (`list`) From `boruta_rules()`.
-#' @noRd
-boruta_header <- function(run, view, source, rules) {
+# The lines above a result's table.
+boruta_header <- function(run, data, source, rules) {
   level <- paste0(format(100 * rules$alpha), "%")
   test <- if (rules$test == "hits") {
     paste0("hits, shadows = \"", rules$shadows, "\"; its p-values control no error rate")
@@ -42,22 +32,20 @@ boruta_header <- function(run, view, source, rules) {
     )
   }
   rows <- c(
-    paste(format_count(length(view$rows)), "rows"),
-    if (!is.null(view$subjects)) paste(format_count(max(view$subjects)), "subjects"),
-    if (!is.null(view$strata)) paste(format_count(max(view$strata)), "strata")
+    paste(format_count(length(data$rows)), "rows"),
+    if (!is.null(data$subjects)) paste(format_count(max(data$subjects)), "subjects"),
+    if (!is.null(data$strata)) paste(format_count(max(data$strata)), "strata")
   )
   tentative <- format_count(sum(run$decision == "tentative"))
   c(
     Method = paste0("Boruta, ", source$label),
     Test = test,
-    Task = paste0(view$task, ", ", paste(rows, collapse = " in ")),
+    Task = paste0(data$task, ", ", paste(rows, collapse = " in ")),
     Rounds = paste0(length(run$history$sizes), ", leaving ", tentative, " tentative")
   )
 }
 
-#' Check a Boruta result, and return its stored history
-#' @inheritParams check_result
-#' @noRd
+# Check a Boruta result, and return its stored history.
 stored_history <- function(result, columns = "feature", arg = rlang::caller_arg(result)) {
   check_result(result, "featsift_boruta", "select_boruta()", columns, arg)
   attr(result, "history") %||% stop_featsift("argument", c(

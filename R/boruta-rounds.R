@@ -2,11 +2,9 @@
 
 decision_levels <- c("confirmed", "tentative", "rejected")
 
-#' What a result keeps of the rounds
-#' @param features (`list`) For each round, the features or groups that were in play.
-#' @param importance (`numeric`) Their importances, round after round.
-#' @param shadows (`numeric`) The lowest, mean and highest shadow, round after round.
-#' @noRd
+# What a result keeps of the rounds.
+# * `features`: for each round, the features or groups that were in play.
+# * `shadows`: the lowest, mean and highest shadow, round after round.
 new_history <- function(features, importance, shadows) {
   list(
     sizes = lengths(features), features = unlist(features), importance = importance,
@@ -14,10 +12,8 @@ new_history <- function(features, importance, shadows) {
   )
 }
 
-#' Warn if there are too few rounds for even the clearest feature
-#' @param rounds,needed (`numeric(1)`) The rounds that will be run, and the fewest that would do.
-#' @param consequence (`character(1)`) What follows from too few.
-#' @noRd
+# Warn if there are too few rounds for even the clearest feature.
+# * `rounds`, `needed`: the rounds that will be run, and the fewest that would do.
 warn_too_few_rounds <- function(rounds, needed, consequence) {
   if (rounds < needed) {
     warn_featsift("rounds", c(
@@ -27,9 +23,7 @@ warn_too_few_rounds <- function(rounds, needed, consequence) {
   }
 }
 
-#' Collect garbage, which on wide data R would otherwise let grow larger than the data
-#' @param count (`integer(1)`) The number of features.
-#' @noRd
+# Collect garbage, which on wide data R would otherwise let grow larger than the data.
 collect_if_wide <- function(count) {
   if (count > 10000) gc(full = FALSE)
 }

@@ -59,20 +59,20 @@ cluster_features <- function(x, ..., threshold = 0.7, method = c("spearman", "pe
       i = "The limit is {format_count(max_cluster_columns)}: filter with {.fn select_variance}."
     ))
   }
-  input <- selector_view(x, outcome = "none")
+  data <- selector_data(x, outcome = "none")
   if (method == "pearson") {
     # Refuses infinite values.
-    variance_scores(input, threads)
+    variance_scores(data, threads)
   }
 
   is_nominal <- function(values) nlevels(values) > 2 && !is.ordered(values)
   tree <- NULL
   membership <- 1L
   if (length(sources) > 1) {
-    linked <- cpp_cluster_columns(input$table, method == "spearman", linkage, threads)
+    linked <- cpp_cluster_columns(data$table, method == "spearman", linkage, threads)
     tree <- structure(class = "hclust", list(
       merge = cbind(linked$left, linked$right), height = linked$height, order = linked$order,
-      labels = input$features, method = linkage, call = NULL, dist.method = NULL
+      labels = data$features, method = linkage, call = NULL, dist.method = NULL
     ))
     membership <- stats::cutree(tree, k = length(sources) - count_merges(tree, threshold))
   }
@@ -80,22 +80,17 @@ cluster_features <- function(x, ..., threshold = 0.7, method = c("spearman", "pe
   structure(
     groups,
     names = cluster_names(groups), tree = tree, threshold = threshold, method = method,
-    has_factors = is.list(input$table) && any(vapply(input$table, is_nominal, logical(1))),
+    has_factors = is.list(data$table) && any(vapply(data$table, is_nominal, logical(1))),
     class = c("featsift_clusters", "list")
   )
 }
 
-#' How many of a tree's merges lie below its cut
-#' @param tree (`hclust`) The tree.
-#' @param threshold (`numeric(1)`) The least association that joins features.
-#' @noRd
+# How many of a tree's merges lie below its cut.
 count_merges <- function(tree, threshold) {
   sum(tree$height <= 1 - threshold + score_rounding & tree$height < 1)
 }
 
-#' Name each group after its first member
-#' @param groups (`list`) Vectors of column names.
-#' @noRd
+# Name each group after its first member.
 cluster_names <- function(groups) {
   names <- vapply(groups, `[[`, character(1), 1)
   others <- lengths(groups) - 1

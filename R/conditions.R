@@ -1,37 +1,28 @@
 # Every message is a fixed cli template. Users' text enters only through `{}` substitution, which
 # cli does not evaluate again.
 
-#' Raise an error of class `featsift_error_<kind>` and `featsift_error`
-#' @param kind (`character`) The kind of fault, the most specific first.
-#' @param message (`character`) A cli template: the cause, then the remedy.
-#' @param ... Passed to [cli::cli_abort()].
-#' @param call (`environment`) The frame of the function that the user called.
-#' @param .envir (`environment`) Where the template is evaluated.
-#' @noRd
+# Raise an error of class `featsift_error_<kind>` and `featsift_error`.
+# * `kind`: the kind of fault, the most specific first.
+# * `message`: a cli template: the cause, then the remedy.
+# * `call`: the frame of the function that the user called.
 stop_featsift <- function(kind, message, ..., call = user_frame(), .envir = parent.frame()) {
   class <- c(paste0("featsift_error_", kind), "featsift_error")
   cli::cli_abort(message, ..., class = class, call = call, .envir = .envir)
 }
 
-#' Give a warning of class `featsift_warning_<kind>`
-#' @inheritParams stop_featsift
-#' @noRd
+# Give a warning of class `featsift_warning_<kind>`.
 warn_featsift <- function(kind, message, .envir = parent.frame()) {
   class <- c(paste0("featsift_warning_", kind), "featsift_warning")
   cli::cli_warn(message, class = class, .envir = .envir)
 }
 
-#' Give a message of class `featsift_message_<kind>`
-#' @inheritParams stop_featsift
-#' @noRd
+# Give a message of class `featsift_message_<kind>`.
 inform_featsift <- function(kind, message, .envir = parent.frame()) {
   class <- c(paste0("featsift_message_", kind), "featsift_message")
   cli::cli_inform(message, class = class, .envir = .envir)
 }
 
-#' Let each warning through once, from code that calls the user's model many times
-#' @param code (any) Evaluated lazily.
-#' @noRd
+# Let each warning through once, from code that calls the user's model many times.
 warn_once <- function(code) {
   seen <- character()
   withCallingHandlers(code, warning = function(warning) {
@@ -43,28 +34,22 @@ warn_once <- function(code) {
   })
 }
 
-#' Try code that may fail without harm
-#'
-#' The error of [setTimeLimit()] is never harmless: R has dropped the limit by then.
-#' @param code,otherwise (any) Evaluated lazily: what to try, and the value if it fails.
-#' @noRd
+# Try code that may fail without harm. The error of [setTimeLimit()] is never harmless: R has
+# dropped the limit by then.
+# * `code`, `otherwise`: evaluated lazily: what to try, and the value if it fails.
 or_else <- function(code, otherwise = NULL) {
   tryCatch(code, error = function(cause) if (is_time_limit(cause)) stop(cause) else otherwise)
 }
 
-#' Whether an error, or its cause, comes from [setTimeLimit()]
-#' @param error (`condition`) The error.
-#' @noRd
+# Whether an error, or its cause, comes from [setTimeLimit()].
 is_time_limit <- function(error) {
   limits <- paste("reached", c("elapsed", "CPU", "session elapsed", "session CPU"), "time limit")
   inherits(error, "condition") &&
     (any(error$message %in% gettext(limits, domain = "R")) || is_time_limit(error$parent))
 }
 
-#' The frame of the function that the user called, so that no helper has to pass `call` along
-#'
-#' That is the innermost exported one, passing over those that the verbs use to describe a model.
-#' @noRd
+# The frame of the function that the user called, so that no helper has to pass `call` along. That
+# is the innermost exported one, passing over those that the verbs use to describe a model.
 user_frame <- function() {
   names <- setdiff(getNamespaceExports(topenv()), c("as_sift_model", "new_sift_model"))
   exported <- mget(names, topenv(), inherits = TRUE, ifnotfound = list(NULL))

@@ -1,10 +1,5 @@
-#' Fit and measure in every fold
-#'
-#' Returns, for each fold, what `measure_importance()` does, and the `subjects` of its rows.
-#' @inheritParams learner_inputs
-#' @inheritParams check_importance_folds
-#' @inheritParams measure_importance
-#' @noRd
+# Fit and measure in every fold. Returns, for each fold, what `measure_importance()` does, and the
+# `subjects` of its rows.
 measure_folds <- function(learner, data, folds, groups, method, settings, progress) {
   x <- learner_table(learner, data_features(data))
   rows <- seq_len(nrow(x))
@@ -25,25 +20,7 @@ measure_folds <- function(learner, data, folds, groups, method, settings, progre
   map_jobs(jobs, measure_some_folds, shared, settings$threads, progress, learner$packages)
 }
 
-#' The features in the form that a framework takes, so that its fits can be read as they are
-#' @inheritParams fit_learner
-#' @noRd
-learner_table <- function(learner, x) {
-  prepare <- frame_preparer(learner, x)
-  prepared <- if (!is.null(prepare) && !is_sparse(x)) prepare(x)
-  if (!identical(ncol(prepared), ncol(x))) {
-    return(x)
-  }
-  # Text that only identifies rows has come back as missing values, which most models refuse.
-  prepared[vapply(prepared, function(values) all(is.na(values)), logical(1))] <- 0
-  prepared
-}
-
-#' The work of one process
-#' @inheritParams check_importance_folds
-#' @param shared (`list`) From `measure_folds()`.
-#' @inheritParams map_jobs
-#' @noRd
+# The work of one process.
 measure_some_folds <- function(folds, shared, threads, progress) {
   lapply(seq_along(folds), function(index) {
     report <- function(share, status = NULL) progress((index - 1 + share) / length(folds))
@@ -52,10 +29,8 @@ measure_some_folds <- function(folds, shared, threads, progress) {
   })
 }
 
-#' Fit on one fold's training rows, and measure on its held-out ones
-#' @param fold (`list`) One of `resample_folds()`, with its `number` and `seed`.
-#' @inheritParams measure_some_folds
-#' @noRd
+# Fit on one fold's training rows, and measure on its held-out ones.
+# * `fold`: one of `resample_folds()`, with its `number` and `seed`.
 measure_fold <- function(fold, shared, threads, progress) {
   data <- shared$data
   training <- slice_rows(data$x, fold$training)

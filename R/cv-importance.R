@@ -95,32 +95,7 @@ cv_importance <- function(learner, x, y, ..., folds = 5, repeats = 1, method = c
   importance_result(pooled, inferred, data, groups, settings)
 }
 
-#' A data set to fit on: its outcome settled, and no feature that gives the outcome away
-#' @inheritParams drop_rows
-#' @inheritParams learner_inputs
-#' @inheritParams settle_outcome
-#' @param subject_columns (`NULL` or `character`) The columns that `subjects` named.
-#' @noRd
-learner_data <- function(data, learner, wanted, subject_columns) {
-  if (is_inputs(data$x) && !is.function(learner$spec)) {
-    stop_featsift("learner", "For several inputs, {.arg learner} must be a {.code function(x, y)}.")
-  }
-  data$y <- settle_outcome(data$y, wanted)
-  if (is.null(learner$outcome)) {
-    data$columns <- setdiff(data$columns, match(subject_columns, data$names))
-  }
-  if (data$may_repeat && length(dim(data$x)) == 2) {
-    data$columns <- without_outcome_copies(data, data$columns)
-  }
-  check_has_columns(data$columns)
-  data
-}
-
-#' Refuse folds in which importance cannot be measured
-#' @param folds (`list`) From `resample_folds()`.
-#' @param method (`character(1)`) `"permute"` or `"drop"`.
-#' @inheritParams bind_model
-#' @noRd
+# Refuse folds in which importance cannot be measured.
 check_importance_folds <- function(folds, data, method, settings) {
   if (method == "drop" && (length(dim(data$x)) > 2 || !is.null(data$strata))) {
     stop_featsift("argument", c(

@@ -27,10 +27,7 @@ cv_performance <- function(result) {
   stored_table(result, "performance", "scores")
 }
 
-#' The columns of `cv_performance()`
-#' @param runs (`list`) From `run_resamples()`.
-#' @inheritParams fold_scorer
-#' @noRd
+# The columns of `cv_performance()`.
 summarise_performance <- function(runs, y, folds, metrics) {
   selections <- lapply(runs, `[[`, "selection")
   is_fitted <- lengths(selections) > 0
@@ -60,18 +57,13 @@ summarise_performance <- function(runs, y, folds, metrics) {
   c(list(metric = names(metrics)), lapply(columns, unname))
 }
 
-#' The default metrics of `cv_selection()`
-#' @inheritParams fold_scorer
-#' @param values (`NULL`, vector or `matrix`) Some of the learner's predictions.
-#' @noRd
+# The default metrics of `cv_selection()`.
 performance_metrics <- function(y, values) {
   has_probabilities <- is.numeric(values) && all(values >= 0 & values <= 1)
   outcome_metrics(y) %||% builtin_metrics[c("accuracy", if (has_probabilities) "brier")]
 }
 
-#' One line of a header per metric
-#' @param performance (`list`) From `summarise_performance()`.
-#' @noRd
+# One line of a header per metric.
 describe_performance <- function(performance) {
   error <- ifelse(
     is.na(performance$std_error), "", paste0(" (SE ", signif(performance$std_error, 2), ")")

@@ -1,29 +1,25 @@
 # Running a selector, and fitting a learner to its choice, in each resample.
 
-#' Select, fit and predict in some resamples
-#'
-#' Gives for each the `chosen` positions among the usable features, and what `predict_held_out()`
-#' returns for the `selection` (`NULL` if it is empty) and for `all` features (or why that failed).
-#' @param jobs (`list`) Folds, each with its `number` and a `seed`.
-#' @param shared (`list`) The `input`, the `learner` and the `selector`.
-#' @inheritParams map_jobs
-#' @noRd
+# Select, fit and predict in some resamples. Gives for each the `chosen` positions among the usable
+# features, and what `predict_held_out()` returns for the `selection` (`NULL` if it is empty) and
+# for `all` features (or why that failed).
+# * `jobs`: folds, each with its `number` and a `seed`.
 run_resamples <- function(jobs, shared, threads, progress) {
-  input <- shared$input
-  features <- slice_columns(input$x, input$columns)
+  data <- shared$data
+  features <- slice_columns(data$x, data$columns)
   run <- function(job) {
-    result <- run_selector(shared$selector, features, input, job, threads)
+    result <- run_selector(shared$selector, features, data, job, threads)
     chosen <- chosen_positions(result, column_names(features), job$number)
     learner <- with_tuned_penalty(shared$learner, result)
     selection <- if (length(chosen) > 0) {
       blame_learner(
-        predict_held_out(input, learner, input$columns[chosen], job, threads),
+        predict_held_out(data, learner, data$columns[chosen], job, threads),
         job$number, length(chosen)
       )
     }
     # A learner that cannot take all features is a reason to select, not a fault.
     all <- tryCatch(
-      predict_held_out(input, shared$learner, input$columns, job, threads),
+      predict_held_out(data, shared$learner, data$columns, job, threads),
       error = function(cause) if (is_time_limit(cause)) stop(cause) else conditionMessage(cause)
     )
     list(chosen = chosen, selection = selection, all = all)
@@ -34,21 +30,16 @@ run_resamples <- function(jobs, shared, threads, progress) {
   })
 }
 
-#' What the selector returns for a resample's training rows
-#' @inheritParams cv_selection
-#' @param features (`data.frame`, `matrix` or `dgCMatrix`) The usable features of all rows.
-#' @param input (`list`) From `selector_view()`.
-#' @param job (`list`) One of `run_resamples()`'s.
-#' @noRd
-run_selector <- function(selector, features, input, job, threads) {
-  y <- outcome_of(input, job$training)
+# What the selector returns for a resample's training rows.
+run_selector <- function(selector, features, data, job, threads) {
+  y <- outcome_of(data, job$training)
   if (!can_be_explained(y)) {
     return(character())
   }
   # A bootstrap's copies of one row must share a fold of the selector's too.
-  subjects <- input$subjects[job$training] %||% if (anyDuplicated(job$training)) job$training
+  subjects <- data$subjects[job$training] %||% if (anyDuplicated(job$training)) job$training
   given <- list(
-    x = slice_rows(features, input$rows[job$training]), y = y, subjects = subjects,
+    x = slice_rows(features, data$rows[job$training]), y = y, subjects = subjects,
     threads = threads
   )
   named <- rlang::set_names(intersect(c("subjects", "threads"), names(formals(selector))))
@@ -60,7 +51,7 @@ run_selector <- function(selector, features, input, job, threads) {
     error = function(cause) {
       stop_featsift("selector", "{.arg selector} failed in fold {job$number}.", parent = cause)
     },
-    # Every fold would say the same, and the view of all rows has spoken of the labels.
+    # Every fold would say the same, and the data set of all rows has spoken of the labels.
     featsift_message = function(message) {
       is_said <- job$number > 1 || inherits(message, "featsift_message_alike_labels")
       if (is_said) invokeRestart("muffleMessage")
@@ -68,18 +59,12 @@ run_selector <- function(selector, features, input, job, threads) {
   )
 }
 
-#' Whether some rows' outcome differs, as it may not in a fold that lacks a rare class
-#' @param y (any) From `outcome_of()`.
-#' @noRd
+# Whether some rows' outcome differs, as it may not in a fold that lacks a rare class.
 can_be_explained <- function(y) {
   if (outcome_task(y) == "survival") any(unclass(y)[, 2] == 1) else any(y != y[[1]])
 }
 
-#' The ascending positions of the columns that a selector chose
-#' @param result (any) What it returned.
-#' @param names (`character`) The columns that it was given.
-#' @param number (`integer(1)`) The fold's number.
-#' @noRd
+# The ascending positions of the columns that a selector chose.
 chosen_positions <- function(result, names, number) {
   chosen <- if (is_ranked_result(result)) selected_features(result) else result %||% character()
   positions <- if (is.character(chosen)) {
@@ -100,13 +85,8 @@ chosen_positions <- function(result, names, number) {
   which(seq_along(names) %in% positions)
 }
 
-#' Give a ridge learner with no penalty the one that hybrid ranking chose
-#'
-#' Rows that chose the features make those look too good, so a penalty tuned on them afresh would be
-#' too small.
-#' @param learner (`list`) From `as_learner()`.
-#' @inheritParams chosen_positions
-#' @noRd
+# Give a ridge learner with no penalty the one that hybrid ranking chose. Rows that chose the
+# features make those look too good, so a penalty tuned on them afresh would be too small.
 with_tuned_penalty <- function(learner, result) {
   spec <- learner$spec
   tuned <- attr(result, "ridge")

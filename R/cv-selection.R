@@ -65,26 +65,26 @@ cv_selection <- function(x, y, ..., data = NULL, selector = select_hybrid,
   if (!rlang::is_formula(given$x)) {
     given <- learner_inputs(learner, given$x, given$y, folds)
   }
-  input <- learner_view(given$x, given$y, data, subjects, learner, metrics)
-  folds <- resample_folds(folds, input, repeats)
+  data <- fitting_data(given$x, given$y, data, subjects, learner, metrics)
+  folds <- resample_folds(folds, data, repeats)
 
   jobs <- fold_jobs(folds)
   shared <- list(
-    input = input, learner = learner, selector = selector,
+    data = data, learner = learner, selector = selector,
     user_functions = c(learner$user_functions, selector)
   )
   progress <- start_progress("Resampling")
   runs <- warn_once(map_jobs(jobs, run_resamples, shared, threads, progress, learner$packages))
 
   chosen <- lapply(runs, `[[`, "chosen")
-  share <- tabulate(unlist(chosen), length(input$columns)) / length(folds)
-  performance <- summarise_performance(runs, input$y, folds, metrics)
+  share <- tabulate(unlist(chosen), length(data$columns)) / length(folds)
+  performance <- summarise_performance(runs, data$y, folds, metrics)
   stability <- stability_index(share, length(folds))
   new_selection(
-    input, share,
+    data, share,
     selected = share >= threshold, class = "featsift_cv_selection",
     header = c(
-      Task = describe_task(input), Learner = learner$label,
+      Task = describe_task(data), Learner = learner$label,
       Resamples = paste0(
         format_count(length(folds)), ", choosing ", signif(mean(lengths(chosen)), 3),
         " features on average"
@@ -96,10 +96,8 @@ cv_selection <- function(x, y, ..., data = NULL, selector = select_hybrid,
   )
 }
 
-#' Nogueira's index: 1 less the variance of the choices, over that of as many random ones
-#' @param share (`numeric`) For each feature, the share of resamples that chose it.
-#' @param count (`integer(1)`) The number of resamples.
-#' @noRd
+# Nogueira's index: 1 less the variance of the choices, over that of as many random ones.
+# * `share`: for each feature, the share of resamples that chose it.
 stability_index <- function(share, count) {
   index <- 1 - count / (count - 1) * mean(share * (1 - share)) / (mean(share) * (1 - mean(share)))
   if (is.finite(index)) index else NA_real_

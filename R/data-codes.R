@@ -1,10 +1,7 @@
 # Arguments that sort rows into sets, such as `strata` and `subjects`.
 
-#' The vectors, with one value per row, that such an argument stands for
-#' @param value (any) What the user gave: column names, a vector, or a list or table of vectors.
-#' @inheritParams feature_names
-#' @param arg (`character(1)`) The argument's name.
-#' @noRd
+# The vectors, with one value per row, that such an argument stands for.
+# * `value`: what the user gave: column names, a vector, or a list or table of vectors.
 row_keys <- function(value, x, arg) {
   if (names_columns(value, x)) {
     value <- lapply(match_columns(value, column_names(x)), pull_column, x = x)
@@ -17,16 +14,12 @@ row_keys <- function(value, x, arg) {
   lapply(keys, function(key) if (is.character(key)) read_categories(key) else key)
 }
 
-#' Each row's set as a code from 1, or `NULL`. `NA` is a set too.
-#' @inheritParams row_keys
-#' @noRd
+# Each row's set as a code from 1, or `NULL`. `NA` is a set too.
 row_codes <- function(value, x, arg) {
   if (!is.null(value)) distinct_ids(row_keys(value, x, arg))
 }
 
-#' Each row's segment as a factor, or `NULL`. `NA` is a level too.
-#' @inheritParams row_keys
-#' @noRd
+# Each row's segment as a factor, or `NULL`. `NA` is a level too.
 row_segments <- function(value, x) {
   if (is.null(value)) {
     return(NULL)
@@ -39,9 +32,7 @@ row_segments <- function(value, x) {
   factor(plain_values(keys[[1]]), exclude = NULL)
 }
 
-#' `row_codes()` for strata, which must leave rows something to swap with
-#' @inheritParams row_keys
-#' @noRd
+# `row_codes()` for strata, which must leave rows something to swap with.
 stratum_codes <- function(value, x) {
   codes <- row_codes(value, x, "strata")
   alone <- if (!is.null(codes)) sum(tabulate(codes) == 1) else 0
@@ -55,17 +46,14 @@ stratum_codes <- function(value, x) {
   codes
 }
 
-#' Number the distinct rows of some vectors from 1, in order of first appearance
-#' @param keys (`list`) Vectors of one size.
-#' @noRd
+# Number the distinct rows of some vectors from 1, in order of first appearance.
 distinct_ids <- function(keys) {
   names(keys) <- paste0("key_", seq_along(keys))
   as.vector(vctrs::vec_group_id(vctrs::new_data_frame(keys, n = vctrs::vec_size(keys[[1]]))))
 }
 
-#' At most some evenly spaced row numbers
-#' @param count,most (`numeric(1)`) The number of rows, and the most to take.
-#' @noRd
+# At most some evenly spaced row numbers.
+# * `count`, `most`: the number of rows, and the most to take.
 spread_rows <- function(count, most) {
   as.integer(round(seq.int(1, count, length.out = min(count, most))))
 }

@@ -1,11 +1,7 @@
 # Taking the columns and rows of any table.
 
-#' One column of any table, or one cell of each observation of an array
-#'
-#' A hidden layer's values are not at hand, so its row numbers stand in for them.
-#' @param x (any) The features.
-#' @param position (`integer(1)`) The column's number.
-#' @noRd
+# One column of any table, or one cell of each observation of an array. A hidden layer's values are
+# not at hand, so its row numbers stand in for them.
 pull_column <- function(x, position) {
   if (is_layer(x)) {
     return(x$rows)
@@ -21,12 +17,9 @@ pull_column <- function(x, position) {
   if (is.list(x)) .subset2(x, position) else unname(x[, position])
 }
 
-#' Take columns of any table by position
-#' @param x (`list`, `data.frame`, `matrix` or `dgCMatrix`) The table.
-#' @param columns (`integer`) Column numbers.
-#' @param plain (`logical(1)`) Whether a data frame loses its subclass and has its 64-bit integers
-#'   made doubles, as models need: they would misread the bits.
-#' @noRd
+# Take columns of any table by position.
+# * `plain`: whether a data frame loses its subclass and has its 64-bit integers made doubles, as
+#   models need: they would misread the bits.
 slice_columns <- function(x, columns, plain = FALSE) {
   if (is_inputs(x)) {
     own <- columns_by_input(x, columns)
@@ -52,9 +45,7 @@ slice_columns <- function(x, columns, plain = FALSE) {
   if (plain) vctrs::new_data_frame(taken, n = nrow(x)) else rebuild_frame(taken, x)
 }
 
-#' Undo the classes whose stored values are not what they mean
-#' @param values (any) A column or an outcome.
-#' @noRd
+# Undo the classes whose stored values are not what they mean.
 plain_values <- function(values) {
   if (inherits(values, "integer64")) {
     rlang::check_installed("bit64", "to read 64-bit integers.")
@@ -72,11 +63,8 @@ plain_values <- function(values) {
   values
 }
 
-#' A data frame of the same class as `x`, with other columns
-#' @param columns (`list`) The named columns.
-#' @param x (`data.frame`) The model for it.
-#' @param rows (`NULL` or `integer(1)`) The number of rows, if they are not those of `x`.
-#' @noRd
+# A data frame of the same class as `x`, with other columns.
+# * `rows`: the number of rows, if they are not those of `x`.
 rebuild_frame <- function(columns, x, rows = NULL) {
   attributes <- attributes(x)
   attributes$names <- names(columns)
@@ -92,10 +80,7 @@ rebuild_frame <- function(columns, x, rows = NULL) {
   `attributes<-`(columns, attributes)
 }
 
-#' Take rows of any container, keeping its class, types and attributes
-#' @param x (`data.frame`, `matrix`, `array`, `dgCMatrix`, inputs, a layer or a vector) The data.
-#' @param rows (`integer`) Row numbers.
-#' @noRd
+# Take rows of any container, keeping its class, types and attributes.
 slice_rows <- function(x, rows) {
   if (is_inputs(x)) {
     return(new_inputs(lapply(x, slice_rows, rows)))
@@ -111,25 +96,18 @@ slice_rows <- function(x, rows) {
   if (is_sparse(x) || inherits(x, "Surv")) x[rows, , drop = FALSE] else vctrs::vec_slice(x, rows)
 }
 
-#' `slice_rows()` for one column, which is quicker on a bare vector
-#' @param values (vector) The column.
-#' @param rows (`integer`) Row numbers, known to be in range.
-#' @noRd
+# `slice_rows()` for one column, which is quicker on a bare vector.
 take_values <- function(values, rows) {
   is_bare <- is.atomic(values) && is.null(attributes(values))
   if (is_bare) cpp_gather(values, rows) else slice_rows(values, rows)
 }
 
-#' Whether values are stored as numbers, whatever their class
-#' @param values (any) A column or a matrix.
-#' @noRd
+# Whether values are stored as numbers, whatever their class.
 holds_numbers <- function(values) {
   typeof(values) %in% c("double", "integer", "logical")
 }
 
-#' Whether values are text or a factor
-#' @inheritParams holds_numbers
-#' @noRd
+# Whether values are text or a factor.
 holds_labels <- function(values) {
   is.character(values) || is.factor(values)
 }

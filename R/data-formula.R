@@ -1,9 +1,6 @@
-#' Split data into features and outcome by a formula
-#'
-#' [stats::terms()] builds a matrix of variables by terms, which wide data cannot afford.
-#' @param formula (`formula`) The outcome, if any, and a sum of features.
-#' @param data (any) The table.
-#' @noRd
+# Split data into features and outcome by a formula. [stats::terms()] builds a matrix of variables
+# by terms, which wide data cannot afford.
+# * `formula`: the outcome, if any, and a sum of features.
 split_formula <- function(formula, data) {
   if (is.null(dim(data))) {
     stop_argument(data, "data", "a data frame, a matrix or a dgCMatrix")
@@ -35,11 +32,8 @@ split_formula <- function(formula, data) {
   list(x = flatten_table(vctrs::new_data_frame(terms, n = nrow(data))), y = y)
 }
 
-#' The features on a formula's right side: a named list of calls, with `NULL` for plain columns
-#' @param side (`language`) The right side, or a part of it.
-#' @param names (`character`) The data's columns.
-#' @param dot (`character`) The columns that `.` stands for.
-#' @noRd
+# The features on a formula's right side: a named list of calls, with `NULL` for plain columns.
+# * `side`: the right side, or a part of it.
 formula_terms <- function(side, names, dot) {
   # A long sum nests to the left, too deeply for recursion.
   steps <- list()
@@ -57,10 +51,7 @@ formula_terms <- function(side, names, dot) {
   terms[!duplicated(names(terms)) & names(terms) %in% kept]
 }
 
-#' One term of a formula's right side, as `formula_terms()` gives them
-#' @param term (`language`) The term.
-#' @inheritParams formula_terms
-#' @noRd
+# One term of a formula's right side, as `formula_terms()` gives them.
 formula_term <- function(term, names, dot) {
   if (is.numeric(term)) {
     return(list())

@@ -4,20 +4,15 @@
 # * A hidden layer: a list of the `rows` that it stands for and the `shape` of one, while Python
 #   holds the values in `source`.
 
-#' @param x (any) The object.
-#' @noRd
 is_inputs <- function(x) {
   inherits(x, "featsift_inputs")
 }
 
-#' @inheritParams is_inputs
-#' @noRd
 is_layer <- function(x) {
   inherits(x, "featsift_layer")
 }
 
-#' @param inputs (`list`) Named tables, arrays or vectors with the same rows.
-#' @noRd
+# * `inputs`: named tables, arrays or vectors with the same rows.
 new_inputs <- function(inputs) {
   structure(inputs, class = "featsift_inputs")
 }
@@ -25,25 +20,18 @@ new_inputs <- function(inputs) {
 #' @export
 dim.featsift_inputs <- function(x) c(NROW(x[[1]]), sum(input_widths(x)))
 
-#' How many cells each input has in a row
-#' @param x (`featsift_inputs`) The inputs.
-#' @noRd
+# How many cells each input has in a row.
 input_widths <- function(x) {
   vapply(x, function(input) as.integer(prod(dim(input)[-1])), integer(1))
 }
 
-#' The columns of `x` that belong to each input
-#' @inheritParams input_widths
-#' @noRd
+# The columns of `x` that belong to each input.
 input_columns <- function(x) {
   widths <- input_widths(x)
   Map(function(width, end) seq_len(width) + (end - width), widths, cumsum(widths))
 }
 
-#' For each input, its own positions of those among `columns` that are in it
-#' @inheritParams input_widths
-#' @param columns (`integer`) Columns of `x`.
-#' @noRd
+# For each input, its own positions of those among `columns` that are in it.
 columns_by_input <- function(x, columns) {
   widths <- input_widths(x)
   Map(function(width, end) {
@@ -51,19 +39,13 @@ columns_by_input <- function(x, columns) {
   }, widths, cumsum(widths))
 }
 
-#' The features as a model gets them: several inputs are a plain list
-#' @inheritParams is_inputs
-#' @noRd
+# The features as a model gets them: several inputs are a plain list.
 model_data <- function(x) {
   if (is_inputs(x)) unclass(x) else x
 }
 
-#' @param source (Python object) What computes the layer's values.
-#' @param count (`integer(1)`) The number of rows.
-#' @param shape (`integer`) The dimensions of one row's values.
-#' @param has_heads (`logical(1)`) Whether the last two are attention heads and their dimensions.
-#' @param values (`function()`) Gives the values of the first rows, as an array.
-#' @noRd
+# * `has_heads`: whether the last two are attention heads and their dimensions.
+# * `values`: gives the values of the first rows, as an array.
 new_layer <- function(source, count, shape, has_heads, values) {
   structure(
     list(

@@ -4,11 +4,7 @@ size_limits <- list(
   shuffles = 1e8, segments = 100
 )
 
-#' Refuse a count past one of `size_limits`
-#' @param count (`numeric(1)`) How many there are.
-#' @param what (`character(1)`) A name in `size_limits`.
-#' @param arg (`character(1)`) The argument or column that has them.
-#' @noRd
+# Refuse a count past one of `size_limits`.
 check_limit <- function(count, what, arg) {
   if (count > size_limits[[what]]) {
     stop_featsift("limit", c(

@@ -1,10 +1,7 @@
-#' Make a function that builds what the model sees
-#'
-#' Returns `function(rows, donors, sizes, columns)`. It gives `x[rows, ]`, cut into consecutive
-#' segments of `sizes` rows, where segment k takes `columns[[k]]` from `donors` instead. The result
-#' has the class, types and attributes of `x`. Calls with the same `rows` share their work.
-#' @param x (`data.frame`, `matrix`, `array`, `dgCMatrix`, inputs or a layer) The features.
-#' @noRd
+# Make a function that builds what the model sees. Returns `function(rows, donors, sizes, columns)`.
+# It gives `x[rows, ]`, cut into consecutive segments of `sizes` rows, where segment k takes
+# `columns[[k]]` from `donors` instead. The result has the class, types and attributes of `x`. Calls
+# with the same `rows` share their work.
 new_mixer <- function(x) {
   mix <- if (is.data.frame(x)) {
     mix_frame
@@ -28,11 +25,7 @@ new_mixer <- function(x) {
   }
 }
 
-#' @param state (`environment`) What the last call left: `last` is `NULL` if it had other rows.
-#' @inheritParams new_mixer
-#' @param rows,donors,sizes (`integer`) See `new_mixer()`.
-#' @param columns (`list`) See `new_mixer()`.
-#' @noRd
+# * `state`: what the last call left: `last` is `NULL` if it had other rows.
 mix_frame <- function(state, x, rows, donors, sizes, columns) {
   if (is.null(state$last)) {
     state$is_whole <- identical(rows, seq_len(nrow(x)))
@@ -49,8 +42,6 @@ mix_frame <- function(state, x, rows, donors, sizes, columns) {
   rebuild_frame(mixed, x, if (!state$is_whole) length(rows))
 }
 
-#' @inheritParams mix_frame
-#' @noRd
 mix_dense <- function(state, x, rows, donors, sizes, columns) {
   if (is.null(state$last)) {
     state$attributes <- attributes(x)
@@ -68,8 +59,6 @@ mix_dense <- function(state, x, rows, donors, sizes, columns) {
   state$batch
 }
 
-#' @inheritParams mix_frame
-#' @noRd
 mix_sparse <- function(state, x, rows, donors, sizes, columns) {
   state$last <- state$last %||% slice_rows(x, rows)
   mixed <- state$last
@@ -78,9 +67,7 @@ mix_sparse <- function(state, x, rows, donors, sizes, columns) {
   mixed
 }
 
-#' Several inputs, as a plain list
-#' @inheritParams mix_frame
-#' @noRd
+# Several inputs, as a plain list.
 mix_inputs <- function(state, x, rows, donors, sizes, columns) {
   is_vector <- vapply(x, function(input) length(dim(input)) < 2, logical(1))
   state$mixers <- state$mixers %||% Map(function(input, is_vector) {
@@ -93,9 +80,7 @@ mix_inputs <- function(state, x, rows, donors, sizes, columns) {
   })
 }
 
-#' A layer's rows with their `segments`, since only the model can mix its values
-#' @inheritParams mix_frame
-#' @noRd
+# A layer's rows with their `segments`, since only the model can mix its values.
 mix_layer <- function(state, x, rows, donors, sizes, columns) {
   places <- split(seq_along(rows), rep(seq_along(sizes), sizes))
   mixed <- slice_rows(x, rows)

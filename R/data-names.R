@@ -1,10 +1,7 @@
 # The names of columns: in results, in messages and on axes.
 
-#' The names that results use for a table's columns: `V<position>` where there is none
-#'
-#' Several inputs have names such as `age` for a vector, `visit$dose` and `image_1_2`.
-#' @param x (`data.frame`, `matrix`, `dgCMatrix` or `featsift_inputs`) The table.
-#' @noRd
+# The names that results use for a table's columns: `V<position>` where there is none. Several
+# inputs have names such as `age` for a vector, `visit$dose` and `image_1_2`.
 column_names <- function(x) {
   if (is_inputs(x)) {
     return(unlist(use.names = FALSE, Map(function(input, name) {
@@ -17,26 +14,20 @@ column_names <- function(x) {
   if (any(is_blank)) replace(names, is_blank, paste0("V", which(is_blank))) else names
 }
 
-#' The name of each column of a table, or of each cell of an array's observations
-#' @param x (`data.frame`, `matrix`, `dgCMatrix` or `array`) The features.
-#' @noRd
+# The name of each column of a table, or of each cell of an array's observations.
 feature_names <- function(x) {
   if (length(dim(x)) == 2) column_names(x) else grid_names("cell", dim(x)[-1])
 }
 
-#' A name such as `patch_2_1` for each place in a grid, the first axis varying fastest
-#' @param prefix (`character(1)`) The first word.
-#' @param extent (`numeric`) The grid's dimensions.
-#' @noRd
+# A name such as `patch_2_1` for each place in a grid, the first axis varying fastest.
 grid_names <- function(prefix, extent) {
   Reduce(function(names, size) {
     paste(names, rep(seq_len(size), each = length(names)), sep = "_")
   }, extent, prefix)
 }
 
-#' The positions of columns that the user named
-#' @param wanted,names (`character`) The names asked for, and those of the table.
-#' @noRd
+# The positions of columns that the user named.
+# * `wanted`, `names`: the names asked for, and those of the table.
 match_columns <- function(wanted, names) {
   positions <- match(wanted, names)
   if (anyNA(positions)) {
@@ -53,19 +44,13 @@ match_columns <- function(wanted, names) {
   positions
 }
 
-#' Whether an argument names columns of `x`, and is no vector with one value per row
-#' @param value (any) The argument.
-#' @inheritParams feature_names
-#' @noRd
+# Whether an argument names columns of `x`, and is no vector with one value per row.
 names_columns <- function(value, x) {
   is.character(value) && is.null(dim(value)) && length(dim(x)) == 2 && length(value) > 0 &&
     length(value) != nrow(x) && (length(value) == 1 || any(value %in% column_names(x)))
 }
 
-#' Shorten long names for an axis, keeping both ends because either may tell them apart
-#' @param names (`character`) Feature names.
-#' @param width (`integer(1)`) The most characters to show.
-#' @noRd
+# Shorten long names for an axis, keeping both ends because either may tell them apart.
 shorten_names <- function(names, width = 40L) {
   names <- as.character(names)
   size <- nchar(names, allowNA = TRUE)
@@ -81,9 +66,7 @@ shorten_names <- function(names, width = 40L) {
   short
 }
 
-#' Shorten names whose ends are alike to their start and the place where they first differ
-#' @inheritParams shorten_names
-#' @noRd
+# Shorten names whose ends are alike to their start and the place where they first differ.
 excerpt_difference <- function(names, width) {
   shared <- sum(vapply(seq_len(min(nchar(names))), function(count) {
     all(startsWith(names, substr(names[[1]], 1L, count)))
@@ -93,9 +76,7 @@ excerpt_difference <- function(names, width) {
   paste0(substr(names, 1L, start), "...", substr(names, from, from + width - start - 7L), "...")
 }
 
-#' `column_names()` for a matrix in which some column has no name; `NULL` for any other `x`
-#' @inheritParams feature_names
-#' @noRd
+# `column_names()` for a matrix in which some column has no name; `NULL` for any other `x`.
 made_up_names <- function(x) {
   names <- if (length(dim(x)) == 2 && !is.list(x)) column_names(x)
   if (!is.null(names) && !identical(names, colnames(x))) names

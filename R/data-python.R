@@ -1,9 +1,6 @@
 # Data that reticulate holds, and the way into the package's Python code.
 
-#' Call a function in inst/python/featsift_py, and raise what it refuses as an error of ours
-#' @param file,name (`character(1)`) The Python module and its function.
-#' @param ... The function's arguments.
-#' @noRd
+# Call a function in inst/python/featsift_py, and raise what it refuses as an error of ours.
 call_python <- function(file, name, ...) {
   path <- system.file("python", package = "featsift", mustWork = TRUE)
   result <- reticulate::import_from_path(paste0("featsift_py.", file), path)[[name]](...)
@@ -14,19 +11,13 @@ call_python <- function(file, name, ...) {
   result$value
 }
 
-#' Whether an object is a PyTorch data loader or data set
-#' @param x (any) The object.
-#' @noRd
+# Whether an object is a PyTorch data loader or data set.
 is_loader <- function(x) {
   inherits(x, c("torch.utils.data.dataloader.DataLoader", "torch.utils.data.dataset.Dataset"))
 }
 
-#' Bring a Python object into R, also each one in a list; anything else is returned as it is
-#'
-#' A tensor of whole numbers or truth values keeps the name of its type in the attribute `dtype`.
-#' @param x (any) The object.
-#' @param arg (`character(1)`) The argument or input that it is.
-#' @noRd
+# Bring a Python object into R, also each one in a list; anything else is returned as it is. A
+# tensor of whole numbers or truth values keeps the name of its type in the attribute `dtype`.
 from_python <- function(x, arg = "x") {
   if (inherits(x, c("torch.Tensor", "numpy.ndarray"))) {
     read <- call_python("arrays", "read_array", x, arg)
@@ -44,10 +35,8 @@ from_python <- function(x, arg = "x") {
   x
 }
 
-#' All rows of a data loader: its inputs `x`, its labels `y` or `NULL`, and whether they are
-#' `in_order`, that of its data set
-#' @param loader (Python object) See `is_loader()`.
-#' @noRd
+# All rows of a data loader: its inputs `x`, its labels `y` or `NULL`, and whether they are
+# `in_order`, that of its data set.
 read_loader <- function(loader) {
   read <- call_python("arrays", "read_loader", loader)
   x <- from_python(read$x)
@@ -57,9 +46,7 @@ read_loader <- function(loader) {
   list(x = x, y = from_python(read$y, "y"), in_order = read$in_order)
 }
 
-#' The names of inputs that came with none
-#' @param count (`integer(1)`) How many there are.
-#' @noRd
+# The names of inputs that came with none.
 numbered_inputs <- function(count) {
   paste0("input", seq_len(count))
 }

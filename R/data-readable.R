@@ -1,10 +1,6 @@
-#' Give a table one vector per column
-#'
-#' A matrix or data frame column becomes several, named as [data.frame()] names them. Every data
-#' frame comes back plain or as a tibble, so that `[` takes columns and adds no grouping column.
-#' @param x (`data.frame`, `matrix` or `dgCMatrix`) The table.
-#' @param keep (`character`) Columns to leave as they are.
-#' @noRd
+# Give a table one vector per column. A matrix or data frame column becomes several, named as
+# [data.frame()] names them. Every data frame comes back plain or as a tibble, so that `[` takes
+# columns and adds no grouping column.
 flatten_table <- function(x, keep = character()) {
   if (is_sparse(x) || (holds_numbers(x) && !inherits(x, "integer64"))) {
     return(x)
@@ -27,18 +23,14 @@ flatten_table <- function(x, keep = character()) {
   if (any(is_nested)) check_table(columns) else columns
 }
 
-#' Which columns are matrices or data frames
-#' @param columns (`list`) The columns.
-#' @noRd
+# Which columns are matrices or data frames.
 is_nested_column <- function(columns) {
   is_nested <- !cpp_is_plain_column(columns, NROW(columns[[1]]))
   is_nested[is_nested] <- lengths(lapply(.subset(columns, is_nested), dim)) > 1
   is_nested
 }
 
-#' For each column of `flatten_table(x)`, the name of the column of `x` that it comes from
-#' @inheritParams flatten_table
-#' @noRd
+# For each column of `flatten_table(x)`, the name of the column of `x` that it comes from.
 source_columns <- function(x) {
   widths <- rep(1L, ncol(x))
   if (is.data.frame(x)) {
@@ -48,9 +40,8 @@ source_columns <- function(x) {
   rep(column_names(x), widths)
 }
 
-#' Split a matrix or data frame column into a named list of vectors
-#' @param column (`list`) The column, in a named list of one.
-#' @noRd
+# Split a matrix or data frame column into a named list of vectors.
+# * `column`: the column, in a named list of one.
 unnest_column <- function(column) {
   values <- column[[1]]
   if (length(dim(values)) > 2) {
@@ -64,10 +55,7 @@ unnest_column <- function(column) {
   rlang::set_names(lapply(positions, pull_column, x = values), paste0(names(column), suffixes))
 }
 
-#' Refuse a column that holds neither numbers nor categories
-#' @param values (any) The column.
-#' @param name (`character(1)`) Its name.
-#' @noRd
+# Refuse a column that holds neither numbers nor categories.
 stop_column_type <- function(values, name) {
   stop_featsift("data", c(
     "Column {.field {name}} is {describe(values)}, not one number or category per row.",
@@ -75,10 +63,8 @@ stop_column_type <- function(values, name) {
   ))
 }
 
-#' A table that C++ reads in place, and the positions of its ID-like columns
-#' @param x (`data.frame`, `matrix` or `dgCMatrix`) From `flatten_table()`.
-#' @param features (`integer`) The columns that are needed. Others may come back as `NA`.
-#' @noRd
+# A table that C++ reads in place, and the positions of its ID-like columns.
+# * `features`: the columns that are needed. Others may come back as `NA`.
 readable_table <- function(x, features = seq_len(ncol(x))) {
   if (!is.data.frame(x)) {
     return(list(table = x, ids = integer()))
@@ -95,11 +81,7 @@ readable_table <- function(x, features = seq_len(ncol(x))) {
   list(table = table, ids = ids)
 }
 
-#' One column as numbers or a factor, or `NULL` if it is ID-like
-#' @param values (any) The column.
-#' @param name (`character(1)`) Its name.
-#' @param rows (`integer(1)`) The table's rows.
-#' @noRd
+# One column as numbers or a factor, or `NULL` if it is ID-like.
 readable_column <- function(values, name, rows) {
   values <- plain_values(values)
   if (!(holds_numbers(values) || holds_labels(values)) || length(values) != rows) {

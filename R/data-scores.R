@@ -1,10 +1,6 @@
-#' Check the scores that a user's function gave some columns, and put them in column order
-#'
-#' Many models report scores sorted by size, so names, where they fit, say which is which.
-#' @param scores (any) What the function returned.
-#' @param names (`character`) The columns that it was given.
-#' @param arg (`character(1)`) The function's argument, which is also the kind of error.
-#' @noRd
+# Check the scores that a user's function gave some columns, and put them in column order. Many
+# models report scores sorted by size, so names, where they fit, say which is which.
+# * `arg`: the function's argument, which is also the kind of error.
 feature_scores <- function(scores, names, arg) {
   if (is.data.frame(scores) && ncol(scores) == 1) {
     scores <- as.matrix(scores)
@@ -20,10 +16,8 @@ feature_scores <- function(scores, names, arg) {
   as.double(if (anyNA(by_name)) scores else scores[by_name])
 }
 
-#' Refuse features with infinite values
-#' @param scores (`numeric`) One per feature, infinite where the feature is.
-#' @param names (`character`) The features.
-#' @noRd
+# Refuse features with infinite values.
+# * `scores`: one per feature, infinite where the feature is.
 check_finite_features <- function(scores, names) {
   if (any(is.infinite(scores))) {
     stop_featsift("infinite", c(

@@ -1,21 +1,15 @@
-#' Check what the user gave any verb, with no copy of `x`
-#'
-#' Returns a list:
-#' * `x` (`data.frame`, `matrix`, `dgCMatrix` or `array`): all the user's rows and columns.
-#' * `names` (`character`): its columns, or an array's cells. `columns` (`integer`): the positions
-#'   of those that are features, which the outcome is not.
-#' * `keys` (`character`): the columns that were named as `strata` or `subjects`.
-#' * `may_repeat` (`logical(1)`): whether `y` came apart from `x`, so that `x` may hold it too.
-#' * `rows` (`integer`): the rows in use; `row_count`: how many the user gave.
-#' * For the rows in use: `y` from `plain_outcome()`, `weights`, `strata` and `subjects` as codes
-#'   from 1, and `by` as a factor. Each may be `NULL`.
-#' @param x (any) A table or a formula.
-#' @param y (any) The outcome's values, its column names, a formula, or `NULL`.
-#' @param data (any) The table of a formula.
-#' @param weights,strata,subjects,by (any) As the user gave them.
-#' @param has_outcome (`logical(1)`) Whether the verb uses an outcome.
-#' @param allow_array (`logical(1)`) Whether arrays of rank above 2 pass.
-#' @noRd
+# Check what the user gave any verb, with no copy of `x`. Returns a list:
+# * `x` (`data.frame`, `matrix`, `dgCMatrix` or `array`): all the user's rows and columns.
+# * `names` (`character`): its columns, or an array's cells. `columns` (`integer`): the positions
+#   of those that are features, which the outcome is not.
+# * `keys` (`character`): the columns that were named as `strata` or `subjects`.
+# * `may_repeat` (`logical(1)`): whether `y` came apart from `x`, so that `x` may hold it too.
+# * `rows` (`integer`): the rows in use; `row_count`: how many the user gave.
+# * For the rows in use: `y` from `plain_outcome()`, `weights`, `strata` and `subjects` as codes
+#   from 1, and `by` as a factor. Each may be `NULL`.
+#
+# Arguments:
+# * `y`: the outcome's values, its column names, a formula, or `NULL`.
 sift_data <- function(x, y, data = NULL, weights = NULL, strata = NULL, subjects = NULL,
                       has_outcome = TRUE, allow_array = FALSE, by = NULL) {
   parts <- split_outcome(x, y, data, allow_array)
@@ -44,9 +38,7 @@ sift_data <- function(x, y, data = NULL, weights = NULL, strata = NULL, subjects
   drop_rows(data, data$weights == 0)
 }
 
-#' Find the table and the outcome among the forms in which they can come
-#' @inheritParams sift_data
-#' @noRd
+# Find the table and the outcome among the forms in which they can come.
 split_outcome <- function(x, y, data, allow_array) {
   if (rlang::is_formula(x) && (is.null(y) || is.null(data))) {
     return(c(split_formula(x, data %||% y), list(source = data %||% y)))
@@ -67,20 +59,15 @@ split_outcome <- function(x, y, data, allow_array) {
   list(x = x, y = y, outcome_columns = outcome)
 }
 
-#' Refuse data with no feature
-#' @param columns (`integer`) The features' positions.
-#' @noRd
+# Refuse data with no feature.
 check_has_columns <- function(columns) {
   if (length(columns) == 0) {
     stop_featsift("data", "{.arg x} has no feature besides the outcome.")
   }
 }
 
-#' Leave rows out of a data set: the one place that does
-#' @param data (`list`) From `sift_data()`.
-#' @param is_dropped (`logical`) One value per row in use.
-#' @param lacking (`NULL` or `character(1)`) What those rows lack, if a message should count them.
-#' @noRd
+# Leave rows out of a data set: the one place that does.
+# * `lacking`: what those rows lack, if a message should count them.
 drop_rows <- function(data, is_dropped, lacking = NULL) {
   if (!any(is_dropped)) {
     return(data)
@@ -102,10 +89,7 @@ drop_rows <- function(data, is_dropped, lacking = NULL) {
   data
 }
 
-#' The features of the rows in use, which is `x` itself where nothing was left out
-#' @inheritParams drop_rows
-#' @param x (`list`, `data.frame`, `matrix`, `dgCMatrix` or `array`) `data$x`, or a form of it.
-#' @noRd
+# The features of the rows in use, which is `x` itself where nothing was left out.
 data_features <- function(data, x = data$x) {
   if (length(data$columns) < length(data$names)) {
     x <- slice_columns(x, data$columns)
@@ -116,10 +100,7 @@ data_features <- function(data, x = data$x) {
   if (is.null(dim(x))) lapply(x, slice_rows, data$rows) else slice_rows(x, data$rows)
 }
 
-#' Refuse a table that has one column per observation, as tables of gene expression do
-#' @param x (any) From `check_table()`.
-#' @param y (any) The outcome's values, or `NULL`.
-#' @noRd
+# Refuse a table that has one column per observation, as tables of gene expression do.
 check_orientation <- function(x, y) {
   if (is.null(y) || NROW(y) == nrow(x) || length(dim(x)) != 2 || is_inputs(x)) {
     return(invisible())
@@ -136,10 +117,7 @@ check_orientation <- function(x, y) {
   }
 }
 
-#' Check case weights, and return them as doubles
-#' @param weights (`NULL` or `numeric`) What the user gave.
-#' @param rows (`integer(1)`) The number of rows.
-#' @noRd
+# Check case weights, and return them as doubles.
 check_weights <- function(weights, rows) {
   if (is.null(weights)) {
     return(NULL)

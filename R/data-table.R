@@ -1,22 +1,15 @@
-#' Whether `x` is the one kind of sparse matrix that is read
-#' @param x (any) The object.
-#' @noRd
+# Whether `x` is the one kind of sparse matrix that is read.
 is_sparse <- function(x) {
   inherits(x, "dgCMatrix")
 }
 
-#' How many values a table holds in memory, and at least 1
-#' @param x (`data.frame`, `array` or `dgCMatrix`) The table.
-#' @noRd
+# How many values a table holds in memory, and at least 1.
 stored_cells <- function(x) {
   if (is_sparse(x)) max(length(x@x), 1) else prod(dim(x))
 }
 
-#' Check that `x` is a table of a known kind and size, with no repeated column name
-#' @param x (any) What the user gave.
-#' @param allow_array (`logical(1)`) Whether arrays of rank above 2 pass, and `as_inputs()`.
-#' @param arg (`character(1)`) What to call it.
-#' @noRd
+# Check that `x` is a table of a known kind and size, with no repeated column name.
+# * `allow_array`: whether arrays of rank above 2 pass, and `as_inputs()`.
 check_table <- function(x, allow_array = FALSE, arg = "x") {
   check_given(x)
   if (allow_array && (is_inputs(x) || is_layer(x))) {
@@ -58,9 +51,7 @@ check_table <- function(x, allow_array = FALSE, arg = "x") {
   invisible(x)
 }
 
-#' Check a plain list as several inputs, and give it their class; anything else is returned as it is
-#' @inheritParams check_table
-#' @noRd
+# Check a plain list as several inputs, and give it their class; anything else is returned as it is.
 as_inputs <- function(x) {
   if (!rlang::is_bare_list(x) || !is.null(dim(x))) {
     return(x)

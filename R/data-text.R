@@ -1,8 +1,6 @@
 # Text and factors as categories.
 
-#' Point out labels that were probably meant as one, such as Yes and yes
-#' @inheritParams check_not_numbers
-#' @noRd
+# Point out labels that were probably meant as one, such as Yes and yes.
 inform_alike_labels <- function(labels, name) {
   stems <- gsub("([A-Z])|[.]$", "\\L\\1", labels, perl = TRUE, useBytes = TRUE)
   repeated <- anyDuplicated(stems)
@@ -14,9 +12,7 @@ inform_alike_labels <- function(labels, name) {
   }
 }
 
-#' Drop the spaces around labels, which `read.csv()` keeps and other readers do not
-#' @inheritParams matches_text
-#' @noRd
+# Drop the spaces around labels, which `read.csv()` keeps and other readers do not.
 trim_text <- function(labels) {
   pattern <- "^[ \t\r\n]+|[ \t\r\n]+$"
   padded <- which(matches_text(pattern, labels))
@@ -27,24 +23,17 @@ trim_text <- function(labels) {
   labels
 }
 
-#' Which labels match a pattern, whatever their encoding
-#' @param pattern (`character(1)`) A Perl-style regular expression in ASCII.
-#' @param labels (`character`) The labels.
-#' @noRd
+# Which labels match a pattern, whatever their encoding.
 matches_text <- function(pattern, labels) {
   grepl(pattern, labels, perl = TRUE, useBytes = TRUE)
 }
 
-#' Which labels are empty: `read.csv()` gives these where other readers give `NA`
-#' @param labels (`character`) The labels.
-#' @noRd
+# Which labels are empty: `read.csv()` gives these where other readers give `NA`.
 is_blank_text <- function(labels) {
   matches_text("^\\s*$", labels)
 }
 
-#' The labels that occur in text or a factor
-#' @param values (`character` or `factor`) The values.
-#' @noRd
+# The labels that occur in text or a factor.
 used_labels <- function(values) {
   labels <- if (is.factor(values)) {
     levels(values)[tabulate(values, nlevels(values)) > 0]
@@ -54,10 +43,8 @@ used_labels <- function(values) {
   labels[!is.na(labels)]
 }
 
-#' A factor with only the given labels as its levels
-#' @inheritParams used_labels
-#' @param labels (`character`) The labels to keep; a factor's stay in their order.
-#' @noRd
+# A factor with only the given labels as its levels.
+# * `labels`: the labels to keep; a factor's stay in their order.
 as_categories <- function(values, labels) {
   if (!is.factor(values)) {
     labels <- sort(labels)
@@ -69,9 +56,7 @@ as_categories <- function(values, labels) {
   structure(match(levels(values), labels)[values], levels = labels, class = class(values))
 }
 
-#' Text as a factor, without the spaces around its values; a factor only loses its blank levels
-#' @inheritParams used_labels
-#' @noRd
+# Text as a factor, without the spaces around its values; a factor only loses its blank levels.
 read_categories <- function(values) {
   if (is.factor(values)) {
     labels <- levels(values)
@@ -82,13 +67,9 @@ read_categories <- function(values) {
   as_categories(trimmed, unique(trimmed[nzchar(trimmed)]))[match(values, labels)]
 }
 
-#' Refuse text with many distinct values, over 80% of which start with a digit after any symbol
-#'
-#' Such text holds numbers or dates that were not read as such.
-#' @param labels (`character`) The distinct values.
-#' @param name (`character(1)`) The column's name.
-#' @param most (`numeric(1)`) The most distinct values that are taken as categories in any case.
-#' @noRd
+# Refuse text with many distinct values, over 80% of which start with a digit after any symbol. Such
+# text holds numbers or dates that were not read as such.
+# * `most`: the most distinct values that are taken as categories in any case.
 check_not_numbers <- function(labels, name, most = 20) {
   is_number <- length(labels) > most & matches_text("^[^A-Za-z0-9]{0,5}\\d", labels)
   if (sum(is_number) > 0.8 * length(labels)) {

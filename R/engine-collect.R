@@ -1,14 +1,8 @@
-#' Let an engine score some groups
-#'
-#' Returns a matrix with a column for each segment, metric and group, the first varying fastest. Its
-#' rows are the change in the metric in each repeat, and then the variance and the third moment of
-#' their mean.
-#' @param bound (`list`) From `bind_model()`.
-#' @inheritParams sampled_groups
-#' @param groups (`list`) From `sampled_groups()`.
-#' @param fill (`function(scorer, on_draw)`) Gives the scorer all predictions. Unless `on_draw` is
-#'   `NULL`, it also calls `on_draw(group, draw, estimate)` for each, a group's draws in order.
-#' @noRd
+# Let an engine score some groups. Returns a matrix with a column for each segment, metric and
+# group, the first varying fastest. Its rows are the change in the metric in each repeat, and then
+# the variance and the third moment of their mean.
+# * `fill`, a `function(scorer, on_draw)`: gives the scorer all predictions. Unless `on_draw` is
+#   `NULL`, it also calls `on_draw(group, draw, estimate)` for each, a group's draws in order.
 collect_scores <- function(bound, sampler, groups, fill) {
   task <- bound$task
   builtin <- is_builtin(task$metrics)
@@ -34,12 +28,8 @@ collect_scores <- function(bound, sampler, groups, fill) {
   matrix(scores, height)
 }
 
-#' Make a `function(group_of, draw_of, estimate)` that scores the stacked predictions of some draws
-#' @inheritParams collect_scores
-#' @param scorer (`externalptr`) From `cpp_scorer_new()`.
-#' @param on_draw (`NULL` or `function`) As `fill` gets it.
-#' @param on_missing (`function(name)`) Raises the error for a prediction that is not finite.
-#' @noRd
+# Make a `function(group_of, draw_of, estimate)` that scores the stacked predictions of some draws.
+# * `on_missing`, a `function(name)`: raises the error for a prediction that is not finite.
 draw_scorer <- function(bound, groups, scorer, on_draw, on_missing = stop_shuffled_missing) {
   rounding <- rounding_of(bound$baseline)
   function(group_of, draw_of, estimate) {
@@ -54,8 +44,6 @@ draw_scorer <- function(bound, groups, scorer, on_draw, on_missing = stop_shuffl
   }
 }
 
-#' @param name (`character(1)`) The feature or group.
-#' @noRd
 stop_shuffled_missing <- function(name) {
   stop_featsift("predictions", c(
     "Shuffling {.val {name}} gave a prediction that is missing or infinite.",

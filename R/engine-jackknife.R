@@ -4,15 +4,8 @@ jackknife_blocks <- 20L
 # The draws of a small data set are stacked up to this many rows, which spares calls.
 jackknife_stack_rows <- 4096
 
-#' Score the metrics that R computes, as the scorer in C++ does for the others
-#'
-#' Returns `add(group, draw, estimate)`, and `results()`, which lays them out as `collect_scores()`.
-#' @inheritParams score_predictions
-#' @param baseline (`numeric`) The predictions before any shuffle.
-#' @inheritParams collect_scores
-#' @param scorer (`externalptr`) From `cpp_scorer_new()`, which knows the donors.
-#' @param count (`integer(1)`) The number of groups.
-#' @noRd
+# Score the metrics that R computes, as the scorer in C++ does for the others. Returns `add(group,
+# draw, estimate)`, and `results()`, which lays them out as `collect_scores()`.
 jackknife_scorer <- function(task, baseline, sampler, scorer, count) {
   units <- sampler$units %||% seq_len(task$rows)
   blocks <- min(jackknife_blocks, max(units))
@@ -65,9 +58,7 @@ jackknife_scorer <- function(task, baseline, sampler, scorer, count) {
   list(add = add, results = results)
 }
 
-#' How many draws are stacked: one, unless the metrics stay the same when every row is repeated
-#' @inheritParams jackknife_scorer
-#' @noRd
+# How many draws are stacked: one, unless the metrics stay the same when every row is repeated.
 stack_depth <- function(task, baseline) {
   depth <- jackknife_stack_rows %/% task$rows
   twice <- rep(seq_len(task$rows), 2)
@@ -79,12 +70,9 @@ stack_depth <- function(task, baseline) {
   if (is_kept) depth else 1
 }
 
-#' The metrics on each draw of a stack and then without each block, by segment and metric
-#' @inheritParams score_predictions
-#' @param pairs (`list`) For each row of the stack its `draw`, its `segment`, and the blocks of its
-#'   `receiver` and its `donor`.
-#' @param blocks (`integer(1)`) The number of blocks.
-#' @noRd
+# The metrics on each draw of a stack and then without each block, by segment and metric.
+# * `pairs`: for each row of the stack its `draw`, its `segment`, and the blocks of its `receiver`
+#   and its `donor`.
 score_stack <- function(task, estimate, pairs, blocks) {
   scorers <- lapply(task$metrics, row_scorer, task, estimate)
   score <- function(rows, guard = function(value, otherwise) value) {

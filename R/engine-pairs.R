@@ -14,9 +14,7 @@ pair_limits <- list(
   cells = 2^22
 )
 
-#' Which groups repeat their values so often that predicting only distinct pairs pays
-#' @inheritParams collect_scores
-#' @noRd
+# Which groups repeat their values so often that predicting only distinct pairs pays.
 has_few_pairs <- function(bound, sampler, groups) {
   caller <- bound$caller
   if (!caller$by_row || shuffles_itself(caller)) {
@@ -40,12 +38,9 @@ has_few_pairs <- function(bound, sampler, groups) {
   unname(gains) & (pays && isTRUE(agrees_alone(bound)))
 }
 
-#' Whether the predictions that are spared take longer than building the others' rows
-#'
-#' Either way gives the same result.
-#' @inheritParams shuffles_itself
-#' @param saved,built (`numeric(1)`) The rows that are spared, and those that are built.
-#' @noRd
+# Whether the predictions that are spared take longer than building the others' rows. Either way
+# gives the same result.
+# * `saved`, `built`: the rows that are spared, and those that are built.
 outweighs_building <- function(caller, saved, built) {
   width <- stored_cells(caller$x) / nrow(caller$x)
   if (built * width < pair_limits$built) {
@@ -65,11 +60,8 @@ outweighs_building <- function(caller, saved, built) {
   is_slow() && is_slow()
 }
 
-#' Predict and score some groups by their distinct pairs
-#' @param wanted (`integer`) The groups' positions.
-#' @inheritParams stack_runner
-#' @param report (`function(draws)`) Is told how many more draws are done.
-#' @noRd
+# Predict and score some groups by their distinct pairs.
+# * `report`, a `function(draws)`: is told how many more draws are done.
 score_pairs <- function(wanted, shared, groups, scorer, score, report) {
   count <- shared$task$rows
   # Each batch is new, and stays in memory until R collects it.
@@ -107,12 +99,7 @@ score_pairs <- function(wanted, shared, groups, scorer, score, report) {
   flush()
 }
 
-#' The predictions for the pairs of some parts, as a matrix
-#' @param parts (`list`) From `cpp_distinct_pairs()`, each with its `group`.
-#' @inheritParams stack_runner
-#' @inheritParams predict_mix
-#' @param batch_rows (`numeric(1)`) The most rows in one call.
-#' @noRd
+# The predictions for the pairs of some parts, as a matrix.
 predict_parts <- function(parts, shared, groups, mix, batch_rows) {
   joined <- function(name) unlist(lapply(parts, `[[`, name))
   rows <- joined("rows")

@@ -1,7 +1,4 @@
-#' The predict engine
-#' @inheritParams collect_scores
-#' @inheritParams map_jobs
-#' @noRd
+# The predict engine.
 evaluate_by_predicting <- function(bound, sampler, groups, threads, progress) {
   caller <- bound$caller
   if (caller$by_row && is.null(caller$batch_size) && length(dim(caller$x)) > 2) {
@@ -20,9 +17,7 @@ evaluate_by_predicting <- function(bound, sampler, groups, threads, progress) {
   do.call(cbind, map_jobs(groups, predict_groups, shared, threads, progress, caller$model$packages))
 }
 
-#' The shared work on a worker, after checking that the model predicts there as it did at home
-#' @inheritParams map_jobs
-#' @noRd
+# The shared work on a worker, after checking that the model predicts there as it did at home.
 rebind_on_worker <- function(shared, threads) {
   home <- shared$caller
   withCallingHandlers(
@@ -47,11 +42,7 @@ rebind_on_worker <- function(shared, threads) {
   replace(shared, "caller", list(caller))
 }
 
-#' Score some groups by calling the model: the work of one process
-#' @inheritParams collect_scores
-#' @param shared (`list`) From `evaluate_by_predicting()`.
-#' @inheritParams map_jobs
-#' @noRd
+# Score some groups by calling the model: the work of one process.
 predict_groups <- function(groups, shared, threads, progress) {
   scores <- collect_scores(shared, shared$sampler, groups, function(scorer, on_draw) {
     score <- draw_scorer(shared, groups, scorer, on_draw)
@@ -69,17 +60,12 @@ predict_groups <- function(groups, shared, threads, progress) {
   lapply(seq_along(groups), function(group) scores[, (group - 1) * width + seq_len(width)])
 }
 
-#' The user's own functions, for `map_jobs()`
-#' @param predict_fn (`NULL` or `function`) As the user gave it.
-#' @inheritParams metrics_have
-#' @noRd
+# The user's own functions, for `map_jobs()`.
 user_functions <- function(predict_fn, metrics) {
   c(predict_fn, lapply(metrics, `[[`, "fn"), recursive = TRUE)
 }
 
-#' A function that names what a model takes from the user's session, so that workers get that too
-#' @inheritParams new_caller
-#' @noRd
+# A function that names what a model takes from the user's session, so that workers get that too.
 session_user <- function(object) {
   names <- rlang::syms(session_names(object))
   rlang::new_function(NULL, rlang::call2("list", !!!names), globalenv())

@@ -1,10 +1,6 @@
-#' Score the models that are fitted without each group, in place of shuffles
-#'
-#' Returns what `collect_scores()` does.
-#' @inheritParams evaluate
-#' @param sampler (`list`) From `still_sampler()`.
-#' @param refit (`function(columns)`) Returns the `object` and `predict_fn` of a fit without those.
-#' @noRd
+# Score the models that are fitted without each group, in place of shuffles. Returns what
+# `collect_scores()` does.
+# * `refit`, a `function(columns)`: returns the `object` and `predict_fn` of a fit without those.
 evaluate_by_refitting <- function(bound, sampler, groups, refit, threads, progress) {
   home <- bound$caller
   predict_without <- function(columns) {

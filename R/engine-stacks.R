@@ -11,9 +11,7 @@ predict_limits <- list(
   exact_predictions = 5e8
 )
 
-#' How many shuffles go to the model in one call
-#' @inheritParams stack_runner
-#' @noRd
+# How many shuffles go to the model in one call.
 stack_size <- function(shared) {
   caller <- shared$caller
   if (shuffles_itself(caller)) {
@@ -26,9 +24,7 @@ stack_size <- function(shared) {
   if (caller$by_row) max(min(rows %/% nrow(caller$x), most), 1) else 1
 }
 
-#' Predict and score every row of every shuffle of some groups
-#' @inheritParams score_pairs
-#' @noRd
+# Predict and score every row of every shuffle of some groups.
 score_stacks <- function(wanted, shared, groups, scorer, score, report) {
   run_stack <- stack_runner(shared, groups, scorer, score)
   draws <- cpp_scorer_draws(scorer)[wanted]
@@ -51,12 +47,8 @@ score_stacks <- function(wanted, shared, groups, scorer, score, report) {
   }
 }
 
-#' Make a `function(group_of, draw_of)` that predicts and scores some shuffles in one call
-#' @inheritParams collect_scores
-#' @param scorer (`externalptr`) From `cpp_scorer_new()`.
-#' @param shared (`list`) From `evaluate_by_predicting()`.
-#' @param score (`function(group_of, draw_of, estimate)`) Takes the predictions of some shuffles.
-#' @noRd
+# Make a `function(group_of, draw_of)` that predicts and scores some shuffles in one call.
+# * `score`, a `function(group_of, draw_of, estimate)`: takes the predictions of some shuffles.
 stack_runner <- function(shared, groups, scorer, score) {
   caller <- shared$caller
   count <- nrow(caller$x)
@@ -91,9 +83,7 @@ stack_runner <- function(shared, groups, scorer, score) {
   run_stack
 }
 
-#' Make a `function(group_of, draw_of)` that gives each row's donor in some shuffles
-#' @inheritParams stack_runner
-#' @noRd
+# Make a `function(group_of, draw_of)` that gives each row's donor in some shuffles.
 donor_reader <- function(shared, scorer) {
   read <- function(group_of, draw_of) cpp_scorer_donors(scorer, group_of, draw_of)
   times <- shared$sampler$times

@@ -1,17 +1,13 @@
-#' Apply `work` to items, spread over the user's future plan if there is one
-#'
-#' Each worker gets one share of the items, so the model and the data travel to it once.
-#' @param items (`list` or vector) What to work on.
-#' @param work (`function(items, shared, threads, progress)`) A function of this package that
-#'   returns a list with one element per item, and calls `progress(share)` as it goes. An item's
-#'   result must not depend on which others come with it: see `with_seed()`.
-#' @param shared (`list`) What all items need. Its `user_functions` lists the user's own functions,
-#'   whose global variables are sent along. A worker first passes it through its `on_arrival`, if
-#'   it has one: a `function(shared, threads)`.
-#' @param threads (`integer(1)`) The threads for a serial run. A worker gets its own cores at most.
-#' @param progress (`function(share)`) From `start_progress()`.
-#' @param packages (`character`) The packages to attach on each worker.
-#' @noRd
+# Apply `work` to items, spread over the user's future plan if there is one. Each worker gets one
+# share of the items, so the model and the data travel to it once.
+# * `work`, a `function(items, shared, threads, progress)`: a function of this package that returns
+#   a list with one element per item, and calls `progress(share)` as it goes. An item's result must
+#   not depend on which others come with it: see `with_seed()`.
+# * `shared`: what all items need. Its `user_functions` lists the user's own functions, whose global
+#   variables are sent along. A worker first passes it through its `on_arrival`, if it has one: a
+#   `function(shared, threads)`.
+# * `threads`: the threads for a serial run. A worker gets its own cores at most.
+# * `progress`, a `function(share)`: from `start_progress()`.
 map_jobs <- function(items, work, shared, threads, progress, packages = character()) {
   workers <- min(plan_workers(), length(items))
   if (workers < 2) {
@@ -36,8 +32,7 @@ map_jobs <- function(items, work, shared, threads, progress, packages = characte
   do.call(c, unname(results))[order(unlist(shares))]
 }
 
-#' How many workers the user's plan has; future is not loaded for the question
-#' @noRd
+# How many workers the user's plan has; future is not loaded for the question.
 plan_workers <- function() {
   if (!isNamespaceLoaded("future") || inherits(future::plan(), "sequential")) {
     return(1)
@@ -46,10 +41,7 @@ plan_workers <- function() {
   min(future::nbrOfWorkers(), 128)
 }
 
-#' Start one future per share, and wait for all
-#' @param shares (`list`) The items of each worker.
-#' @inheritParams map_jobs
-#' @noRd
+# Start one future per share, and wait for all.
 collect_futures <- function(shares, work, shared, threads, packages) {
   # The export limit guards against globals picked up by accident. These are meant.
   rlang::local_options(future.globals.maxSize = Inf)
@@ -77,18 +69,14 @@ collect_futures <- function(shares, work, shared, threads, packages) {
   results
 }
 
-#' Stop futures that an error or an interrupt left running, where future can
-#' @param futures (`list`) The futures.
-#' @noRd
+# Stop futures that an error or an interrupt left running, where future can.
 cancel_futures <- function(futures) {
   if (length(futures) > 0 && utils::packageVersion("future") >= "1.49.0") {
     try(getExportedValue("future", "cancel")(futures), silent = TRUE)
   }
 }
 
-#' The global variables that the user's functions among `shared` refer to
-#' @inheritParams map_jobs
-#' @noRd
+# The global variables that the user's functions among `shared` refer to.
 user_globals <- function(shared) {
   found <- lapply(shared$user_functions, function(fn) {
     search <- future::getGlobalsAndPackages(quote(fn), envir = current_env(), maxSize = Inf)
@@ -98,10 +86,7 @@ user_globals <- function(shared) {
   found[!duplicated(names(found))]
 }
 
-#' Do one worker's share
-#' @inheritParams map_jobs
-#' @param worker (`integer(1)`) The worker's number.
-#' @noRd
+# Do one worker's share.
 run_share <- function(items, work, shared, threads, packages, worker) {
   # A worker that lacks an unrelated package is no fault; one that is needed fails when called.
   suppressWarnings(suppressPackageStartupMessages(

@@ -67,10 +67,8 @@ groups_from_patches <- function(x, size, axes = NULL, input = NULL) {
   })
 }
 
-#' Cut one array into groups, or cut several inputs alike and join their groups
-#' @inheritParams groups_from_axis
-#' @param cut (`function(x)`) Returns an array's `groups`, and the `extent` of the axes that it cut.
-#' @noRd
+# Cut one array into groups, or cut several inputs alike and join their groups.
+# * `cut`, a `function(x)`: returns an array's `groups`, and the `extent` of the axes that it cut.
 cut_inputs <- function(x, input, cut) {
   x <- check_table(as_inputs(if (is_loader(x)) read_loader(x)$x else from_python(x)), TRUE)
   if (!is_inputs(x)) {
@@ -102,9 +100,7 @@ cut_inputs <- function(x, input, cut) {
   structure(groups, names = paste0(prefix, names(groups)), axes = attr(cuts[[1]]$groups, "axes"))
 }
 
-#' The cells of each block of a grid over some axes, the first of them varying fastest
-#' @inheritParams groups_from_patches
-#' @noRd
+# The cells of each block of a grid over some axes, the first of them varying fastest.
 split_cells <- function(x, axes, size) {
   extent <- dim(x)[-1]
   cells <- seq_len(prod(extent))
@@ -113,10 +109,7 @@ split_cells <- function(x, axes, size) {
   unname(split(cells, as.integer(blocks %*% strides)))
 }
 
-#' `image_regions()` for groups that all lie in one array of images; `NULL` for any others
-#' @inheritParams image_regions
-#' @param x (any) The features, from `sift_data()`.
-#' @noRd
+# `image_regions()` for groups that all lie in one array of images; `NULL` for any others.
 group_regions <- function(groups, x) {
   if (is_inputs(x)) {
     used <- which(lengths(columns_by_input(x, unlist(groups, use.names = FALSE))) > 0)
@@ -129,13 +122,9 @@ group_regions <- function(groups, x) {
   if (length(dim(x)) > 2) image_regions(groups, dim(x)[-1])
 }
 
-#' Where each group lies in the image plane, or `NULL` unless all are rectangles that tile it
-#'
-#' Returns a data frame: `feature`, `top`, `bottom`, `left`, `right`, and `panel`, which names the
-#' group's place on the other axes where it does not span them.
-#' @param groups (`list`) From `resolve_groups()`.
-#' @param extent (`integer`) The array's dimensions, without the first.
-#' @noRd
+# Where each group lies in the image plane, or `NULL` unless all are rectangles that tile it.
+# Returns a data frame: `feature`, `top`, `bottom`, `left`, `right`, and `panel`, which names the
+# group's place on the other axes where it does not span them.
 image_regions <- function(groups, extent) {
   axes <- attr(groups, "axes")
   plane <- if (length(axes) == 2) axes - 1 else length(extent) - 1:0

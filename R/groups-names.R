@@ -36,9 +36,7 @@ groups_from_names <- function(x, pattern) {
   split(names, factor(stems, unique(stems)))
 }
 
-#' The names from which groups are made
-#' @inheritParams groups_from_names
-#' @noRd
+# The names from which groups are made.
 group_candidates <- function(x) {
   check_given(x)
   is_names <- is.character(x) && is.null(dim(x))

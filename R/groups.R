@@ -1,7 +1,5 @@
-#' As `resolve_groups()`, for a data set that may have several inputs or be a hidden layer
-#' @param groups (any) What the user gave, which may be a function of the features.
-#' @param data (`list`) From `sift_data()`.
-#' @noRd
+# As `resolve_groups()`, for a data set that may have several inputs or be a hidden layer.
+# * `groups`: what the user gave, which may be a function of the features.
 data_groups <- function(groups, data) {
   x <- data$x
   if (is.function(groups)) {
@@ -16,9 +14,7 @@ data_groups <- function(groups, data) {
   resolve_groups(groups, data$names, data$columns)
 }
 
-#' The groups that the user's function makes from the features
-#' @inheritParams data_groups
-#' @noRd
+# The groups that the user's function makes from the features.
 call_groups <- function(groups, data) {
   features <- if (is_layer(data$x)) data$x$values() else model_data(data_features(data))
   made <- withCallingHandlers(groups(features), error = function(cause) {
@@ -35,10 +31,7 @@ call_groups <- function(groups, data) {
   })
 }
 
-#' Put an input's cells in place of its name. By default each input is one group.
-#' @param inputs (`list`) The positions of each input's features.
-#' @inheritParams resolve_groups
-#' @noRd
+# Put an input's cells in place of its name. By default each input is one group.
 expand_inputs <- function(groups, inputs, features) {
   if (is.null(groups)) {
     return(inputs[lengths(inputs) > 0])
@@ -56,11 +49,8 @@ expand_inputs <- function(groups, inputs, features) {
   groups
 }
 
-#' Turn any form of `groups` into a named list of positions among the features that are kept
-#' @param groups (any) What the user gave.
-#' @param features (`character`) The names of all columns of `x`.
-#' @param kept (`integer`) The positions of those that are not the outcome.
-#' @noRd
+# Turn any form of `groups` into a named list of positions among the features that are kept.
+# * `kept`: the positions of those that are not the outcome.
 resolve_groups <- function(groups, features, kept) {
   if (is.null(groups)) {
     return(structure(as.list(seq_along(kept)), names = features[kept], is_default = TRUE))
@@ -100,10 +90,7 @@ resolve_groups <- function(groups, features, kept) {
   structure(positions, names = names, axes = axes)
 }
 
-#' The column positions of each group's members
-#' @param groups (`list`) Names or positions.
-#' @inheritParams resolve_groups
-#' @noRd
+# The column positions of each group's members.
 member_positions <- function(groups, features) {
   positions <- unname(groups)
   # All members are matched at once, because a match per group would be quadratic.

@@ -20,14 +20,7 @@ hybrid_path <- function(result) {
   stored_table(result, "path")
 }
 
-#' Average the folds and choose a size: the columns of `hybrid_path()`
-#' @param values (`matrix`) Metric values, sizes by folds.
-#' @param sizes (`integer`) The ascending sizes.
-#' @param metric (`featsift_metric`) The metric.
-#' @param rule (`character(1)`) As in `select_hybrid()`.
-#' @param rows (`integer(1)`) The number of rows.
-#' @param guess (`numeric(1)`) The metric for a constant guess.
-#' @noRd
+# Average the folds and choose a size: the columns of `hybrid_path()`.
 summarise_path <- function(values, sizes, metric, rule, rows, guess = NA) {
   estimate <- fold_means(values)
   if (all(is.na(estimate))) {
@@ -61,19 +54,13 @@ summarise_path <- function(values, sizes, metric, rule, rows, guess = NA) {
   )
 }
 
-#' Losses with a charge for each feature, without which long runs of slight gains keep hundreds
-#'
-#' It is an eighth of the AIC's charge, because held-out rows already see overfitting.
-#' @param losses (`numeric` or `matrix`) One value or row per size.
-#' @inheritParams summarise_path
-#' @noRd
+# Losses with a charge for each feature, without which long runs of slight gains keep hundreds. It
+# is an eighth of the AIC's charge, because held-out rows already see overfitting.
 charge_features <- function(losses, sizes, rows) {
   losses * (1 + 0.25 * sizes / rows)
 }
 
-#' The position of the first value that equals the lowest, up to rounding
-#' @param values (`numeric`) Not all `NA`.
-#' @noRd
+# The position of the first value that equals the lowest, up to rounding.
 first_best <- function(values) {
   lowest <- min(values, na.rm = TRUE)
   which(values <= lowest + 1e-10 * abs(lowest))[[1]]

@@ -1,33 +1,25 @@
 # What hybrid ranking is to try: its folds, metric and sizes.
 
-#' Settle what is validated: its arguments, checked, and whether the learner `is_ridge`
-#' @param input (`list`) From `learner_view()`.
-#' @param learner (`list`) From `as_learner()`.
-#' @param folds,sizes,keep (any) What the user gave.
-#' @param metrics (`NULL` or `list`) One metric, from `as_metrics()`.
-#' @param ranking (any) From `check_ranking()`.
-#' @noRd
-hybrid_plan <- function(input, learner, folds, metrics, sizes, keep, ranking) {
-  folds <- resample_folds(folds, input)
+# Settle what is validated: its arguments, checked, and whether the learner `is_ridge`.
+hybrid_plan <- function(data, learner, folds, metrics, sizes, keep, ranking) {
+  folds <- resample_folds(folds, data)
   is_ridge <- inherits(learner$spec, "featsift_ridge")
-  keep <- kept_features(keep, input)
-  count <- length(input$usable)
+  keep <- kept_features(keep, data)
+  count <- length(data$usable)
   largest <- if (identical(ranking, "forward")) min(count, length(keep) + 50) else count
   sizes <- hybrid_sizes(sizes, count, is_ridge, max(length(keep), 1), largest)
   list(
-    input = input, learner = learner, is_ridge = is_ridge, folds = folds,
-    metrics = metrics %||% outcome_metrics(input$y), sizes = sizes, keep = keep
+    data = data, learner = learner, is_ridge = is_ridge, folds = folds,
+    metrics = metrics %||% outcome_metrics(data$y), sizes = sizes, keep = keep
   )
 }
 
-#' The positions among the usable features of those that must be selected
-#' @inheritParams hybrid_plan
-#' @noRd
-kept_features <- function(keep, input) {
+# The positions among the usable features of those that must be selected.
+kept_features <- function(keep, data) {
   if (!is.null(keep) && !is.character(keep) && !is.numeric(keep)) {
     stop_argument(keep, "keep", "column names or numbers")
   }
-  positions <- match(keep, if (is.numeric(keep)) input$columns else input$names[input$columns])
+  positions <- match(keep, if (is.numeric(keep)) data$columns else data$names[data$columns])
   if (anyNA(positions)) {
     stop_featsift("names", c(
       "{.arg keep} names {.val {keep[is.na(positions)]}}: that is not among the features.",
@@ -37,13 +29,9 @@ kept_features <- function(keep, input) {
   unique(positions)
 }
 
-#' The ascending numbers of features to validate
-#' @inheritParams hybrid_plan
-#' @param count (`integer(1)`) The number of usable features.
-#' @param tries_all (`logical(1)`) Whether the learner gets every size at no cost.
-#' @param smallest (`integer(1)`) The smallest size allowed; a smaller one is raised to it.
-#' @param largest (`integer(1)`) The largest default size.
-#' @noRd
+# The ascending numbers of features to validate.
+# * `tries_all`: whether the learner gets every size at no cost.
+# * `smallest`: the smallest size allowed; a smaller one is raised to it.
 hybrid_sizes <- function(sizes, count, tries_all, smallest = 1, largest = count) {
   most <- 25
   if (is.null(sizes)) {

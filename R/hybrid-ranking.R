@@ -1,8 +1,6 @@
 # A ranking is a list of `score`, one per usable feature, and `order`, their positions best first.
 
-#' Check `ranking`, and return it
-#' @param ranking (any) What the user gave.
-#' @noRd
+# Check `ranking`, and return it.
 check_ranking <- function(ranking) {
   is_builtin <- is.null(ranking) || identical(ranking, "forward")
   if (!is_builtin && !is.function(ranking) && !is_ranked_result(ranking)) {
@@ -12,31 +10,26 @@ check_ranking <- function(ranking) {
   ranking
 }
 
-#' Rank on all rows and on each fold's training rows
-#'
-#' Returns a list of `orders` (that on all rows first), the `score` on all rows, a `label` for the
-#' header, and for plots the `score_name` and perhaps the score of `chance`.
-#' @inheritParams check_ranking
-#' @param plan (`list`) From `hybrid_plan()`.
-#' @param threads (`integer(1)`) The number of threads.
-#' @noRd
+# Rank on all rows and on each fold's training rows. Returns a list of `orders` (that on all rows
+# first), the `score` on all rows, a `label` for the header, and for plots the `score_name` and
+# perhaps the score of `chance`.
 rank_in_folds <- function(ranking, plan, threads) {
-  input <- plan$input
-  samples <- c(list(seq_along(input$rows)), lapply(plan$folds, `[[`, "training"))
+  data <- plan$data
+  samples <- c(list(seq_along(data$rows)), lapply(plan$folds, `[[`, "training"))
   progress <- start_progress("Ranking")
   ranked <- if (is.null(ranking)) {
-    rank_singly(samples, input, threads, progress)
+    rank_singly(samples, data, threads, progress)
   } else if (is.function(ranking)) {
     seeded <- lapply(samples, function(cases) {
       list(cases = cases, seed = portable_seed(draw_seed()))
     })
-    shared <- list(input = input, user_functions = list(ranking))
+    shared <- list(data = data, user_functions = list(ranking))
     list(
       rankings = map_jobs(seeded, rank_by_function, shared, threads, progress),
       label = "a function, inside each fold", score_name = "Score"
     )
   } else if (is_ranked_result(ranking)) {
-    rank_as_given(samples, input, ranking)
+    rank_as_given(samples, data, ranking)
   } else {
     rank_forward(samples, plan, threads)
   }
@@ -47,50 +40,43 @@ rank_in_folds <- function(ranking, plan, threads) {
   c(ranked[names(ranked) != "rankings"], list(orders = orders, score = ranked$rankings[[1]]$score))
 }
 
-#' The default: a list of `rankings`, one per sample, and what `rank_in_folds()` says of them
-#' @param samples (`list`) Vectors of positions in `y`.
-#' @param input (`list`) From `selector_view()`.
-#' @inheritParams map_jobs
-#' @noRd
-rank_singly <- function(samples, input, threads, progress) {
-  has_classes <- is.factor(input$y)
+# The default: a list of `rankings`, one per sample, and what `rank_in_folds()` says of them.
+rank_singly <- function(samples, data, threads, progress) {
+  has_classes <- is.factor(data$y)
   rankings <- lapply(seq_along(samples), function(index) {
     progress((index - 1) / length(samples))
     score <- (if (has_classes) distance_scores else correlation_scores)(
-      input, samples[[index]], threads
+      data, samples[[index]], threads
     )
     list(score = score, order = order(if (has_classes) score else -score, method = "radix"))
   })
   list(
-    rankings = rankings, chance = if (has_classes) distance_chance(input$y),
+    rankings = rankings, chance = if (has_classes) distance_chance(data$y),
     label = paste(if (has_classes) "distance score," else "|correlation|,", "inside each fold"),
     score_name = if (has_classes) distance_score_name else "Absolute correlation"
   )
 }
 
-#' As `rank_singly()`, by forward selection
-#' @inheritParams rank_singly
-#' @inheritParams rank_in_folds
-#' @noRd
+# As `rank_singly()`, by forward selection.
 rank_forward <- function(samples, plan, threads) {
-  input <- plan$input
+  data <- plan$data
   spec <- if (plan$is_ridge) plan$learner$spec else learner_ridge()
   # A larger penalty is steadier among many candidates, but lets copies in.
-  default <- min(length(input$rows), length(input$columns)) / 10
+  default <- min(length(data$rows), length(data$columns)) / 10
   settings <- list(
-    penalty = ridge_penalties(spec, input, input$rows, default, threads),
+    penalty = ridge_penalties(spec, data, data$rows, default, threads),
     standardize = spec$standardize, forced = plan$keep, steps = max(plan$sizes)
   )
-  outcome <- table_outcome(input)
-  widths <- sort(ridge_widths(input, outcome), decreasing = TRUE)
-  if (sum(widths[seq_len(settings$steps)]) * length(input$rows) > ridge_max_values) {
+  outcome <- table_outcome(data)
+  widths <- sort(ridge_widths(data, outcome), decreasing = TRUE)
+  if (sum(widths[seq_len(settings$steps)]) * length(data$rows) > ridge_max_values) {
     stop_featsift("limit", c(
-      "Forward selection of {settings$steps} features on {count_rows(input)} rows is too large.",
+      "Forward selection of {settings$steps} features on {count_rows(data)} rows is too large.",
       i = "Rows times columns may be at most {format_count(ridge_max_values)}: set {.arg sizes}."
     ))
   }
-  rows <- lapply(samples, function(cases) input$rows[cases])
-  found <- cpp_ridge_forward(input$table, input$columns, list(outcome), rows, settings, threads)
+  rows <- lapply(samples, function(cases) data$rows[cases])
+  found <- cpp_ridge_forward(data$table, data$columns, list(outcome), rows, settings, threads)
   rankings <- lapply(found, function(own) {
     score <- replace(own$gains, is.nan(own$gains), NA)
     list(score = score, order = union(own$entered, order(-score, method = "radix")))
@@ -101,12 +87,9 @@ rank_forward <- function(samples, plan, threads) {
   )
 }
 
-#' As `rank_singly()`, from a result
-#' @inheritParams rank_singly
-#' @inheritParams result_ranking
-#' @noRd
-rank_as_given <- function(samples, input, result) {
-  fixed <- result_ranking(result, input)
+# As `rank_singly()`, from a result.
+rank_as_given <- function(samples, data, result) {
+  fixed <- result_ranking(result, data)
   inform_featsift("fixed_ranking", c(
     "{.arg ranking} is the same in every fold: if it saw these rows, the curve is too good.",
     i = "A {.code function(x, y)} that returns the result is run again inside each fold."
@@ -117,30 +100,22 @@ rank_as_given <- function(samples, input, result) {
   )
 }
 
-#' Each usable feature's absolute correlation with the outcome, made fair to all kinds of column
-#' @inheritParams distance_scores
-#' @noRd
-correlation_scores <- function(input, cases, threads) {
-  y <- ridge_outcome(slice_rows(input$y, cases))
+# Each usable feature's absolute correlation with the outcome, made fair to all kinds of column.
+correlation_scores <- function(data, cases, threads) {
+  y <- ridge_outcome(slice_rows(data$y, cases))
   y <- y - mean(y)
   y <- y / max(abs(y), .Machine$double.xmin)
-  score <- cpp_correlation_scores(input$table, input$columns, input$rows[cases], y, threads)
-  tidy_scores(score, input)
+  score <- cpp_correlation_scores(data$table, data$columns, data$rows[cases], y, threads)
+  tidy_scores(score, data)
 }
 
-#' Whether an object is a result that ranks features
-#' @param object (any) The object.
-#' @noRd
+# Whether an object is a result that ranks features.
 is_ranked_result <- function(object) {
   inherits(object, c("featsift_selection", "featsift_importance"))
 }
 
-#' The ranking in a result; features that it lacks come last
-#' @param result (`featsift_selection` or `featsift_importance`) The result.
-#' @param input (`list`) From `selector_view()`.
-#' @param names (`character`) What the result calls the usable features.
-#' @noRd
-result_ranking <- function(result, input, names = input$features[input$usable]) {
+# The ranking in a result; features that it lacks come last.
+result_ranking <- function(result, data, names = data$features[data$usable]) {
   is_importance <- inherits(result, "featsift_importance")
   needed <- c("feature", if (is_importance) c("metric", "importance") else c("score", "rank"))
   check_result(result, "featsift_result", "featsift", needed, arg = "ranking")
@@ -150,7 +125,7 @@ result_ranking <- function(result, input, names = input$features[input$usable]) 
   # The members of a group share its place.
   members <- attr(result, "groups_members")[result$feature] %||% as.list(result$feature)
   ranked <- unlist(members, use.names = FALSE)
-  unknown <- setdiff(ranked, c(names, column_names(input$x)))
+  unknown <- setdiff(ranked, c(names, column_names(data$x)))
   if (length(unknown) > 0 || nrow(result) == 0) {
     stop_featsift("names", c(
       "{.arg ranking} must rank single columns of {.arg x}.",
@@ -162,25 +137,23 @@ result_ranking <- function(result, input, names = input$features[input$usable]) 
   list(score = score, order = order(if (is_importance) -score else result$rank[rows]))
 }
 
-#' Run the user's ranking function on each sample
-#' @param samples (`list`) Each has `cases`, positions in `y`, and a `seed`.
-#' @param shared (`list`) The `input`, and the function as the one of its `user_functions`.
-#' @inheritParams map_jobs
-#' @noRd
+# Run the user's ranking function on each sample.
+# * `samples`: each has `cases`, positions in `y`, and a `seed`.
+# * `shared`: the `data`, and the function as the one of its `user_functions`.
 rank_by_function <- function(samples, shared, threads, progress) {
-  input <- shared$input
-  features <- slice_columns(input$x, input$columns)
+  data <- shared$data
+  features <- slice_columns(data$x, data$columns)
   names <- column_names(features)
   lapply(seq_along(samples), function(index) {
     progress((index - 1) / length(samples))
     cases <- samples[[index]]$cases
-    x <- slice_rows(features, input$rows[cases])
+    x <- slice_rows(features, data$rows[cases])
     score <- withCallingHandlers(
-      with_seed(samples[[index]]$seed, shared$user_functions[[1]](x, outcome_of(input, cases))),
+      with_seed(samples[[index]]$seed, shared$user_functions[[1]](x, outcome_of(data, cases))),
       error = function(cause) stop_featsift("ranking", "{.arg ranking} failed.", parent = cause)
     )
     if (is_ranked_result(score)) {
-      return(result_ranking(score, input, names))
+      return(result_ranking(score, data, names))
     }
     score <- feature_scores(score, names, "ranking")
     list(score = score, order = order(-score))

@@ -1,11 +1,6 @@
-#' Validate each size by refitting
-#'
-#' Returns a list of `values` (sizes by folds), the one of `metrics` that they are of, the learner's
-#' `label` and `responses`, and the number of `tries`.
-#' @param plan (`list`) From `hybrid_plan()`.
-#' @param orders (`list`) Each fold's best features, as positions among the usable ones.
-#' @inheritParams map_jobs
-#' @noRd
+# Validate each size by refitting. Returns a list of `values` (sizes by folds), the one of `metrics`
+# that they are of, the learner's `label` and `responses`, and the number of `tries`.
+# * `orders`: each fold's best features, as positions among the usable ones.
 validate_refits <- function(plan, orders, threads, progress) {
   shared <- c(plan, list(
     # All sizes share a fold's seed, so that chance does not roughen the curve.
@@ -28,20 +23,18 @@ validate_refits <- function(plan, orders, threads, progress) {
   )
 }
 
-#' Refit some sizes (`integer`) in every fold: for each, the folds' `values` and `responses`
-#' @inheritParams validate_refits
-#' @noRd
+# Refit some sizes (`integer`) in every fold: for each, the folds' `values` and `responses`.
 refit_sizes <- function(sizes, plan, threads, progress) {
   lapply(seq_along(sizes), function(index) {
     predictions <- lapply(seq_along(plan$folds), function(fold) {
       progress((index - 1 + (fold - 1) / length(plan$folds)) / length(sizes))
-      columns <- plan$input$columns[plan$orders[[fold]][seq_len(sizes[[index]])]]
+      columns <- plan$data$columns[plan$orders[[fold]][seq_len(sizes[[index]])]]
       blame_learner(number = fold, size = sizes[[index]], with_seed(
         plan$seeds[[fold]],
-        predict_held_out(plan$input, plan$learner, columns, plan$folds[[fold]], threads)
+        predict_held_out(plan$data, plan$learner, columns, plan$folds[[fold]], threads)
       ))
     })
-    values <- score_folds(predictions, plan$input$y, plan$folds, plan$metrics)
+    values <- score_folds(predictions, plan$data$y, plan$folds, plan$metrics)
     list(values = values, responses = lapply(predictions, `[[`, "response"))
   })
 }

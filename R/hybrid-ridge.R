@@ -5,54 +5,45 @@ ridge_max_values <- 2^28
 # choice, so a coarse grid will do.
 ridge_path_penalties <- c(0.01, 1, 10, 100, 1000)
 
-#' Settle what the ridge path does, and refuse what it cannot do, before any ranking
-#'
-#' Returns the plan with settled `metrics`, and with the `outcome`, the `penalties`, the features'
-#' `widths`, the most `rows` of a fold, and the `smooth` metric that chooses the penalty.
-#' @inheritParams rank_in_folds
-#' @noRd
+# Settle what the ridge path does, and refuse what it cannot do, before any ranking. Returns the
+# plan with settled `metrics`, and with the `outcome`, the `penalties`, the features' `widths`, the
+# most `rows` of a fold, and the `smooth` metric that chooses the penalty.
 ridge_plan <- function(plan, threads) {
-  input <- plan$input
-  outcome <- table_outcome(input)
+  data <- plan$data
+  outcome <- table_outcome(data)
   smooth <- builtin_metrics[if (is.factor(outcome)) "brier" else "rmse"]
   metrics <- plan$metrics %||% smooth
-  widths <- ridge_widths(input, outcome)
+  widths <- ridge_widths(data, outcome)
   terms <- if (all(widths == 1)) max(plan$sizes) else sum(-sort(-widths)[seq_len(max(plan$sizes))])
   rows <- max(lengths(lapply(plan$folds, `[[`, "training")))
   check_ridge_size(terms, rows, "set `sizes`")
   cells <- as.double(terms) * sum(lengths(lapply(plan$folds, `[[`, "held_out")))
-  if (!is_summed_in_path(metrics[[1]], input$task) && cells > ridge_max_values) {
+  if (!is_summed_in_path(metrics[[1]], data$task) && cells > ridge_max_values) {
     stop_featsift("limit", c(
       "{.val {names(metrics)}} would need {format_count(cells)} stored values for all sizes.",
       i = "The limit is {format_count(ridge_max_values)}: set {.arg sizes}."
     ))
   }
-  penalties <- ridge_penalties(plan$learner$spec, input, input$rows, ridge_path_penalties, threads)
+  penalties <- ridge_penalties(plan$learner$spec, data, data$rows, ridge_path_penalties, threads)
   c(plan[names(plan) != "metrics"], list(
     metrics = metrics, smooth = smooth, outcome = outcome, penalties = penalties, widths = widths,
     rows = rows
   ))
 }
 
-#' Whether C++ sums a metric's loss as it goes, so that no prediction is stored
-#' @param metric (`featsift_metric`) The metric.
-#' @param task (`character(1)`) From `outcome_task()`.
-#' @noRd
+# Whether C++ sums a metric's loss as it goes, so that no prediction is stored.
 is_summed_in_path <- function(metric, task) {
   losses <- list(classification = c("miss", "brier"), regression = c("squared", "absolute"))
   isTRUE(metric$loss %in% losses[[task]])
 }
 
-#' As `validate_refits()`, with ridge; the result also has the chosen `ridge` settings
-#' @param plan (`list`) From `ridge_plan()`.
-#' @inheritParams validate_refits
-#' @noRd
+# As `validate_refits()`, with ridge; the result also has the chosen `ridge` settings.
 validate_ridge <- function(plan, orders, threads, progress) {
   search <- if (length(plan$penalties) > 1) search_penalty(plan, orders, threads, progress)
   ridge <- plan$learner$spec
   ridge$penalty <- search$penalty %||% plan$penalties
   metric <- plan$metrics[[1]]
-  values <- if (!is_summed_in_path(metric, plan$input$task)) {
+  values <- if (!is_summed_in_path(metric, plan$data$task)) {
     score_ridge_paths(ridge_paths(plan, orders, ridge$penalty, NULL, threads, progress), plan)
   } else if (identical(search$sizes, plan$sizes) && identical(plan$metrics, plan$smooth)) {
     search$values
@@ -67,11 +58,8 @@ validate_ridge <- function(plan, orders, threads, progress) {
   )
 }
 
-#' Try every penalty at the smaller sizes: the best `penalty`, and its `values` at those `sizes`
-#'
-#' Leaving out the larger sizes keeps the search about as cheap as one whole path.
-#' @inheritParams validate_ridge
-#' @noRd
+# Try every penalty at the smaller sizes: the best `penalty`, and its `values` at those `sizes`.
+# Leaving out the larger sizes keeps the search about as cheap as one whole path.
 search_penalty <- function(plan, orders, threads, progress) {
   terms <- cumsum(plan$widths[orders[[1]]])
   most <- max(128, min(terms[[length(terms)]] / 3, 2 * plan$rows, 1000))
@@ -81,7 +69,7 @@ search_penalty <- function(plan, orders, threads, progress) {
   paths <- ridge_paths(plan, orders, plan$penalties, plan$smooth[[1]], threads, progress)
   values <- do.call(cbind, paths)
   means <- matrix(rowMeans(values), count)[sizes, , drop = FALSE]
-  means <- charge_features(means, sizes, length(plan$input$rows))
+  means <- charge_features(means, sizes, length(plan$data$rows))
   best <- arrayInd(which.min(means), dim(means))[[2]]
   list(
     penalty = plan$penalties[[best]], sizes = sizes,
@@ -89,15 +77,11 @@ search_penalty <- function(plan, orders, threads, progress) {
   )
 }
 
-#' What `cpp_ridge_paths()` gives for each fold
-#' @inheritParams validate_ridge
-#' @param penalties (`numeric`) The penalties.
-#' @param metric (`NULL` or `featsift_metric`) One that `is_summed_in_path()`.
-#' @noRd
+# What `cpp_ridge_paths()` gives for each fold.
 ridge_paths <- function(plan, orders, penalties, metric, threads, progress) {
-  input <- plan$input
+  data <- plan$data
   is_complement <- function(fold) {
-    all(tabulate(c(fold$training, fold$held_out), length(input$rows)) == 1)
+    all(tabulate(c(fold$training, fold$held_out), length(data$rows)) == 1)
   }
   settings <- list(
     penalty = penalties, standardize = plan$learner$spec$standardize, metric = metric,
@@ -105,18 +89,16 @@ ridge_paths <- function(plan, orders, penalties, metric, threads, progress) {
     folds_are_complements = all(vapply(plan$folds, is_complement, logical(1)))
   )
   folds <- Map(function(fold, order) {
-    c(lapply(fold[c("training", "held_out")], function(at) input$rows[at]), list(features = order))
+    c(lapply(fold[c("training", "held_out")], function(at) data$rows[at]), list(features = order))
   }, plan$folds, orders)
   outcome <- list(plan$outcome)
-  cpp_ridge_paths(input$table, input$columns, outcome, folds, settings, progress, threads)
+  cpp_ridge_paths(data$table, data$columns, outcome, folds, settings, progress, threads)
 }
 
-#' Score any metric by adding up the predictions, term by term
-#' @param paths (`list`) For each fold, a `RidgePath` as src/linear/ridge.h describes it.
-#' @inheritParams validate_ridge
-#' @noRd
+# Score any metric by adding up the predictions, term by term.
+# * `paths`: for each fold, a `RidgePath` as src/linear/ridge.h describes it.
 score_ridge_paths <- function(paths, plan) {
-  classes <- levels(plan$input$y)
+  classes <- levels(plan$data$y)
   steps <- Map(function(path, fold) {
     rows <- length(fold$held_out)
     dim(path$terms) <- c(rows, length(path$terms) / rows)
@@ -141,7 +123,7 @@ score_ridge_paths <- function(paths, plan) {
     } else if (plan$metrics[[1]]$needs != "ranks") {
       prediction <- cpp_apply_link(prediction, ridge_link)
     }
-    score <<- score %||% fold_scorer(plan$input$y, plan$folds, plan$metrics, prediction)
+    score <<- score %||% fold_scorer(plan$data$y, plan$folds, plan$metrics, prediction)
     score(prediction)
   })
   unname(do.call(rbind, values))

@@ -1,10 +1,6 @@
-#' Pool the measurements of all folds into one
-#'
-#' Returns the pooled `estimates`, with the `lift` and the `reach` by which the ends of an interval
-#' move up; `about` the run; and the folds' `repeats` side by side.
-#' @param by_fold (`list`) From `measure_folds()`.
-#' @inheritParams check_importance_folds
-#' @noRd
+# Pool the measurements of all folds into one. Returns the pooled `estimates`, with the `lift` and
+# the `reach` by which the ends of an interval move up; `about` the run; and the folds' `repeats`
+# side by side.
 pool_folds <- function(by_fold, method) {
   tables <- lapply(by_fold, `[[`, "estimates")
   keys <- c("group", "metric", "by")
@@ -55,9 +51,7 @@ fold_overlap <- 2
 # chosen by simulation: more lift would let noise pass, and less would miss weak features.
 fold_growth <- list(permute = c(0.8, 4), drop = c(1.6, 2))
 
-#' What `describe_run()` says, for all folds together
-#' @inheritParams pool_folds
-#' @noRd
+# What `describe_run()` says, for all folds together.
 pool_about <- function(by_fold, method) {
   abouts <- lapply(by_fold, `[[`, "about")
   distinct <- function(parts, name) unique(unlist(lapply(parts, `[[`, name)))

@@ -1,9 +1,4 @@
-#' Intervals and p-values for some estimates
-#'
-#' Returns a list of the result's numeric columns.
-#' @param estimates (`data.frame`) From `importance_estimates()` or `pool_folds()`.
-#' @param conf_level (`numeric(1)`) The level of the intervals.
-#' @noRd
+# Intervals and p-values for some estimates. Returns a list of the result's numeric columns.
 infer_importance <- function(estimates, conf_level) {
   changes <- estimates$changes
   importance <- rowMeans(changes)
@@ -27,13 +22,9 @@ infer_importance <- function(estimates, conf_level) {
   ), function(values) replace(values, is.nan(values), NA))
 }
 
-#' How far an interval reaches `below` and `above` its estimate, and the `statistic`: the quantile
-#' at which its lower end would be 0
-#'
-#' A few units with a long tail hide part of it, so that side is lengthened by Johnson's term.
-#' @param ratio (`numeric`) The estimates over their standard errors.
-#' @param quantile,std_error,third (`numeric`) Their quantiles of t, and their moments.
-#' @noRd
+# How far an interval reaches `below` and `above` its estimate, and the `statistic`: the quantile at
+# which its lower end would be 0. A few units with a long tail hide part of it, so that side is
+# lengthened by Johnson's term.
 skewed_interval <- function(ratio, quantile, std_error, third) {
   skew <- third / std_error^3 / 6
   skew[!is.finite(skew)] <- 0
@@ -43,13 +34,9 @@ skewed_interval <- function(ratio, quantile, std_error, third) {
   list(below = margin(-skew), above = margin(skew), statistic = ratio)
 }
 
-#' As `skewed_interval()`, across folds
-#'
-#' A weak feature's importance is like a square: the larger it truly is, the more it varies. So both
-#' ends move up, the lower one at most to where the held-out rows' own variance would put it.
-#' @inheritParams skewed_interval
-#' @param lift,reach (`numeric`) From `pool_folds()`.
-#' @noRd
+# As `skewed_interval()`, across folds. A weak feature's importance is like a square: the larger it
+# truly is, the more it varies. So both ends move up, the lower one at most to where the held-out
+# rows' own variance would put it.
 growing_interval <- function(ratio, quantile, std_error, lift, reach) {
   bent <- which(ratio > 0 & is.finite(ratio))
   lifted <- near_root(-(lift / std_error)[bent], ratio[bent])
@@ -61,9 +48,7 @@ growing_interval <- function(ratio, quantile, std_error, lift, reach) {
   )
 }
 
-#' The q nearest to 0 for which `q + bend * q^2` is `target`; infinite if there is none
-#' @param bend,target (`numeric`) The equations' coefficients.
-#' @noRd
+# The q nearest to 0 for which `q + bend * q^2` is `target`; infinite if there is none.
 near_root <- function(bend, target) {
   square <- 1 + 4 * bend * target
   ifelse(square < 0, sign(target) * Inf, 2 * target / (1 + sqrt(abs(square))))

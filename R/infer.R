@@ -1,13 +1,8 @@
-#' An engine's scores as estimates of importance
-#'
-#' Returns a table with a row per group, metric and segment: the `group` by position, the `metric`
-#' and the segment `by` by name, the `baseline`, the matrices `permuted` and `changes` with a column
-#' per repeat, the `variance` and the `third` moment of the changes' mean, the number of independent
-#' `units` behind them, and the `weight` of the segment's rows.
-#' @param scores (`matrix`) From `evaluate()`.
-#' @inheritParams describe_run
-#' @inheritParams collect_scores
-#' @noRd
+# An engine's scores as estimates of importance. Returns a table with a row per group, metric and
+# segment: the `group` by position, the `metric` and the segment `by` by name, the `baseline`, the
+# matrices `permuted` and `changes` with a column per repeat, the `variance` and the `third` moment
+# of the changes' mean, the number of independent `units` behind them, and the `weight` of the
+# segment's rows.
 importance_estimates <- function(scores, bound, sampler) {
   task <- bound$task
   rows <- seq_len(task$rows)

@@ -1,17 +1,13 @@
-#' Check `learner`, and give every kind one shape
-#'
-#' Returns a list:
-#' * `spec`: what the user gave, and `fit(spec, x, y, weights)`, which returns a fitted model.
-#' * `label` (`character(1)`): a few words for a header.
-#' * `task` (`NULL` or `character(1)`): the one kind of outcome that it is made for.
-#' * `outcome` (`NULL` or `character`): the columns that a workflow takes its outcome from.
-#' * `predictors` (`NULL` or `character`): the only columns that a workflow predicts from.
-#' * `takes` (`character(1)`): `"any"` table as it comes; a `"frame"`; or a `"plain"` frame of
-#'   numbers and factors, under names that any formula takes.
-#' * `without(spec, columns)`, for a learner that names columns: `spec` with no mention of those.
-#' * `packages`, `user_functions`: what `map_jobs()` must send to a worker.
-#' @param learner (any) What the user gave.
-#' @noRd
+# Check `learner`, and give every kind one shape. Returns a list:
+# * `spec`: what the user gave, and `fit(spec, x, y, weights)`, which returns a fitted model.
+# * `label` (`character(1)`): a few words for a header.
+# * `task` (`NULL` or `character(1)`): the one kind of outcome that it is made for.
+# * `outcome` (`NULL` or `character`): the columns that a workflow takes its outcome from.
+# * `predictors` (`NULL` or `character`): the only columns that a workflow predicts from.
+# * `takes` (`character(1)`): `"any"` table as it comes; a `"frame"`; or a `"plain"` frame of
+#   numbers and factors, under names that any formula takes.
+# * `without(spec, columns)`, for a learner that names columns: `spec` with no mention of those.
+# * `packages`, `user_functions`: what `map_jobs()` must send to a worker.
 as_learner <- function(learner) {
   check_given(learner)
   if (identical(learner, learner_ridge)) {
@@ -39,16 +35,10 @@ as_learner <- function(learner) {
   c(list(spec = learner), parts)
 }
 
-#' Fit a learner
-#'
-#' Returns a list of `object` and `predict_fn(object, new_data)`, which is `NULL` where `object` is
-#' a model for `as_sift_model()`.
-#' @param learner (`list`) From `as_learner()`.
-#' @param x (any) The training rows' features.
-#' @param y (any) Their outcome, from `settle_outcome()`.
-#' @param weights (`NULL` or `numeric`) Their case weights, for a learner that can use them.
-#' @param without (`character`) The user's columns that were taken out of `x`.
-#' @noRd
+# Fit a learner. Returns a list of `object` and `predict_fn(object, new_data)`, which is `NULL`
+# where `object` is a model for `as_sift_model()`.
+# * `weights`: their case weights, for a learner that can use them.
+# * `without`: the user's columns that were taken out of `x`.
 fit_learner <- function(learner, x, y, weights = NULL, without = character()) {
   spec <- learner$spec
   if (!is.null(learner$without) && length(without) > 0) {
@@ -65,17 +55,12 @@ fit_learner <- function(learner, x, y, weights = NULL, without = character()) {
   list(object = object, predict_fn = predict_fn)
 }
 
-#' Whether a learner returned a `function(new_data)`; a PyTorch module takes no table
-#' @param object (any) What it returned.
-#' @noRd
+# Whether a learner returned a `function(new_data)`; a PyTorch module takes no table.
 is_predictor <- function(object) {
   is.function(object) && !inherits(object, "python.builtin.object")
 }
 
-#' Fit the user's function
-#' @param spec (`function`) The function.
-#' @inheritParams fit_learner
-#' @noRd
+# Fit the user's function.
 fit_function <- function(spec, x, y, weights) {
   takes_weights <- !is.null(weights) && "weights" %in% names(formals(spec))
   object <- if (takes_weights) spec(x, y, weights = weights) else spec(x, y)
@@ -88,17 +73,13 @@ fit_function <- function(spec, x, y, weights) {
   object
 }
 
-#' The `predict_fn` of a model that is a function
-#' @inheritParams predict_generic
-#' @noRd
+# The `predict_fn` of a model that is a function.
 predict_function <- function(object, new_data) {
   object(new_data)
 }
 
-#' The `predict_fn` of a model that was fitted on a changed table
-#' @inheritParams predict_generic
-#' @param prepare (`function(x)`) From `frame_preparer()`.
-#' @noRd
+# The `predict_fn` of a model that was fitted on a changed table.
+# * `prepare`, a `function(x)`: from `frame_preparer()`.
 predict_prepared <- function(object, new_data, prepare) {
   new_data <- prepare(new_data)
   if (is_predictor(object)) {

@@ -3,9 +3,7 @@
 # glmnet refuses a single column, so it gets a second that is all 0.
 padding_name <- "featsift_padding"
 
-#' Any table as a data frame, under the names that results use
-#' @inheritParams flatten_table
-#' @noRd
+# Any table as a data frame, under the names that results use.
 learner_frame <- function(x) {
   if (is.data.frame(x)) {
     return(slice_columns(x, seq_along(x), plain = TRUE))
@@ -13,9 +11,7 @@ learner_frame <- function(x) {
   rlang::set_names(as.data.frame(as.matrix(check_table(x))), column_names(x))
 }
 
-#' A `function(x)` that makes a table fit for a learner, or `NULL` where `x` is as it should be
-#' @inheritParams fit_learner
-#' @noRd
+# A `function(x)` that makes a table fit for a learner, or `NULL` where `x` is as it should be.
 frame_preparer <- function(learner, x) {
   pads <- "glmnet" %in% learner$packages && identical(dim(x)[-1], 1L)
   if (learner$takes == "any") {
@@ -31,9 +27,6 @@ frame_preparer <- function(learner, x) {
   }
 }
 
-#' @param prototypes (`NULL` or `list`) From `column_prototypes()`, to make the columns plain.
-#' @param pads (`logical(1)`) Whether to add a column of zeros.
-#' @noRd
 new_frame_preparer <- function(prototypes, pads) {
   list(prototypes, pads)
   function(x) {
@@ -48,26 +41,19 @@ new_frame_preparer <- function(prototypes, pads) {
   }
 }
 
-#' Any table with the padding column added
-#' @inheritParams flatten_table
-#' @noRd
+# Any table with the padding column added.
 pad_table <- function(x) {
   do.call(cbind, rlang::set_names(list(x, 0), c("", padding_name)))
 }
 
-#' Each column as the selectors read it, with no rows
-#' @param x (`data.frame`) The training rows.
-#' @noRd
+# Each column as the selectors read it, with no rows.
 column_prototypes <- function(x) {
   # The verb has said what there is to say of these columns, and every fold would repeat it.
   table <- suppressMessages(readable_table(flatten_table(x))$table, "featsift_message")
   lapply(table, `[`, 0)
 }
 
-#' The columns of any rows, with the levels of training; another level is a missing value
-#' @param x (`data.frame`) The rows.
-#' @param prototypes (`list`) From `column_prototypes()`.
-#' @noRd
+# The columns of any rows, with the levels of training; another level is a missing value.
 conform_columns <- function(x, prototypes) {
   x <- flatten_table(x)
   Map(function(prototype, values) {
@@ -82,10 +68,8 @@ conform_columns <- function(x, prototypes) {
   }, prototypes, .subset(x, match_columns(names(prototypes), column_names(x))))
 }
 
-#' A column name that a table does not have
-#' @param name (`character(1)`) The name to take if it is free.
-#' @param x (`data.frame`) The table.
-#' @noRd
+# A column name that a table does not have.
+# * `name`: the name to take if it is free.
 free_name <- function(name, x) {
   make.unique(c(names(x), name))[[ncol(x) + 1]]
 }

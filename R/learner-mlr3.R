@@ -1,6 +1,4 @@
-#' An mlr3 learner's part of `as_learner()`
-#' @param spec (`Learner`) The learner.
-#' @noRd
+# An mlr3 learner's part of `as_learner()`.
 mlr3_learner <- function(spec) {
   rlang::check_installed("mlr3", "to fit an mlr3 learner.")
   tasks <- c(classif = "classification", regr = "regression")
@@ -16,10 +14,7 @@ mlr3_learner <- function(spec) {
   )
 }
 
-#' Train a copy of an mlr3 learner
-#' @inheritParams mlr3_learner
-#' @inheritParams fit_learner
-#' @noRd
+# Train a copy of an mlr3 learner.
 fit_mlr3 <- function(spec, x, y, weights) {
   outcome <- free_name("y", x)
   x[[outcome]] <- if (is.factor(y)) factor(y, ordered = FALSE) else y

@@ -3,9 +3,7 @@ parsnip_modes <- c(
   classification = "classification", regression = "regression", survival = "censored regression"
 )
 
-#' A parsnip model's part of `as_learner()`
-#' @param spec (`model_spec`) The model.
-#' @noRd
+# A parsnip model's part of `as_learner()`.
 parsnip_learner <- function(spec) {
   rlang::check_installed("parsnip", "to fit a parsnip model.")
   list(
@@ -16,19 +14,15 @@ parsnip_learner <- function(spec) {
   )
 }
 
-#' Wrap each formula or quosure in a function, so that its variables follow it to a worker
-#' @param values (`list`) Any values. Those that are no formula or quosure are left out.
-#' @noRd
+# Wrap each formula or quosure in a function, so that its variables follow it to a worker.
+# * `values`: any values. Those that are no formula or quosure are left out.
 as_user_functions <- function(values) {
   lapply(unname(Filter(rlang::is_formula, values)), function(code) {
     rlang::new_function(NULL, rlang::f_rhs(code), environment(code))
   })
 }
 
-#' Fit a parsnip model, in the outcome's mode if it has none
-#' @inheritParams parsnip_learner
-#' @inheritParams fit_learner
-#' @noRd
+# Fit a parsnip model, in the outcome's mode if it has none.
 fit_parsnip <- function(spec, x, y, weights) {
   if (spec$mode == "unknown") {
     spec <- parsnip::set_mode(spec, parsnip_modes[[outcome_task(y)]])

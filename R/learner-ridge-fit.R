@@ -3,39 +3,30 @@
 # The penalties that one model chooses from, for standardised columns.
 ridge_fit_penalties <- 10^(-2:5)
 
-#' Fit `learner_ridge()`
-#' @param spec (`featsift_ridge`) The settings.
-#' @inheritParams fit_learner
-#' @noRd
+# Fit `learner_ridge()`.
 fit_ridge <- function(spec, x, y, weights) {
   x <- flatten_table(check_table(x))
   prototypes <- if (is.data.frame(x)) column_prototypes(x)
   table <- if (is.data.frame(x)) conform_columns(x, prototypes) else x
-  input <- list(table = table, columns = seq_len(ncol(x)), names = column_names(x))
+  data <- list(table = table, columns = seq_len(ncol(x)), names = column_names(x))
   weights <- if (is.null(weights)) rep(1, nrow(x)) else weights / mean(weights[weights > 0])
-  fit <- fit_ridge_columns(spec, input, ridge_outcome(y, weights), weights, threads = 1L)
+  fit <- fit_ridge_columns(spec, data, ridge_outcome(y, weights), weights, threads = 1L)
   facts <- list(prototypes = prototypes, task = outcome_task(y))
   structure(c(fit, facts), class = "featsift_ridge_fit")
 }
 
-#' Fit ridge on a table that is read in place: a `RidgeFit` of src/linear/ridge_fit.h, and `classes`
-#' @inheritParams ridge_penalties
-#' @param outcome (`factor` or `numeric`) From `ridge_outcome()`, for every row of the table.
-#' @param weights (`numeric`) One per row of the table; 0 leaves it out.
-#' @noRd
-fit_ridge_columns <- function(spec, input, outcome, weights, threads) {
+# Fit ridge on a table that is read in place: a `RidgeFit` of src/linear/ridge_fit.h, and `classes`.
+# * `weights`: one per row of the table; 0 leaves it out.
+fit_ridge_columns <- function(spec, data, outcome, weights, threads) {
   rows <- which(weights > 0)
-  check_ridge_size(sum(ridge_widths(input, outcome)), length(rows), "select fewer features first")
-  spec$penalty <- ridge_penalties(spec, input, rows, ridge_fit_penalties, threads)
-  fit <- cpp_ridge_fit(input$table, input$columns, list(outcome), weights, spec, threads)
-  c(fit, list(classes = levels(outcome), width = length(input$columns)))
+  check_ridge_size(sum(ridge_widths(data, outcome)), length(rows), "select fewer features first")
+  spec$penalty <- ridge_penalties(spec, data, rows, ridge_fit_penalties, threads)
+  fit <- cpp_ridge_fit(data$table, data$columns, list(outcome), weights, spec, threads)
+  c(fit, list(classes = levels(outcome), width = length(data$columns)))
 }
 
-#' Predict with a ridge fit: numbers, or a matrix of class probabilities
-#' @param fit (`list`) From `fit_ridge_columns()`.
-#' @param table (`list`, `matrix` or `dgCMatrix`) For `view_table()`.
-#' @param columns,rows (`integer`) Where the fit's features are, and the ascending rows to predict.
-#' @noRd
+# Predict with a ridge fit: numbers, or a matrix of class probabilities.
+# * `columns`, `rows`: where the fit's features are, and the ascending rows to predict.
 predict_ridge_columns <- function(fit, table, columns, rows) {
   scores <- cpp_ridge_predict(fit, table, columns, rows)
   if (is.null(fit$classes)) {
@@ -49,19 +40,14 @@ as_sift_model.featsift_ridge_fit <- function(object, ...) {
   new_sift_model(predict_ridge, read = read_ridge, task = object$task)
 }
 
-#' Call a fit of `fit_ridge()`
-#' @inheritParams predict_generic
-#' @noRd
+# Call a fit of `fit_ridge()`.
 predict_ridge <- function(object, new_data) {
   prototypes <- object$prototypes
   table <- if (is.null(prototypes)) new_data else conform_columns(new_data, prototypes)
   predict_ridge_columns(object, table, seq_len(object$width), seq_len(nrow(new_data)))
 }
 
-#' Read a fit of `fit_ridge()` into `native_linear()`
-#' @param object (`featsift_ridge_fit`) The fit.
-#' @param x (`data.frame`, `matrix` or `dgCMatrix`) The rows to score.
-#' @noRd
+# Read a fit of `fit_ridge()` into `native_linear()`.
 read_ridge <- function(object, x) {
   prototypes <- object$prototypes
   table <- x

@@ -64,10 +64,7 @@ print.featsift_ridge <- function(x, ...) {
   invisible(x)
 }
 
-#' What ridge is fitted to: numbers, or an unordered factor
-#' @param y (any) From `settle_outcome()`.
-#' @param weights (`NULL` or `numeric`) Case weights.
-#' @noRd
+# What ridge is fitted to: numbers, or an unordered factor.
 ridge_outcome <- function(y, weights = NULL) {
   switch(outcome_task(y),
     regression = y,
@@ -77,46 +74,32 @@ ridge_outcome <- function(y, weights = NULL) {
   )
 }
 
-#' `ridge_outcome()` for every row of a table, with `NA` in those that are left out
-#' @param input (`list`) From `selector_view()`.
-#' @param cases (`integer`) The positions in `y` of the rows to use.
-#' @noRd
-table_outcome <- function(input, cases = seq_along(input$rows)) {
-  outcome <- ridge_outcome(slice_rows(input$y, cases))
-  outcome[match(seq_len(input$row_count), input$rows[cases])]
+# `ridge_outcome()` for every row of a table, with `NA` in those that are left out.
+# * `cases`: the positions in `y` of the rows to use.
+table_outcome <- function(data, cases = seq_along(data$rows)) {
+  outcome <- ridge_outcome(slice_rows(data$y, cases))
+  outcome[match(seq_len(data$row_count), data$rows[cases])]
 }
 
-#' The penalties to try. Infinite features are refused.
-#' @param spec (`featsift_ridge`) The settings.
-#' @param input (`list`) A `table` for `view_table()`, the `names` of all its columns, and the
-#'   `columns` to use.
-#' @param rows (`integer`) The table's rows in use.
-#' @param grid (`numeric`) The ascending choices for standardised columns.
-#' @param threads (`integer(1)`) The number of threads.
-#' @noRd
-ridge_penalties <- function(spec, input, rows, grid, threads) {
-  variances <- cpp_variance_scores(input$table, input$columns, rows, threads)
-  check_finite_features(variances, input$names[input$columns])
+# The penalties to try. Infinite features are refused.
+# * `data`: a `table` for `view_table()`, the `names` of all its columns, and the `columns` to use.
+ridge_penalties <- function(spec, data, rows, grid, threads) {
+  variances <- cpp_variance_scores(data$table, data$columns, rows, threads)
+  check_finite_features(variances, data$names[data$columns])
   variances <- variances[which(variances > 0)]
   is_unit <- spec$standardize || length(variances) == 0
   spec$penalty %||% if (is_unit) grid else signif(grid * stats::median(variances), 2)
 }
 
-#' How many columns of the design each feature takes
-#' @inheritParams ridge_penalties
-#' @param outcome (`factor` or `numeric`) From `ridge_outcome()`.
-#' @noRd
-ridge_widths <- function(input, outcome) {
-  if (!is.list(input$table)) {
-    return(rep(1, length(input$columns)))
+# How many columns of the design each feature takes.
+ridge_widths <- function(data, outcome) {
+  if (!is.list(data$table)) {
+    return(rep(1, length(data$columns)))
   }
-  cpp_ridge_widths(input$table, input$columns, list(outcome))
+  cpp_ridge_widths(data$table, data$columns, list(outcome))
 }
 
-#' Refuse a design that is both too wide and too long
-#' @param terms,rows (`numeric(1)`) Its size.
-#' @param remedy (`character(1)`) What the user can do.
-#' @noRd
+# Refuse a design that is both too wide and too long.
 check_ridge_size <- function(terms, rows, remedy) {
   if (min(rows, terms) > ridge_max_side) {
     stop_featsift("limit", c(

@@ -1,8 +1,6 @@
 # Fitting a workflow's preprocessor to fewer columns, or to one more.
 
-#' The columns that a workflow takes its outcome from
-#' @inheritParams workflow_learner
-#' @noRd
+# The columns that a workflow takes its outcome from.
 workflow_outcome <- function(spec) {
   actions <- spec$pre$actions
   if (!is.null(actions$recipe)) {
@@ -16,10 +14,7 @@ workflow_outcome <- function(spec) {
   if (is.character(outcomes)) outcomes else all.vars(outcomes)
 }
 
-#' A workflow that no longer asks for some columns
-#' @inheritParams workflow_learner
-#' @param columns (`character`) The columns.
-#' @noRd
+# A workflow that no longer asks for some columns.
 workflow_without <- function(spec, columns) {
   columns <- setdiff(columns, workflow_outcome(spec))
   own_formula <- formula_without(spec$fit$actions$model$formula, columns)
@@ -32,9 +27,7 @@ workflow_without <- function(spec, columns) {
   )
 }
 
-#' A workflow that takes the padding column as a predictor
-#' @inheritParams workflow_learner
-#' @noRd
+# A workflow that takes the padding column as a predictor.
 workflow_with_padding <- function(spec) {
   padding <- rlang::sym(padding_name)
   edit_preprocessor(
@@ -45,10 +38,7 @@ workflow_with_padding <- function(spec) {
   )
 }
 
-#' Change a workflow's preprocessor, and keep its blueprint
-#' @inheritParams workflow_learner
-#' @param recipe,formula,predictors (`function`) The change to each kind of preprocessor.
-#' @noRd
+# Change a workflow's preprocessor, and keep its blueprint.
 edit_preprocessor <- function(spec, recipe, formula, predictors) {
   actions <- spec$pre$actions
   if (!is.null(actions$recipe)) {
@@ -68,10 +58,7 @@ edit_preprocessor <- function(spec, recipe, formula, predictors) {
   workflows::update_variables(spec, variables = variables, blueprint = actions$variables$blueprint)
 }
 
-#' A recipe with some columns gone from its variables and from its steps' selectors
-#' @param recipe (`recipe`) An untrained recipe.
-#' @inheritParams workflow_without
-#' @noRd
+# A recipe with some columns gone from its variables and from its steps' selectors.
 recipe_without <- function(recipe, columns) {
   for (part in c("var_info", "term_info")) {
     recipe[[part]] <- recipe[[part]][!recipe[[part]]$variable %in% columns, ]
@@ -89,10 +76,7 @@ recipe_without <- function(recipe, columns) {
   recipe
 }
 
-#' A tidy selection that names none of some columns; `NULL` if nothing is left
-#' @param code (any) A quosure, or a part of one.
-#' @inheritParams workflow_without
-#' @noRd
+# A tidy selection that names none of some columns; `NULL` if nothing is left.
 selection_without <- function(code, columns) {
   if (rlang::is_quosure(code)) {
     rest <- selection_without(rlang::quo_get_expr(code), columns)
@@ -108,10 +92,7 @@ selection_without <- function(code, columns) {
   if (is.call(code) || !all(as.character(code) %in% columns)) code
 }
 
-#' A formula without the terms that use some columns
-#' @param formula (`NULL` or `formula`) The formula.
-#' @inheritParams workflow_without
-#' @noRd
+# A formula without the terms that use some columns.
 formula_without <- function(formula, columns) {
   prune <- function(term) {
     if (!any(all.vars(term) %in% columns)) {

@@ -1,6 +1,4 @@
-#' A workflow's part of `as_learner()`
-#' @param spec (`workflow`) The workflow.
-#' @noRd
+# A workflow's part of `as_learner()`.
 workflow_learner <- function(spec) {
   rlang::check_installed("workflows", "to fit a workflow.")
   if (is.null(spec$fit$actions$model) || length(workflow_outcome(spec)) == 0) {
@@ -24,9 +22,7 @@ workflow_learner <- function(spec) {
   )
 }
 
-#' The only columns that a workflow predicts from; `NULL` if it may take any
-#' @param preprocessor (any) Its recipe, formula or variables.
-#' @noRd
+# The only columns that a workflow predicts from; `NULL` if it may take any.
 listed_predictors <- function(preprocessor) {
   if (inherits(preprocessor, "recipe")) {
     return(preprocessor$var_info$variable[preprocessor$var_info$role %in% "predictor"])
@@ -38,10 +34,7 @@ listed_predictors <- function(preprocessor) {
   if (is_listed && length(all.vars(code)) > 0 && !"." %in% all.vars(code)) all.vars(code)
 }
 
-#' Fit a workflow, with the outcome and the weights in the columns where it looks for them
-#' @inheritParams workflow_learner
-#' @inheritParams fit_learner
-#' @noRd
+# Fit a workflow, with the outcome and the weights in the columns where it looks for them.
 fit_workflow <- function(spec, x, y, weights) {
   outcome <- workflow_outcome(spec)
   if (padding_name %in% names(x)) {

@@ -1,8 +1,5 @@
-#' Turn any form of `metrics` into a list of metrics named after them; `NULL` stays `NULL`
-#' @param metrics (any) What the user gave.
-#' @param arg (`character(1)`) The argument's name.
-#' @param label (`character(1)`) The code that the user typed, which names a lone yardstick metric.
-#' @noRd
+# Turn any form of `metrics` into a list of metrics named after them; `NULL` stays `NULL`.
+# * `label`: the code that the user typed, which names a lone yardstick metric.
 as_metrics <- function(metrics, arg = "metrics", label = "metric") {
   if (is.null(metrics)) {
     return(NULL)
@@ -16,8 +13,6 @@ as_metrics <- function(metrics, arg = "metrics", label = "metric") {
   metrics
 }
 
-#' @inheritParams as_metrics
-#' @noRd
 flatten_metrics <- function(metrics, arg, label) {
   if (inherits(metrics, "featsift_metric")) {
     return(list(metrics))

@@ -2,10 +2,7 @@
 # them would give importances that look plausible and mean nothing. What a model proves is put right
 # elsewhere; these two statistical checks catch the rest.
 
-#' Run both checks, on at most 2,000 evenly spaced rows
-#' @inheritParams score_predictions
-#' @param subjects (`NULL` or `integer`) Each row's subject.
-#' @noRd
+# Run both checks, on at most 2,000 evenly spaced rows.
 check_predictions <- function(task, estimate, subjects = NULL) {
   check_known_classes(task)
   rows <- spread_rows(task$rows, 2000)
@@ -23,10 +20,7 @@ check_predictions <- function(task, estimate, subjects = NULL) {
   }
 }
 
-#' Refuse predictions that clearly run against the outcome
-#' @inheritParams score_predictions
-#' @param crowding (`numeric(1)`) The factor on standard errors.
-#' @noRd
+# Refuse predictions that clearly run against the outcome.
 check_not_against <- function(task, estimate, crowding) {
   order <- if (length(task$classes) > 2) likelier_order(task, estimate)
   agreement <- rank_agreement(task, estimate)
@@ -53,11 +47,8 @@ check_not_against <- function(task, estimate, crowding) {
   ))
 }
 
-#' The `value` of a rank correlation of predictions and outcome, and its `std_error` by chance
-#'
-#' Several numeric outcomes get one each.
-#' @inheritParams score_predictions
-#' @noRd
+# The `value` of a rank correlation of predictions and outcome, and its `std_error` by chance.
+# Several numeric outcomes get one each.
 rank_agreement <- function(task, estimate) {
   if (!is.null(task$classes)) {
     if (task$kind == "labels") {
@@ -89,9 +80,7 @@ rank_agreement <- function(task, estimate) {
   list(value = 2 * concordance - 1, std_error = 2 / (3 * sqrt(telling)))
 }
 
-#' The classes that the model's classes seem to stand for, if that is clearly another order
-#' @inheritParams score_predictions
-#' @noRd
+# The classes that the model's classes seem to stand for, if that is clearly another order.
 likelier_order <- function(task, estimate) {
   chosen <- predicted_classes(task, estimate)
   codes <- seq_along(task$classes)
@@ -103,9 +92,7 @@ likelier_order <- function(task, estimate) {
   if (is_clear && !anyDuplicated(best, incomparables = NA)) task$classes[best]
 }
 
-#' Warn of a model that is clearly worse than a constant guess, or far off in its mean
-#' @inheritParams check_not_against
-#' @noRd
+# Warn of a model that is clearly worse than a constant guess, or far off in its mean.
 check_not_worse <- function(task, estimate, crowding) {
   if (!is.null(task$classes) && !task$has_probabilities) {
     return(invisible())
@@ -135,9 +122,7 @@ check_not_worse <- function(task, estimate, crowding) {
   }
 }
 
-#' Point out classes of the outcome that have no probability column, as a misspelling causes
-#' @inheritParams score_predictions
-#' @noRd
+# Point out classes of the outcome that have no probability column, as a misspelling causes.
 check_known_classes <- function(task) {
   unknown <- if (task$kind == "probabilities") task$classes[-seq_len(task$given_width)]
   if (length(unknown) > 0) {

@@ -1,9 +1,5 @@
-#' The part of a task that is particular to classification
-#'
-#' Its `mapping` says which class each column was taken for, where no name did.
-#' @inheritParams scoring_task
-#' @inheritParams prediction_classes
-#' @noRd
+# The part of a task that is particular to classification. Its `mapping` says which class each
+# column was taken for, where no name did.
 class_task <- function(y, prediction, present, event, model, is_coded) {
   event <- check_event(event, present)
   read <- prediction_classes(prediction, y, present, event, is_coded)
@@ -30,10 +26,7 @@ class_task <- function(y, prediction, present, event, model, is_coded) {
   )
 }
 
-#' Check `event`, and return it as one of the classes
-#' @inheritParams scoring_task
-#' @param present (`character`) The classes that occur in the outcome.
-#' @noRd
+# Check `event`, and return it as one of the classes.
 check_event <- function(event, present) {
   if (is.null(event)) {
     return(NULL)
@@ -48,12 +41,8 @@ check_event <- function(event, present) {
   present[[position]]
 }
 
-#' The `kind` of predictions, the `classes` that they speak of, and whether those were matched
-#' `by_position`
-#' @inheritParams check_event
-#' @inheritParams scoring_task
-#' @param is_coded (`logical(1)`) Whether the outcome came as numbers.
-#' @noRd
+# The `kind` of predictions, the `classes` that they speak of, and whether those were matched
+# `by_position`.
 prediction_classes <- function(prediction, y, present, event, is_coded) {
   if (NCOL(prediction) > 1) {
     return(column_classes(prediction, y, present, event, is_coded))
@@ -74,9 +63,7 @@ prediction_classes <- function(prediction, y, present, event, is_coded) {
   list(kind = "labels", classes = c(present, extra), by_position = FALSE)
 }
 
-#' As `prediction_classes()`, for a matrix with a column per class
-#' @inheritParams prediction_classes
-#' @noRd
+# As `prediction_classes()`, for a matrix with a column per class.
 column_classes <- function(prediction, y, present, event, is_coded) {
   width <- ncol(prediction)
   codes <- class_codes(width)
@@ -108,9 +95,7 @@ column_classes <- function(prediction, y, present, event, is_coded) {
   list(kind = "probabilities", classes = classes, by_position = FALSE)
 }
 
-#' As `column_classes()`, for columns with no names of their own, of which `y` lacks some classes
-#' @inheritParams prediction_classes
-#' @noRd
+# As `column_classes()`, for columns with no names of their own, of which `y` lacks some classes.
 coded_classes <- function(prediction, y, present) {
   width <- ncol(prediction)
   from_0 <- class_codes(width)
@@ -131,9 +116,6 @@ coded_classes <- function(prediction, y, present) {
   list(kind = "probabilities", classes = classes, by_position = !identical(classes, from_0))
 }
 
-#' @param width (`integer(1)`) The number of probability columns.
-#' @inheritParams check_event
-#' @noRd
 stop_unmatched_columns <- function(width, present) {
   stop_featsift("predictions", c(
     "The predictions have {width} unnamed columns, but {.arg y} has {length(present)} classes:
@@ -143,15 +125,9 @@ stop_unmatched_columns <- function(width, present) {
   ))
 }
 
-#' Refuse predicted classes that are spelt differently from the outcome's
-#'
-#' Either side alone may have a class more, as happens when a rare class misses a split.
-#' @param labels (`character`) The predicted classes.
-#' @param positions (`integer`) Where each is among the outcome's levels.
-#' @inheritParams check_event
-#' @param is_numeric (`logical(1)`) Whether the labels came as numbers.
-#' @param matched (`character`) The outcome's classes that the model is known to predict.
-#' @noRd
+# Refuse predicted classes that are spelt differently from the outcome's. Either side alone may have
+# a class more, as happens when a rare class misses a split.
+# * `matched`: the outcome's classes that the model is known to predict.
 check_labels_match <- function(labels, positions, present, is_numeric, matched = NULL) {
   strays <- labels[is.na(positions)]
   if (length(strays) == 0) {

@@ -1,8 +1,6 @@
 # The two yardsticks for any model: predictions that are all right, and a constant guess.
 
-#' The right predictions, in the form that is scored
-#' @inheritParams score_predictions
-#' @noRd
+# The right predictions, in the form that is scored.
 perfect_estimate <- function(task) {
   switch(task$kind,
     probabilities = as.double(outer(task$truth, seq_len(task$width) - 1, "==")),
@@ -11,9 +9,7 @@ perfect_estimate <- function(task) {
   )
 }
 
-#' The same prediction for every row: the mean, the classes' shares, or the commonest label
-#' @inheritParams score_predictions
-#' @noRd
+# The same prediction for every row: the mean, the classes' shares, or the commonest label.
 constant_estimate <- function(task) {
   weights <- task$weights %||% 1
   guess <- if (task$kind %in% c("labels", "probabilities")) {
@@ -34,16 +30,12 @@ constant_estimate <- function(task) {
   rep.int(unname(guess), rep(task$rows, task$width))
 }
 
-#' The value of each of a task's metrics for a constant guess; `NA` where it has none
-#' @inheritParams score_predictions
-#' @noRd
+# The value of each of a task's metrics for a constant guess; `NA` where it has none.
 constant_scores <- function(task) {
   try_scores(replace(task, "decision", list(NULL)), constant_estimate(task))
 }
 
-#' The value of each of a task's metrics for the right predictions; `NA` where it has none
-#' @inheritParams score_predictions
-#' @noRd
+# The value of each of a task's metrics for the right predictions; `NA` where it has none.
 perfect_scores <- function(task) {
   perfect <- perfect_estimate(task)
   if (task$kind %in% c("second_class", "probabilities")) {
@@ -53,9 +45,7 @@ perfect_scores <- function(task) {
   try_scores(replace(task, "decision", list(NULL)), perfect)
 }
 
-#' `score_predictions()` on made-up predictions or some of the rows, which may defeat a metric in R
-#' @inheritParams score_predictions
-#' @noRd
+# `score_predictions()` on made-up predictions or some of the rows, which may defeat a metric in R.
 try_scores <- function(task, estimate) {
   vapply(seq_along(task$metrics), function(index) {
     task$metrics <- task$metrics[index]

@@ -1,8 +1,6 @@
 # Whether a metric suits a task.
 
-#' Refuse a metric that cannot be computed from a task's predictions
-#' @inheritParams row_scorer
-#' @noRd
+# Refuse a metric that cannot be computed from a task's predictions.
 check_metric_fits <- function(metric, task) {
   problem <- if (!is.null(task$weights) && !metric$takes_weights) {
     c("cannot use {.arg weights}.", "Give its function an argument named {.arg weights}.")
@@ -25,16 +23,12 @@ check_metric_fits <- function(metric, task) {
   }
 }
 
-#' @inheritParams score_predictions
-#' @noRd
 is_constant_outcome <- function(task) {
   truth <- matrix(task$truth, task$rows)
   all(t(truth) == truth[1, ])
 }
 
-#' The cause and the remedy where a metric does not suit classes, or `NULL`
-#' @inheritParams row_scorer
-#' @noRd
+# The cause and the remedy where a metric does not suit classes, or `NULL`.
 class_metric_problem <- function(metric, task) {
   if (metric$needs == "numbers" && task$kind != "second_class") {
     return(c("needs numbers, but {.arg y} is classes.", "Use {.val accuracy} or {.val brier}."))
@@ -50,9 +44,7 @@ class_metric_problem <- function(metric, task) {
   }
 }
 
-#' As `class_metric_problem()`, for survival times
-#' @inheritParams row_scorer
-#' @noRd
+# As `class_metric_problem()`, for survival times.
 survival_metric_problem <- function(metric, task) {
   is_own <- is.null(metric$summary) && metric$needs == "numbers"
   if (outcome_task(task$y) == "other" && !is_own) {
@@ -69,16 +61,12 @@ survival_metric_problem <- function(metric, task) {
   }
 }
 
-#' Whether a metric, on survival times, is computed from the chances of surviving
-#' @inheritParams row_scorer
-#' @noRd
+# Whether a metric, on survival times, is computed from the chances of surviving.
 needs_survival <- function(metric) {
   metric$needs == "survival" || identical(metric$loss, "brier")
 }
 
-#' Refuse a user's metric that rates a constant guess above perfect predictions
-#' @inheritParams score_predictions
-#' @noRd
+# Refuse a user's metric that rates a constant guess above perfect predictions.
 check_directions <- function(task) {
   is_custom <- function(metric) !is.null(metric$fn) && !inherits(metric$fn, "metric")
   task$metrics <- Filter(is_custom, task$metrics)

@@ -1,9 +1,5 @@
-#' What a predict function returned, as a vector of numbers or labels, or a numeric matrix
-#'
-#' A one-column matrix stays one only if it has a name, which may be a class.
-#' @param prediction (any) What came back.
-#' @param rows (`integer(1)`) The rows that were passed in.
-#' @noRd
+# What a predict function returned, as a vector of numbers or labels, or a numeric matrix. A
+# one-column matrix stays one only if it has a name, which may be a class.
 plain_predictions <- function(prediction, rows) {
   if (is.double(prediction) && is.null(attributes(prediction)) && length(prediction) == rows) {
     return(prediction)
@@ -41,8 +37,6 @@ plain_predictions <- function(prediction, rows) {
   as.vector(unclass(prediction))
 }
 
-#' @param frame (`data.frame`) Predictions, perhaps as tidymodels gives them.
-#' @noRd
 frame_predictions <- function(frame) {
   columns <- as.list(frame)
   if (length(columns) > 1 && is.factor(columns[[".pred_class"]])) {
@@ -51,10 +45,7 @@ frame_predictions <- function(frame) {
   if (length(columns) == 1 && !is.numeric(columns[[1]])) columns[[1]] else do.call(cbind, columns)
 }
 
-#' Predictions in the form that C++ scores: `task$width` columns of doubles
-#' @inheritParams plain_predictions
-#' @param task (`list`) From `scoring_task()`.
-#' @noRd
+# Predictions in the form that C++ scores: `task$width` columns of doubles.
 conform_predictions <- function(prediction, task, rows = task$rows) {
   prediction <- plain_predictions(prediction, rows)
   if (task$kind == "labels") {
@@ -81,11 +72,9 @@ conform_predictions <- function(prediction, task, rows = task$rows) {
   if (is.double(prediction)) prediction else as.double(prediction)
 }
 
-#' Join the predictions of several batches or folds
-#' @param batches (`list`) Each from `plain_predictions()`.
-#' @param may_lack_classes (`logical(1)`) Whether a batch may lack a class's column, as a model
-#'   fitted without that class does. Its probability is then 0.
-#' @noRd
+# Join the predictions of several batches or folds.
+# * `may_lack_classes`: whether a batch may lack a class's column, as a model fitted without that
+#   class does. Its probability is then 0.
 bind_predictions <- function(batches, may_lack_classes = FALSE) {
   if (!is.matrix(batches[[1]])) {
     are_factors <- all(vapply(batches, is.factor, logical(1)))
@@ -105,8 +94,6 @@ bind_predictions <- function(batches, may_lack_classes = FALSE) {
   }))
 }
 
-#' @inheritParams plain_predictions
-#' @noRd
 stop_changed_form <- function(prediction) {
   stop_featsift("predictions", c(
     "The predictions changed their form between calls: now they are {describe(prediction)}.",
@@ -114,16 +101,12 @@ stop_changed_form <- function(prediction) {
   ))
 }
 
-#' Whether predictions lie from 0 to 1, up to single precision
-#' @inheritParams plain_predictions
-#' @noRd
+# Whether predictions lie from 0 to 1, up to single precision.
 are_probabilities <- function(prediction) {
   is.numeric(prediction) && min(prediction) > -1e-6 && max(prediction) < 1 + 1e-6
 }
 
-#' The most by which rounding moves a prediction, as a BLAS does in another place of a batch
-#' @param estimate (`numeric`) From `conform_predictions()`.
-#' @noRd
+# The most by which rounding moves a prediction, as a BLAS does in another place of a batch.
 rounding_of <- function(estimate) {
   16 * .Machine$double.eps * max(abs(estimate))
 }

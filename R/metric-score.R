@@ -1,7 +1,4 @@
-#' The value of each of a task's metrics
-#' @param task (`list`) From `scoring_task()`.
-#' @param estimate (`numeric`) From `conform_predictions()`, for all rows and with no `NA`.
-#' @noRd
+# The value of each of a task's metrics.
 score_predictions <- function(task, estimate) {
   builtin <- is_builtin(task$metrics)
   scores <- numeric(length(builtin))
@@ -14,10 +11,7 @@ score_predictions <- function(task, estimate) {
   scores
 }
 
-#' A function that gives the value of a metric that is not built in, on some `rows` or on all
-#' @param metric (`featsift_metric`) The metric.
-#' @inheritParams score_predictions
-#' @noRd
+# A function that gives the value of a metric that is not built in, on some `rows` or on all.
 row_scorer <- function(metric, task, estimate) {
   given <- metric_arguments(metric, task, estimate)
   event <- metric_event(metric, task)
@@ -41,9 +35,7 @@ row_scorer <- function(metric, task, estimate) {
   }
 }
 
-#' The positive one of two classes for a metric; `NULL` for any other task
-#' @inheritParams row_scorer
-#' @noRd
+# The positive one of two classes for a metric; `NULL` for any other task.
 metric_event <- function(metric, task) {
   if (length(task$levels) == 2) {
     own <- task$levels[[metric$event_level]]
@@ -51,9 +43,7 @@ metric_event <- function(metric, task) {
   }
 }
 
-#' The `truth` and `estimate` that `custom_metric()` promises
-#' @inheritParams row_scorer
-#' @noRd
+# The `truth` and `estimate` that `custom_metric()` promises.
 metric_arguments <- function(metric, task, estimate) {
   estimate <- matrix(estimate, nrow = task$rows)
   if (!is.null(task$eval_time)) {
@@ -83,16 +73,12 @@ metric_arguments <- function(metric, task, estimate) {
   )
 }
 
-#' Probabilities or scores with a column for each of the model's classes
-#' @inheritParams score_predictions
-#' @noRd
+# Probabilities or scores with a column for each of the model's classes.
 class_columns <- function(task, estimate) {
   matrix(if (task$kind == "second_class") c(1 - estimate, estimate) else estimate, task$rows)
 }
 
-#' Each row's predicted label, as a position in the task's `classes`
-#' @inheritParams score_predictions
-#' @noRd
+# Each row's predicted label, as a position in the task's `classes`.
 predicted_classes <- function(task, estimate) {
   if (task$kind == "labels") {
     return(as.vector(estimate) + 1)
@@ -101,10 +87,7 @@ predicted_classes <- function(task, estimate) {
   max.col(if (is.null(task$decision)) scores else scores %*% task$decision, ties.method = "first")
 }
 
-#' A task for some of its rows, which may repeat
-#' @inheritParams score_predictions
-#' @param rows (`integer`) Row numbers.
-#' @noRd
+# A task for some of its rows, which may repeat.
 slice_task <- function(task, rows) {
   for (name in intersect(c("truth", "cell_weights", "weights"), names(task))) {
     task[name] <- list(slice_cells(task[[name]], task$rows, rows))
@@ -112,11 +95,7 @@ slice_task <- function(task, rows) {
   replace(task, c("y", "rows"), list(slice_rows(task$y, rows), length(rows)))
 }
 
-#' Take rows from numbers that are laid out column after column
-#' @param values (`NULL` or `numeric`) The numbers.
-#' @param count (`integer(1)`) Their rows.
-#' @inheritParams slice_task
-#' @noRd
+# Take rows from numbers that are laid out column after column.
 slice_cells <- function(values, count, rows) {
   if (length(values) <= count) values[rows] else as.vector(matrix(values, count)[rows, ])
 }

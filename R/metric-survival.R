@@ -1,6 +1,4 @@
-#' The part of a task that is particular to survival times
-#' @inheritParams scoring_task
-#' @noRd
+# The part of a task that is particular to survival times.
 survival_task <- function(y, prediction, eval_time, whole) {
   columns <- seq_len(NCOL(prediction))
   if (is.null(eval_time) && is.numeric(prediction)) {
@@ -23,12 +21,9 @@ survival_task <- function(y, prediction, eval_time, whole) {
   )
 }
 
-#' For each time and row, one over the chance of being followed long enough to know its state then
-#'
-#' A row that was censored before the time gets 0. The chance is Kaplan and Meier's estimate, in
-#' which an event comes before a censoring at the same time.
-#' @inheritParams scoring_task
-#' @noRd
+# For each time and row, one over the chance of being followed long enough to know its state then. A
+# row that was censored before the time gets 0. The chance is Kaplan and Meier's estimate, in which
+# an event comes before a censoring at the same time.
 censoring_weights <- function(y, eval_time, whole) {
   table <- life_table(whole$y, whole$weights)
   hazard <- ifelse(table$censored > 0, table$censored / (table$at_risk - table$events), 0)
@@ -40,10 +35,7 @@ censoring_weights <- function(y, eval_time, whole) {
   }, numeric(nrow(times))))
 }
 
-#' Check the times at which survival is scored, and return them
-#' @param eval_time (any) What the user gave.
-#' @inheritParams scoring_task
-#' @noRd
+# Check the times at which survival is scored, and return them.
 check_eval_time <- function(eval_time, y) {
   if (is.null(eval_time)) {
     return(NULL)

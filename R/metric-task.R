@@ -1,19 +1,12 @@
-#' Decide how a model's predictions are scored against an outcome
-#'
-#' Returns a list of plain values. Besides `y`, `weights` and settled `metrics`, it has `kind` (a
-#' `PredictionKind` in C++), `rows`, `width` (the columns that are scored), `columns` (where those
-#' are in a prediction) and `truth` (see `Truth` in C++). For classes it also has `classes` (by
-#' code: the model's first) and `levels` (the same, in the outcome's order).
-#' @param y (any) From `plain_outcome()`, with no `NA`.
-#' @param prediction (vector or `matrix`) From `plain_predictions()`, with no `NA`.
-#' @param metrics (`NULL` or `list`) From `as_metrics()`.
-#' @param weights (`NULL` or `numeric`) From `check_weights()`.
-#' @param event (`NULL` or scalar) The class that a bare probability belongs to.
-#' @param model (`NULL` or `featsift_model`) From `as_sift_model()`.
-#' @param eval_time (`NULL` or `numeric`) The times, if the predictions are chances of survival.
-#' @param whole (`list`) The `y` and `weights` of all rows, where these rows are a fold. A fold may
-#'   lack a class, or follow nobody for long.
-#' @noRd
+# Decide how a model's predictions are scored against an outcome. Returns a list of plain values.
+# Besides `y`, `weights` and settled `metrics`, it has `kind` (a `PredictionKind` in C++), `rows`,
+# `width` (the columns that are scored), `columns` (where those are in a prediction) and `truth`
+# (see `Truth` in C++). For classes it also has `classes` (by code: the model's first) and `levels`
+# (the same, in the outcome's order).
+# * `event`: the class that a bare probability belongs to.
+# * `eval_time`: the times, if the predictions are chances of survival.
+# * `whole`: the `y` and `weights` of all rows, where these rows are a fold. A fold may lack a
+#   class, or follow nobody for long.
 scoring_task <- function(y, prediction, metrics = NULL, weights = NULL, event = NULL, model = NULL,
                          eval_time = NULL, whole = NULL) {
   wanted <- if (is.null(event)) metrics_task(metrics) else "classification"
@@ -42,10 +35,8 @@ scoring_task <- function(y, prediction, metrics = NULL, weights = NULL, event = 
   task
 }
 
-#' The outcome as it is scored: classes, numbers, a matrix of numbers, or survival times
-#' @inheritParams scoring_task
-#' @param wanted,declared (`NULL` or `character(1)`) The task of the metrics, and of the model.
-#' @noRd
+# The outcome as it is scored: classes, numbers, a matrix of numbers, or survival times.
+# * `wanted`, `declared`: the task of the metrics, and of the model.
 scored_outcome <- function(y, prediction, wanted, declared) {
   if (is.data.frame(y)) {
     y <- as.matrix(list2DF(lapply(y, plain_values)))
@@ -62,9 +53,7 @@ scored_outcome <- function(y, prediction, wanted, declared) {
   settle_outcome(y, wanted %||% declared %||% if (is_free()) "regression")
 }
 
-#' The part of a task that is particular to one or several numeric outcomes
-#' @inheritParams scoring_task
-#' @noRd
+# The part of a task that is particular to one or several numeric outcomes.
 number_task <- function(y, prediction, model) {
   columns <- seq_len(NCOL(prediction))
   names <- if (is.matrix(prediction)) sub("^\\.pred_", "", colnames(prediction))

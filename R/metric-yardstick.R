@@ -1,7 +1,5 @@
-#' Wrap a yardstick metric, or each metric of a set
-#' @param metrics (`metric` or `metric_set`) From yardstick.
-#' @param label (`character(1)`) The name to use if the metric is none of yardstick's own.
-#' @noRd
+# Wrap a yardstick metric, or each metric of a set.
+# * `label`: the name to use if the metric is none of yardstick's own.
 yardstick_metrics <- function(metrics, label) {
   if (inherits(metrics, "metric_set")) {
     members <- attr(metrics, "metrics")
@@ -10,9 +8,7 @@ yardstick_metrics <- function(metrics, label) {
   list(yardstick_metric(metrics, yardstick_name(metrics) %||% label))
 }
 
-#' The name under which yardstick exports a metric, which does not carry it; `NULL` for any other
-#' @inheritParams yardstick_metric
-#' @noRd
+# The name under which yardstick exports a metric, which does not carry it; `NULL` for any other.
 yardstick_name <- function(fn) {
   is_same <- function(name) identical(getExportedValue("yardstick", name), fn)
   Find(is_same, sort(getNamespaceExports("yardstick")))
@@ -24,9 +20,6 @@ yardstick_needs <- c(
   integrated_survival_metric = "survival"
 )
 
-#' @param fn (`metric`) One yardstick metric.
-#' @param name (`character(1)`) Its name.
-#' @noRd
 yardstick_metric <- function(fn, name) {
   needs <- unname(yardstick_needs[intersect(class(fn), names(yardstick_needs))])
   if (length(needs) != 1) {
@@ -53,17 +46,12 @@ yardstick_metric <- function(fn, name) {
   )
 }
 
-#' A factor of two levels, with those in the other order
-#' @param values (`factor`) The factor.
-#' @noRd
+# A factor of two levels, with those in the other order.
 swap_levels <- function(values) {
   structure(3L - as.integer(values), levels = rev(levels(values)), class = "factor")
 }
 
-#' A yardstick metric as a function of `truth`, `estimate` and `case_weights`
-#' @inheritParams yardstick_metric
-#' @inheritParams new_metric
-#' @noRd
+# A yardstick metric as a function of `truth`, `estimate` and `case_weights`.
 yardstick_on_vectors <- function(fn, needs) {
   # Each of its own metrics has such a twin, which spares up to nine tenths of the time.
   name <- if (!needs %in% c("risk", "survival")) yardstick_name(fn)
@@ -80,10 +68,7 @@ yardstick_on_vectors <- function(fn, needs) {
   }
 }
 
-#' The table that a yardstick metric takes
-#' @param truth,estimate (any) From `metric_arguments()`.
-#' @inheritParams new_metric
-#' @noRd
+# The table that a yardstick metric takes.
 yardstick_columns <- function(truth, estimate, needs) {
   estimates <- if (needs == "survival") {
     list(lapply(seq_len(nrow(estimate)), function(row) {
@@ -100,9 +85,7 @@ yardstick_columns <- function(truth, estimate, needs) {
   vctrs::new_data_frame(c(estimates, list(truth = truth)), n = NROW(truth))
 }
 
-#' Whether a metric of probabilities stays the same when they change but keep their order
-#' @inheritParams new_metric
-#' @noRd
+# Whether a metric of probabilities stays the same when they change but keep their order.
 uses_ranks_only <- function(compute) {
   truth <- factor(c("a", "b", "a", "a", "b", "b", "a", "b"))
   value <- function(power) compute(truth, (1:8 / 9)^power, NULL, "b")

@@ -1,18 +1,13 @@
-#' The one shape of every metric
-#' @param name (`character(1)`) What results call it. Nothing else goes by it.
-#' @param direction (`character(1)`) Whether good is `"minimize"`, `"maximize"` or `"zero"`.
-#' @param needs (`character(1)`) What it is computed from: `"numbers"`; for classes `"labels"`,
-#'   `"probabilities"`, or `"ranks"`, which any scores give; for survival times a `"risk"`, or the
-#'   chances of `"survival"`, which are also their `"probabilities"`.
-#' @param summary (`NULL` or `character(1)`) For a built-in metric, its `Summary` in C++.
-#' @param loss (`NULL` or `character(1)`) The `Loss` in C++ whose mean over rows it summarises.
-#' @param compute (`NULL` or `function(truth, estimate, weights, event)`) For any other metric.
-#' @param takes_weights (`logical(1)`) Whether it can honour case weights.
-#' @param fn (`NULL` or `function`) The user's own function inside `compute`.
-#' @param event_level (`integer(1)`) Which of two levels is its event, unless one is named.
-#' @param fixes_event (`logical(1)`) Whether the user chose that level for it.
-#' @param label (`character(1)`) What plots call it.
-#' @noRd
+# The one shape of every metric.
+# * `name`: what results call it. Nothing else goes by it.
+# * `needs`: what it is computed from: `"numbers"`; for classes `"labels"`, `"probabilities"`, or
+#   `"ranks"`, which any scores give; for survival times a `"risk"`, or the chances of `"survival"`,
+#   which are also their `"probabilities"`.
+# * `summary`: for a built-in metric, its `Summary` in C++.
+# * `loss`: the `Loss` in C++ whose mean over rows it summarises.
+# * `compute`, a `function(truth, estimate, weights, event)`: for any other metric.
+# * `event_level`: which of two levels is its event, unless one is named.
+# * `fixes_event`: whether the user chose that level for it.
 new_metric <- function(name, direction, needs, summary = NULL, loss = NULL, compute = NULL,
                        takes_weights = TRUE, fn = NULL, event_level = 2L, fixes_event = FALSE,
                        label = name) {
@@ -42,24 +37,17 @@ builtin_metrics <- list(
   concordance = new_metric("concordance", "maximize", "risk", "concordance")
 )
 
-#' Which metrics have a field, such as `"loss"`
-#' @param metrics (`list`) From `as_metrics()`.
-#' @param field (`character(1)`) An argument of `new_metric()`.
-#' @noRd
+# Which metrics have a field, such as `"loss"`.
 metrics_have <- function(metrics, field) {
   lengths(lapply(metrics, .subset2, field)) > 0
 }
 
-#' Which metrics C++ computes
-#' @inheritParams metrics_have
-#' @noRd
+# Which metrics C++ computes.
 is_builtin <- function(metrics) {
   metrics_have(metrics, "summary")
 }
 
-#' The task that some metrics are made for, as `settle_outcome()` takes it; `NULL` for no metrics
-#' @inheritParams metrics_have
-#' @noRd
+# The task that some metrics are made for, as `settle_outcome()` takes it; `NULL` for no metrics.
 metrics_task <- function(metrics) {
   needs <- vapply(metrics, `[[`, character(1), "needs")
   if (any(needs %in% c("risk", "survival"))) {
@@ -68,10 +56,7 @@ metrics_task <- function(metrics) {
   if (length(needs) > 0) if (all(needs == "numbers")) "regression" else "classification"
 }
 
-#' A metric's values on a scale where lower is better
-#' @param values (`numeric`) Values of the metric.
-#' @param metric (`featsift_metric`) The metric.
-#' @noRd
+# A metric's values on a scale where lower is better.
 as_badness <- function(values, metric) {
   switch(metric$direction,
     minimize = values,
@@ -80,9 +65,7 @@ as_badness <- function(values, metric) {
   )
 }
 
-#' What an importance under a metric is, for an axis
-#' @inheritParams as_badness
-#' @noRd
+# What an importance under a metric is, for an axis.
 describe_measure <- function(metric) {
   change <- c(minimize = "Increase in", maximize = "Decrease in", zero = "Increase in absolute")
   paste(change[[metric$direction]], metric$label)

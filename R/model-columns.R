@@ -1,8 +1,6 @@
 # Giving a model's functions each column as it was in training.
 
-#' Make a sift model's functions follow its `levels` and `bit_columns`
-#' @param fields (`list`) The fields of a sift model.
-#' @noRd
+# Make a sift model's functions follow its `levels` and `bit_columns`.
 with_training_columns <- function(fields) {
   known <- fields[intersect(c("levels", "bit_columns"), names(fields))]
   functions <- intersect(c("predict", "labels", "survival", "read", "read_labels"), names(fields))
@@ -12,11 +10,9 @@ with_training_columns <- function(fields) {
   fields
 }
 
-#' `with_training_columns()` for one function
-#' @param fn (`function(object, x, ...)`) The function.
-#' @param known (`list`) The `levels` and `bit_columns`.
-#' @param is_reader (`logical(1)`) Whether it reads the model, and so cannot skip rows.
-#' @noRd
+# `with_training_columns()` for one function.
+# * `fn`, a `function(object, x, ...)`: the function.
+# * `is_reader`: whether it reads the model, and so cannot skip rows.
 on_training_columns <- function(fn, known, is_reader) {
   list(fn, known, is_reader)
   function(object, x, ...) {
@@ -35,12 +31,8 @@ on_training_columns <- function(fn, known, is_reader) {
   }
 }
 
-#' The 64-bit integer columns whose bits a tree model took for doubles
-#'
-#' Those doubles are tiny but in the right order, so the trees are sound if they get them again.
-#' @inheritParams text_levels
-#' @inheritParams check_text_complete
-#' @noRd
+# The 64-bit integer columns whose bits a tree model took for doubles. Those doubles are tiny but in
+# the right order, so the trees are sound if they get them again.
 bit_columns <- function(x, names, column, threshold) {
   wide <- if (is.data.frame(x)) names(x)[vapply(x, inherits, logical(1), "integer64")]
   Filter(x = intersect(wide, names), function(name) {

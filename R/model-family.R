@@ -6,9 +6,7 @@ family_links <- c(
   sqrt = "square"
 )
 
-#' The native name of a family's inverse link
-#' @param family (`family`) A model's family.
-#' @noRd
+# The native name of a family's inverse link.
 native_link <- function(family) {
   if (!family$link %in% names(family_links)) {
     stop_not_native(paste0("the link ", dQuote(family$link, FALSE), " has no native version"))
@@ -16,17 +14,12 @@ native_link <- function(family) {
   family_links[[family$link]]
 }
 
-#' Whether a family models the probability of a class
-#' @inheritParams native_link
-#' @noRd
+# Whether a family models the probability of a class.
 is_binomial <- function(family) {
   isTRUE(family$family %in% c("binomial", "quasibinomial", "betabinomial"))
 }
 
-#' A model's classes; `NULL` unless it is binomial and each training row had one class
-#' @inheritParams native_link
-#' @param outcome (vector or `matrix`) The outcome in training.
-#' @noRd
+# A model's classes; `NULL` unless it is binomial and each training row had one class.
 family_classes <- function(family, outcome) {
   if (!is_binomial(family)) {
     return(NULL)
@@ -42,10 +35,7 @@ family_classes <- function(family, outcome) {
   if (NCOL(outcome) == 1 && all(outcome == 0 | outcome == 1)) class_codes(2)
 }
 
-#' The task that a family proves. A binomial model of proportions can also score classes.
-#' @inheritParams native_link
-#' @param classes (`NULL` or `character`) From `family_classes()`.
-#' @noRd
+# The task that a family proves. A binomial model of proportions can also score classes.
 family_task <- function(family, classes) {
   if (!is.null(classes)) "classification" else if (!is_binomial(family)) "regression"
 }

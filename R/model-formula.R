@@ -1,11 +1,7 @@
 # The variables of a model that was fitted with a formula.
 
-#' Give `x` to a model with a formula
-#'
-#' R looks for an absent variable outside the data, where no shuffle would reach it.
-#' @param terms (`terms`) The model's terms.
-#' @inheritParams model_columns
-#' @noRd
+# Give `x` to a model with a formula. R looks for an absent variable outside the data, where no
+# shuffle would reach it.
 formula_data <- function(terms, x) {
   data <- as_model_frame(x)
   expressions <- formula_expressions(terms)
@@ -27,10 +23,7 @@ formula_data <- function(terms, x) {
   data
 }
 
-#' Refuse a variable such as `cars$speed`, which `predict()` takes from the training data
-#' @inheritParams formula_data
-#' @inheritParams expression_sources
-#' @noRd
+# Refuse a variable such as `cars$speed`, which `predict()` takes from the training data.
 check_not_outside_data <- function(expression, terms) {
   is_table <- function(name) is.data.frame(get0(name, environment(terms) %||% baseenv()))
   indexes <- any(c("$", "[[", "[") %in% all.names(expression))
@@ -42,28 +35,20 @@ check_not_outside_data <- function(expression, terms) {
   }
 }
 
-#' The expressions of a formula's variables, without the outcome's
-#' @inheritParams formula_data
-#' @noRd
+# The expressions of a formula's variables, without the outcome's.
 formula_expressions <- function(terms) {
   expressions <- as.list(attr(terms, "variables"))[-c(1, 1 + attr(terms, "response"))]
   # In C(f, sum), only f is a variable.
   lapply(expressions, function(term) if (rlang::is_call(term, "C")) term[[2]] else term)
 }
 
-#' The positions in `data` of the columns that an expression uses
-#' @param expression (`language`) A variable of a formula.
-#' @param data (`data.frame`) The data.
-#' @noRd
+# The positions in `data` of the columns that an expression uses.
 expression_sources <- function(expression, data) {
   positions <- match(all.vars(expression), names(data))
   positions[!is.na(positions)]
 }
 
-#' The model `frame` of all rows of `x`, and the `sources` of each of its variables
-#' @inheritParams formula_data
-#' @param levels (`NULL` or `list`) The levels of the factors in training.
-#' @noRd
+# The model `frame` of all rows of `x`, and the `sources` of each of its variables.
 formula_variables <- function(terms, x, levels = NULL) {
   data <- formula_data(terms, x)
   terms <- stats::delete.response(terms)
@@ -73,25 +58,18 @@ formula_variables <- function(terms, x, levels = NULL) {
   )
 }
 
-#' The model matrix of a model with `terms`, `xlevels` and `contrasts`, for all rows of `x`
-#' @inheritParams as_sift_model
-#' @noRd
+# The model matrix of a model with `terms`, `xlevels` and `contrasts`, for all rows of `x`.
 formula_matrix <- function(object, x) {
   frame <- formula_variables(object$terms, x, object$xlevels)$frame
   stats::model.matrix(attr(frame, "terms"), frame, object$contrasts)
 }
 
-#' Predict the rows in which no variable of a formula is missing, and give `NA` for the others
-#' @inheritParams formula_data
-#' @inheritParams predict_complete
-#' @noRd
+# Predict the rows in which no variable of a formula is missing, and give `NA` for the others.
 predict_formula <- function(terms, x, predict) {
   predict_complete(as_model_frame(x), predict, formula_variables(terms, x)$frame)
 }
 
-#' Refuse to read through a formula that makes one column out of several
-#' @inheritParams formula_data
-#' @noRd
+# Refuse to read through a formula that makes one column out of several.
 check_formula_apart <- function(terms, x) {
   for (label in attr(terms, "term.labels")) {
     variables <- as.list(attr(terms, "variables"))[-1][attr(terms, "factors")[, label] > 0]

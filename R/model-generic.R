@@ -84,9 +84,7 @@ new_sift_model <- function(predict, ..., classes = NULL, packages = character())
   structure(with_training_columns(fields), class = "featsift_model")
 }
 
-#' Refuse fields of the wrong type
-#' @inheritParams with_training_columns
-#' @noRd
+# Refuse fields of the wrong type.
 check_sift_fields <- function(fields) {
   modes <- c(sift_fields, predict = "function", classes = "character", packages = "character")
   for (name in names(fields)[vapply(fields, mode, character(1)) != modes[names(fields)]]) {
@@ -104,9 +102,7 @@ check_sift_fields <- function(fields) {
   check_count(fields$batch_size, allow_null = TRUE, arg = "batch_size")
 }
 
-#' Load a model's packages: one read from a file has no `predict()` method until then
-#' @inheritParams new_sift_model
-#' @noRd
+# Load a model's packages: one read from a file has no `predict()` method until then.
 load_packages <- function(packages) {
   absent <- Filter(function(package) !requireNamespace(package, quietly = TRUE), packages)
   if (length(absent) > 0) {
@@ -114,10 +110,7 @@ load_packages <- function(packages) {
   }
 }
 
-#' Name the columns of predictions that have no names
-#' @inheritParams predict_generic
-#' @inheritParams new_sift_model
-#' @noRd
+# Name the columns of predictions that have no names.
 predict_classes <- function(object, new_data, predict, classes) {
   values <- predict(object, new_data)
   is_bare <- is.double(values) && is.null(colnames(values)) &&
@@ -125,21 +118,14 @@ predict_classes <- function(object, new_data, predict, classes) {
   if (is_bare) as_predictions(values, classes) else values
 }
 
-#' Call a model's own `predict()`
-#' @param object (any) The fitted model.
-#' @param new_data (any) Rows to predict.
-#' @param ... Passed to `predict()`.
-#' @noRd
+# Call a model's own `predict()`.
 predict_generic <- function(object, new_data, ...) {
   stats::predict(object, new_data, ...)
 }
 
-#' Fix the further arguments of a `predict`, `read` or `survival` function
-#'
-#' A closure made inside a method would hold the model and the data; this one holds only `...`.
-#' @param fn (`function(object, data, ...)`) A function of the package.
-#' @param ... Its further arguments.
-#' @noRd
+# Fix the further arguments of a `predict`, `read` or `survival` function. A closure made inside a
+# method would hold the model and the data; this one holds only `...`.
+# * `fn`, a `function(object, data, ...)`: a function of the package.
 with_settings <- function(fn, ...) {
   list(fn, ...)
   function(object, data, eval_time) {

@@ -1,12 +1,8 @@
 # Turning `x` into what a model takes: its columns, in its order, in its kind of container.
 
-#' The positions in `x` of a model's columns: by name where both sides have names, else in order
-#' @param x (`data.frame`, `matrix` or `dgCMatrix`) The table.
-#' @param names (`NULL` or `character`) The names that the model stored.
-#' @param count (`integer(1)`) How many columns the model has.
-#' @param x_names (`NULL` or `character`) The names of `x`, spelt as the model would store them.
-#' @param default_names (`NULL` or `character`) What the model stores when it is given no names.
-#' @noRd
+# The positions in `x` of a model's columns: by name where both sides have names, else in order.
+# * `x_names`: the names of `x`, spelt as the model would store them.
+# * `default_names`: what the model stores when it is given no names.
 model_columns <- function(x, names, count = length(names), x_names = colnames(x),
                           default_names = NULL) {
   is_named <- length(names) > 0 && length(x_names) > 0 && !anyDuplicated(names) &&
@@ -27,9 +23,7 @@ model_columns <- function(x, names, count = length(names), x_names = colnames(x)
   seq_len(count)
 }
 
-#' Refuse data that lack some of the model's columns
-#' @param absent (`character`) Their names.
-#' @noRd
+# Refuse data that lack some of the model's columns.
 stop_absent_columns <- function(absent) {
   stop_featsift("model_columns", c(
     "{.arg x} lacks the model's column{?s} {.val {absent}}.",
@@ -37,9 +31,7 @@ stop_absent_columns <- function(absent) {
   ))
 }
 
-#' Give `x` to a model that takes a data frame
-#' @inheritParams model_columns
-#' @noRd
+# Give `x` to a model that takes a data frame.
 as_model_frame <- function(x) {
   if (!is.data.frame(x)) {
     return(as.data.frame(check_dense(x)))
@@ -47,25 +39,18 @@ as_model_frame <- function(x) {
   slice_columns(x, seq_along(x), plain = TRUE)
 }
 
-#' Give a model that takes a data frame exactly its columns
-#' @inheritParams model_columns
-#' @noRd
+# Give a model that takes a data frame exactly its columns.
 frame_with_columns <- function(x, names) {
   stats::setNames(as_model_frame(slice_columns(x, model_columns(x, names))), names)
 }
 
-#' Give a model that takes a dense matrix of numbers exactly its columns
-#' @inheritParams model_columns
-#' @param training (`matrix` or `data.frame`) Any rows with those columns.
-#' @noRd
+# Give a model that takes a dense matrix of numbers exactly its columns.
 matrix_like <- function(x, training) {
   positions <- model_columns(x, colnames(training), NCOL(training))
   as_model_matrix(check_numeric_columns(slice_columns(check_dense(x), positions, plain = TRUE)))
 }
 
-#' Refuse a sparse matrix for a model that would need it dense, and return `x`
-#' @inheritParams model_columns
-#' @noRd
+# Refuse a sparse matrix for a model that would need it dense, and return `x`.
 check_dense <- function(x) {
   if (is_sparse(x)) {
     stop_featsift("model_columns", c(
@@ -76,9 +61,7 @@ check_dense <- function(x) {
   x
 }
 
-#' Refuse columns that are not plain numbers, for a model that cannot know how they were coded
-#' @param table (`data.frame`, `matrix` or `dgCMatrix`) The model's columns.
-#' @noRd
+# Refuse columns that are not plain numbers, for a model that cannot know how they were coded.
 check_numeric_columns <- function(table) {
   if (is.data.frame(table)) {
     is_plain <- function(values) holds_numbers(values) && !is.factor(values) && NCOL(values) == 1
@@ -96,9 +79,7 @@ check_numeric_columns <- function(table) {
   table
 }
 
-#' Give numeric columns to a model that takes a matrix; a sparse one stays sparse
-#' @inheritParams check_numeric_columns
-#' @noRd
+# Give numeric columns to a model that takes a matrix; a sparse one stays sparse.
 as_model_matrix <- function(table) {
   if (is.data.frame(table)) {
     values <- as.double(unlist(table, use.names = FALSE))
@@ -111,12 +92,10 @@ as_model_matrix <- function(table) {
   table
 }
 
-#' Replace some values in a table of numbers
-#' @inheritParams check_numeric_columns
-#' @param is_replaced (`function(values)`) Which values to replace. A sparse table's absent entries
-#'   are not asked about.
-#' @param replacement (`numeric`) Their new value: one for all columns, or one for each.
-#' @noRd
+# Replace some values in a table of numbers.
+# * `is_replaced`, a `function(values)`: which values to replace. A sparse table's absent entries
+#   are not asked about.
+# * `replacement`: their new value: one for all columns, or one for each.
 replace_values <- function(table, is_replaced, replacement) {
   replacement <- rep_len(replacement, ncol(table) %||% length(table))
   replace_some <- function(values, column_of) {

@@ -1,9 +1,7 @@
 # Giving a model its categories as it knew them in training.
 
-#' The levels of text columns, for a model that would code each batch by its own values
-#' @param x (any) All the rows to be scored.
-#' @param names (`character`) The model's columns for which it stored no levels.
-#' @noRd
+# The levels of text columns, for a model that would code each batch by its own values.
+# * `names`: the model's columns for which it stored no levels.
 text_levels <- function(x, names) {
   if (!is.data.frame(x)) {
     return(list())
@@ -17,11 +15,8 @@ text_levels <- function(x, names) {
   levels
 }
 
-#' Warn where a forest splits text above its last code, so that training had more values
-#' @param levels (`list`) From `text_levels()`.
-#' @param names (`character`) The model's columns.
-#' @param column,threshold (`numeric`) Each split's column, from 1, and its value.
-#' @noRd
+# Warn where a forest splits text above its last code, so that training had more values.
+# * `column`, `threshold`: each split's column, from 1, and its value.
 check_text_complete <- function(levels, names, column, threshold) {
   for (name in names(levels)) {
     if (any(threshold[column == match(name, names)] >= length(levels[[name]]))) {
@@ -33,11 +28,9 @@ check_text_complete <- function(levels, names, column, threshold) {
   }
 }
 
-#' Refuse categories where a model was trained on numbers: it would take their codes for values
-#' @inheritParams text_levels
-#' @param names (`character`) The model's columns that were no factors in training.
-#' @param is_refused (`function(values)`) Whether a column cannot be one of those.
-#' @noRd
+# Refuse categories where a model was trained on numbers: it would take their codes for values.
+# * `names`: the model's columns that were no factors in training.
+# * `is_refused`, a `function(values)`: whether a column cannot be one of those.
 check_not_categories <- function(x, names, is_refused) {
   refused <- if (is.data.frame(x)) names(Filter(is_refused, .subset(x, intersect(names, names(x)))))
   if (length(refused) > 0) {
@@ -48,10 +41,7 @@ check_not_categories <- function(x, names, is_refused) {
   }
 }
 
-#' Recode columns as factors with the levels of training, matched by label; a new label is `NA`
-#' @param frame (`data.frame`) A plain data frame.
-#' @param levels (`list`) Levels, named by column.
-#' @noRd
+# Recode columns as factors with the levels of training, matched by label; a new label is `NA`.
 restore_levels <- function(frame, levels) {
   for (name in intersect(names(levels), names(frame))) {
     if (!identical(levels(frame[[name]]), levels[[name]])) {
@@ -61,10 +51,8 @@ restore_levels <- function(frame, levels) {
   frame
 }
 
-#' Which rows have a label that a model has not seen; `NULL` if none can
-#' @inheritParams restore_levels
-#' @param levels (`list`) Levels, named by column or by a variable such as `factor(gear)`.
-#' @noRd
+# Which rows have a label that a model has not seen; `NULL` if none can.
+# * `levels`: levels, named by column or by a variable such as `factor(gear)`.
 unseen_rows <- function(frame, levels) {
   Reduce(`|`, Filter(length, Map(function(name, known) {
     # A variable that only its formula can compute is left to the model.
@@ -86,22 +74,16 @@ unseen_rows <- function(frame, levels) {
   }, names(levels), levels)))
 }
 
-#' The levels of the factors and text in a model frame
-#' @param frame (`NULL` or `data.frame`) The frame, without the outcome.
-#' @param except (`character`) Variables to leave out.
-#' @noRd
+# The levels of the factors and text in a model frame.
 frame_levels <- function(frame, except = character()) {
   lapply(Filter(holds_labels, as.list(frame)[setdiff(names(frame), except)]), function(values) {
     levels(as.factor(values))
   })
 }
 
-#' The levels of training, for a model that stored only the names of its dummy columns
-#' @inheritParams text_levels
-#' @param variables (`character`) The model's variables.
-#' @param dummies (`character`) The names of the columns of its model matrix.
-#' @param first_is_full (`logical(1)`) Whether the first factor has a column for its first level.
-#' @noRd
+# The levels of training, for a model that stored only the names of its dummy columns.
+# * `dummies`: the names of the columns of its model matrix.
+# * `first_is_full`: whether the first factor has a column for its first level.
 dummy_levels <- function(x, variables, dummies, first_is_full = FALSE) {
   present <- frame_levels(if (is.data.frame(x)) .subset(x, intersect(variables, names(x))))
   levels <- Map(function(labels, name, position) {
@@ -120,22 +102,15 @@ dummy_levels <- function(x, variables, dummies, first_is_full = FALSE) {
   Filter(length, levels)
 }
 
-#' The levels of training, for a model that stored those of its factors but not those of text
-#' @param stored (`NULL` or `list`) The levels that it stored.
-#' @inheritParams formula_data
-#' @inheritParams dummy_levels
-#' @noRd
+# The levels of training, for a model that stored those of its factors but not those of text.
 formula_levels <- function(stored, x, terms, dummies) {
   first_is_full <- identical(attr(terms, "intercept"), 0L)
   found <- dummy_levels(x, attr(terms, "term.labels"), dummies, first_is_full)
   c(stored, found[setdiff(names(found), names(stored))])
 }
 
-#' The labels in the names of one factor's dummy columns
-#' @param name (`character(1)`) The factor.
-#' @inheritParams dummy_levels
-#' @param separator (`character(1)`) What stands between its name and a label.
-#' @noRd
+# The labels in the names of one factor's dummy columns.
+# * `separator`: what stands between its name and a label.
 dummy_labels <- function(name, variables, dummies, separator = "") {
   prefix <- paste0(name, separator)
   own <- dummies[startsWith(dummies, prefix)]
@@ -146,10 +121,7 @@ dummy_labels <- function(name, variables, dummies, separator = "") {
   substring(own, nchar(prefix) + 1)
 }
 
-#' Refuse to read category codes with a fraction, which each library cuts off in its own way
-#' @inheritParams check_numeric_columns
-#' @param positions (`integer`) The columns that are split by sets.
-#' @noRd
+# Refuse to read category codes with a fraction, which each library cuts off in its own way.
 check_native_codes <- function(table, positions) {
   codes <- as_model_matrix(slice_columns(table, unique(as.integer(positions)), plain = TRUE))
   codes <- if (is_sparse(codes)) codes@x else codes

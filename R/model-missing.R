@@ -1,8 +1,6 @@
 # Rows with missing values, for models that refuse or drop them.
 
-#' Which rows have a missing value
-#' @param table (`data.frame`, `matrix` or `dgCMatrix`) The rows.
-#' @noRd
+# Which rows have a missing value.
 is_incomplete <- function(table) {
   if (is_sparse(table)) {
     return(seq_len(nrow(table)) %in% (table@i[is.na(table@x)] + 1L))
@@ -10,19 +8,13 @@ is_incomplete <- function(table) {
   !stats::complete.cases(table)
 }
 
-#' Predict the rows that a model can take, and give `NA` for the others
-#' @param data (`data.frame`, `matrix` or `dgCMatrix`) The rows.
-#' @param predict (`function(data)`) Returns a vector or matrix.
-#' @param needed (`data.frame`, `matrix` or `dgCMatrix`) The values that must not be missing.
-#' @noRd
+# Predict the rows that a model can take, and give `NA` for the others.
+# * `predict`, a `function(data)`: returns a vector or matrix.
 predict_complete <- function(data, predict, needed = data) {
   predict_usable(data, predict, if (anyNA(needed)) is_incomplete(needed))
 }
 
-#' `predict_complete()` for any choice of rows
-#' @inheritParams predict_complete
-#' @param unusable (`NULL` or `logical`) The rows that get `NA`.
-#' @noRd
+# `predict_complete()` for any choice of rows.
 predict_usable <- function(data, predict, unusable) {
   if (!any(unusable)) {
     return(predict(data))
@@ -34,9 +26,7 @@ predict_usable <- function(data, predict, unusable) {
   vctrs::vec_slice(predict(slice_rows(data, rows)), match(seq_len(nrow(data)), rows))
 }
 
-#' Refuse to read a model whose `predict` gives `NA` for some of the rows
-#' @inheritParams predict_complete
-#' @noRd
+# Refuse to read a model whose `predict` gives `NA` for some of the rows.
 check_native_complete <- function(needed) {
   if (anyNA(needed)) {
     stop_not_native("the model cannot predict rows with missing values", is_incomplete(needed))

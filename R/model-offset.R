@@ -1,16 +1,11 @@
 # Offsets and exposures, which many `predict()` methods leave out.
 
-#' The expressions of a formula's `offset()` terms
-#' @inheritParams formula_data
-#' @noRd
+# The expressions of a formula's `offset()` terms.
 formula_offsets <- function(terms) {
   as.list(attr(terms, "variables"))[1 + attr(terms, "offset")]
 }
 
-#' The sum of some offsets for each row; 0 if there are none
-#' @param expressions (`list`) Their expressions.
-#' @inheritParams formula_data
-#' @noRd
+# The sum of some offsets for each row; 0 if there are none.
 offset_values <- function(expressions, terms, x) {
   data <- as_model_frame(x)
   Reduce(`+`, init = 0, lapply(expressions, function(expression) {
@@ -24,12 +19,8 @@ offset_values <- function(expressions, terms, x) {
   }))
 }
 
-#' Call a model whose `predict()` ignores the `offset` argument that it was fitted with
-#' @param predict (`function(type)`) Predicts `x` on the scale `"link"` or `"response"`.
-#' @param offset (`NULL` or `language`) The argument.
-#' @inheritParams native_link
-#' @inheritParams formula_data
-#' @noRd
+# Call a model whose `predict()` ignores the `offset` argument that it was fitted with.
+# * `predict`, a `function(type)`: predicts `x` on the scale `"link"` or `"response"`.
 predict_with_offset <- function(predict, offset, family, terms, x) {
   if (is.null(offset)) {
     return(predict("response"))
@@ -37,9 +28,7 @@ predict_with_offset <- function(predict, offset, family, terms, x) {
   family$linkinv(predict("link") + offset_values(list(offset), terms, x))
 }
 
-#' Refuse a model whose offset was a vector, which new rows do not have
-#' @param argument (`character(1)`) The argument that took the vector.
-#' @noRd
+# Refuse a model whose offset was a vector, which new rows do not have.
 stop_unknown_offset <- function(argument) {
   stop_featsift("model", c(
     "The model was fitted with an offset, which its predictions for {.arg x} would lack.",

@@ -1,8 +1,6 @@
 # The forms in which sift models give their predictions, and the models that have none.
 
-#' Refuse a model whose predictions cannot be compared with the outcome
-#' @param reason (`character(1)`) Plain text that can follow "The model".
-#' @noRd
+# Refuse a model whose predictions cannot be compared with the outcome.
 stop_incomparable <- function(reason) {
   stop_featsift("model", c(
     "The model {reason}, so its predictions cannot be scored against {.arg y}.",
@@ -10,21 +8,17 @@ stop_incomparable <- function(reason) {
   ))
 }
 
-#' Refuse to read a subclass, which may predict in its own way
-#' @param object (any) The fitted model.
-#' @param classes (`character`) The classes that the reader knows.
-#' @noRd
+# Refuse to read a subclass, which may predict in its own way.
 check_native_class <- function(object, classes) {
   if (!class(object)[[1]] %in% classes) {
     stop_not_native(paste0("models of class <", class(object)[[1]], "> have no native reader"))
   }
 }
 
-#' Give predictions the form that `new_sift_model()` asks for
-#' @param values (`numeric`, `matrix` or `data.frame`) One row per observation. With two classes,
-#'   a single column is the second's probability.
-#' @param classes (`NULL` or `character`) The class of each column; `NULL` for regression.
-#' @noRd
+# Give predictions the form that `new_sift_model()` asks for.
+# * `values`: one row per observation. With two classes, a single column is the second's
+#   probability.
+# * `classes`: the class of each column; `NULL` for regression.
 as_predictions <- function(values, classes = NULL) {
   if (is.data.frame(values)) {
     values <- as.matrix(values)
@@ -42,27 +36,21 @@ as_predictions <- function(values, classes = NULL) {
   matrix(values, rows, dimnames = list(NULL, columns))
 }
 
-#' The `decision` of a model whose label is the class that most exceeds its cutoff
-#' @param cutoffs (`numeric`) One probability per class.
-#' @param classes (`character`) The classes.
-#' @noRd
+# The `decision` of a model whose label is the class that most exceeds its cutoff.
 cutoff_decision <- function(cutoffs, classes) {
   structure(diag(1 / cutoffs), dimnames = list(classes, classes))
 }
 
-#' Probabilities from a matrix of scores with one column per class
-#' @param scores (`matrix`) Logarithms of the probabilities, up to a constant in each row.
-#' @noRd
+# Probabilities from a matrix of scores with one column per class.
+# * `scores`: logarithms of the probabilities, up to a constant in each row.
 softmax <- function(scores) {
   values <- exp(scores - scores[cbind(seq_len(nrow(scores)), max.col(scores, "first"))])
   values / rowSums(values)
 }
 
-#' The values of survival curves at some times
-#' @param curves (`matrix`) One row per observation, and one column for each of `times`.
-#' @param times (`numeric`) The rising times at which the curves step.
-#' @param eval_time (`numeric`) The times asked for.
-#' @noRd
+# The values of survival curves at some times.
+# * `curves`: one row per observation, and one column for each of `times`.
+# * `times`: the rising times at which the curves step.
 curves_at <- function(curves, times, eval_time) {
   steps <- findInterval(eval_time, times)
   values <- matrix(curves, ncol = length(times))[, pmax(steps, 1), drop = FALSE]
@@ -70,12 +58,9 @@ curves_at <- function(curves, times, eval_time) {
   values
 }
 
-#' A forest's `training`, by which its own training rows are known; `NULL` if it stored no loss
-#' @param rows (`integer(1)`) How many there were.
-#' @param loss (`NULL` or `numeric(1)`) Their out-of-bag loss.
-#' @param metric (`character(1)`) `"mse"`, `"brier"`, or `"accuracy"` or `"concordance"`, whose
-#'   loss is 1 less the metric.
-#' @noRd
+# A forest's `training`, by which its own training rows are known; `NULL` if it stored no loss.
+# * `metric`: `"mse"`, `"brier"`, or `"accuracy"` or `"concordance"`, whose loss is 1 less the
+#   metric.
 training_loss <- function(rows, loss, metric) {
   if (isTRUE(is.finite(loss))) list(rows = as.integer(rows), loss = unname(loss), metric = metric)
 }

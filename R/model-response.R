@@ -1,8 +1,7 @@
 # Models that predict a function of the outcome, such as its logarithm.
 
-#' The `label` and `transform` of a formula's left side, if that is a function of one variable
-#' @param formula (any) The formula or terms, if the model has them.
-#' @noRd
+# The `label` and `transform` of a formula's left side, if that is a function of one variable.
+# * `formula`: the formula or terms, if the model has them.
 formula_response <- function(formula) {
   response <- if (rlang::is_formula(formula)) rlang::f_lhs(formula)
   if (!is.call(response) || rlang::is_call(response, c("cbind", "Surv", "factor", "ordered"))) {
@@ -15,11 +14,9 @@ formula_response <- function(formula) {
   if (!is.null(transform)) list(label = deparse1(response), transform = transform)
 }
 
-#' An expression as a function of its one variable; `NULL` if it has several
-#' @param expression (`language`) Such as `log(price + shift)`.
-#' @param env (`NULL` or `environment`) Where its constants and functions are. It may hold the
-#'   training data, so they are copied out of it.
-#' @noRd
+# An expression as a function of its one variable; `NULL` if it has several.
+# * `env`: where its constants and functions are. It may hold the training data, so they are copied
+#   out of it.
 outcome_function <- function(expression, env) {
   env <- env %||% globalenv()
   names <- all.vars(expression)
@@ -36,11 +33,10 @@ outcome_function <- function(expression, env) {
   )
 }
 
-#' The formula in a model's call, for a model that keeps it nowhere else
-#' @param call (any) The call, whose formula is named so or is its first unnamed argument.
-#' @param outcome (`NULL` or `character`) The outcome's name, if the model stored it. Only then is
-#'   a formula that was passed in a variable looked up in the session.
-#' @noRd
+# The formula in a model's call, for a model that keeps it nowhere else.
+# * `call`: the call, whose formula is named so or is its first unnamed argument.
+# * `outcome`: the outcome's name, if the model stored it. Only then is a formula that was passed in
+#   a variable looked up in the session.
 call_formula <- function(call, outcome = NULL) {
   arguments <- if (is.call(call)) as.list(call)[-1]
   given <- c(arguments[names(arguments) %in% "formula"], arguments[rlang::names2(arguments) == ""])
@@ -59,9 +55,7 @@ call_formula <- function(call, outcome = NULL) {
   }
 }
 
-#' Whether a formula's outcome is a `Surv()`
-#' @inheritParams formula_response
-#' @noRd
+# Whether a formula's outcome is a `Surv()`.
 has_survival_response <- function(formula) {
   rlang::is_formula(formula) && rlang::is_call(rlang::f_lhs(formula), "Surv")
 }

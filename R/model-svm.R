@@ -1,17 +1,13 @@
 # What the support vector machines of e1071 and kernlab share.
 
-#' Read a support vector machine
-#'
-#' Its decision values are `kernel(scaled inputs, vectors) %*% weights + offset`.
-#' @inheritParams native_head
-#' @param machine (`list`) Its support `vectors` (one in each row), `weights` and `offset`, which
-#'   inputs are `scaled`, and their `x.scale` as `scale()` stores it.
-#' @param kernel (`list`) The `name` and the parameters of `"linear"`, `"radial"` (which is
-#'   `exp(-scale * squared distance)`), `"polynomial"` (`(scale * product + offset)^degree`) or
-#'   `"sigmoid"` (`tanh(scale * product + offset)`).
-#' @param slope,intercept (`numeric`) The outputs are these times and plus the decision values.
-#' @param ... Passed to `native_output()`.
-#' @noRd
+# Read a support vector machine. Its decision values are `kernel(scaled inputs, vectors) %*% weights
+# + offset`.
+# * `machine`: its support `vectors` (one in each row), `weights` and `offset`, which inputs are
+#   `scaled`, and their `x.scale` as `scale()` stores it.
+# * `kernel`: the `name` and the parameters of `"linear"`, `"radial"` (which is `exp(-scale *
+#   squared distance)`), `"polynomial"` (`(scale * product + offset)^degree`) or `"sigmoid"`
+#   (`tanh(scale * product + offset)`).
+# * `slope`, `intercept`: the outputs are these times and plus the decision values.
 read_machine <- function(inputs, machine, kernel, slope = 1, intercept = 0, ...) {
   vectors <- machine$vectors
   if (!is.matrix(vectors) || ncol(vectors) != length(inputs$terms)) {
@@ -56,20 +52,15 @@ read_machine <- function(inputs, machine, kernel, slope = 1, intercept = 0, ...)
   )
 }
 
-#' Read a machine for regression
-#' @inheritParams read_machine
-#' @param y_scale (`NULL` or `list`) How the outcome was scaled, as `scale()` stores it.
-#' @noRd
+# Read a machine for regression.
+# * `y_scale`: how the outcome was scaled, as `scale()` stores it.
 read_regression_machine <- function(inputs, machine, kernel, y_scale) {
   read_machine(
     inputs, machine, kernel, y_scale[["scaled:scale"]] %||% 1, y_scale[["scaled:center"]] %||% 0
   )
 }
 
-#' The pairs of classes, one in each column, in the order of the decision values
-#' @param count (`integer(1)`) The number of classes.
-#' @param decisions (`integer(1)`) The number of decision values.
-#' @noRd
+# The pairs of classes, one in each column, in the order of the decision values.
 class_pairs <- function(count, decisions) {
   if (count < 2 || choose(count, 2) != decisions) {
     stop_not_native("the model lacks a decision for a pair of classes")

@@ -1,10 +1,6 @@
 # The columns of one term, for any reader that builds a sum of terms.
 
-#' A variable's `values`, the `width` of its coding and, for a factor, each level's `codes`
-#' @param values (vector, `factor` or `matrix`) A variable of a model frame.
-#' @param role (`integer(1)`) From `term_roles()`.
-#' @param contrast (`NULL`, `character(1)` or `matrix`) The factor's contrasts in training.
-#' @noRd
+# A variable's `values`, the `width` of its coding and, for a factor, each level's `codes`.
 code_variable <- function(values, role = 1, contrast = NULL) {
   if (is.logical(values)) {
     values <- factor(values, c(FALSE, TRUE))
@@ -20,12 +16,8 @@ code_variable <- function(values, role = 1, contrast = NULL) {
   list(values = as.integer(values), codes = codes, width = as.double(ncol(codes)))
 }
 
-#' One term's design `columns`, with their `lookups` and `sources`, the `products` of them and
-#' their `coefficients`
-#' @param codings (`list`) From `code_variable()`, for each variable of the term.
-#' @param sources (`list`) Each variable's sources.
-#' @param coefficients (`NULL` or `matrix`) The term's rows of the model's coefficients.
-#' @noRd
+# One term's design `columns`, with their `lookups` and `sources`, the `products` of them and their
+# `coefficients`.
 term_part <- function(codings, sources, coefficients = NULL) {
   # A factor on its own needs only its effect, however many levels it has.
   codes <- codings[[1]]$codes
@@ -55,9 +47,7 @@ term_part <- function(codings, sources, coefficients = NULL) {
   )
 }
 
-#' The `design` of all parts together, and the `terms` that multiply its columns
-#' @param parts (`list`) From `term_part()`.
-#' @noRd
+# The `design` of all parts together, and the `terms` that multiply its columns.
 join_term_parts <- function(parts) {
   if (length(parts) == 0) {
     stop_not_native("the model uses no column")
@@ -73,9 +63,7 @@ join_term_parts <- function(parts) {
   )
 }
 
-#' The distinct `rows` of a table, and which of them is that `of_row`
-#' @param data (`data.frame`) The table.
-#' @noRd
+# The distinct `rows` of a table, and which of them is that `of_row`.
 distinct_rows <- function(data) {
   ids <- vctrs::vec_group_id(data)
   list(rows = vctrs::vec_slice(data, !duplicated(ids)), of_row = as.integer(ids))

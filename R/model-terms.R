@@ -3,20 +3,14 @@
 # `model.matrix()` would copy every column and multiply out interactions. Here each variable keeps
 # its own columns, so that a shuffle of one variable of an interaction needs nothing rebuilt.
 
-#' Read a model that has one linear predictor
-#' @inheritParams formula_predictor
-#' @inheritParams join_predictors
-#' @noRd
+# Read a model that has one linear predictor.
 read_linear_predictor <- function(object, x, coefficients, ..., skipped = integer()) {
   join_predictors(list(formula_predictor(object, x, coefficients, skipped)), ...)
 }
 
-#' The `intercept` and the `parts` of a linear predictor, with its offsets
-#' @param object (`list`) A model's `terms`, `xlevels` and `contrasts`, and its `call`.
-#' @inheritParams model_columns
-#' @param coefficients (`numeric` or `matrix`) One row per column of the model matrix. `NA` is 0.
-#' @param skipped (`integer`) The terms that have no coefficients.
-#' @noRd
+# The `intercept` and the `parts` of a linear predictor, with its offsets.
+# * `object`: a model's `terms`, `xlevels` and `contrasts`, and its `call`.
+# * `coefficients`: one row per column of the model matrix. `NA` is 0.
 formula_predictor <- function(object, x, coefficients, skipped = integer()) {
   coefficients <- as.matrix(coefficients)
   coefficients[is.na(coefficients)] <- 0
@@ -37,10 +31,7 @@ formula_predictor <- function(object, x, coefficients, skipped = integer()) {
   )
 }
 
-#' Put linear predictors side by side, as the outputs of one model
-#' @param predictors (`list`) Each as from `formula_predictor()`.
-#' @param ... Passed to `native_output()`.
-#' @noRd
+# Put linear predictors side by side, as the outputs of one model.
 join_predictors <- function(predictors, ...) {
   intercepts <- lapply(predictors, `[[`, "intercept")
   owner <- rep(seq_along(intercepts), lengths(intercepts))
@@ -58,35 +49,26 @@ join_predictors <- function(predictors, ...) {
   native_linear(inputs$design, native_output(unlist(intercepts), ...), coefficients, inputs$terms)
 }
 
-#' The columns of a model matrix, without the intercept: their `design`, and its product `terms`
-#' @inheritParams formula_predictor
-#' @noRd
+# The columns of a model matrix, without the intercept: their `design`, and its product `terms`.
 formula_inputs <- function(object, x) {
   check_formula_complete(object$terms, x)
   terms <- code_terms(term_variables(object, x), object$contrasts)
   join_term_parts(lapply(terms, function(term) term_part(term$codings, term$sources)))
 }
 
-#' `formula_inputs()` for a model that takes some columns of numbers as they are
-#' @inheritParams model_columns
-#' @param positions (`integer`) Their positions in `x`.
-#' @noRd
+# `formula_inputs()` for a model that takes some columns of numbers as they are.
 column_inputs <- function(x, positions) {
   table <- check_numeric_columns(slice_columns(x, positions, plain = TRUE))
   check_native_complete(table)
   list(design = native_design(table, positions), terms = as.list(seq_along(positions) - 1L))
 }
 
-#' Refuse to read a model that gives `NA` for a missing value in any variable, used or not
-#' @inheritParams formula_data
-#' @noRd
+# Refuse to read a model that gives `NA` for a missing value in any variable, used or not.
 check_formula_complete <- function(terms, x) {
   if (anyNA(x)) check_native_complete(or_not_native(formula_variables(terms, x))$frame)
 }
 
-#' What `formula_variables()` gives for a model, and its `terms` without the outcome
-#' @inheritParams formula_predictor
-#' @noRd
+# What `formula_variables()` gives for a model, and its `terms` without the outcome.
 term_variables <- function(object, x) {
   terms <- stats::delete.response(stats::terms(object))
   variables <- or_not_native(formula_variables(terms, x, object$xlevels))
@@ -94,20 +76,14 @@ term_variables <- function(object, x) {
   c(variables, list(terms = terms))
 }
 
-#' What `formula_variables()` gives, with the `sources` named by variable
-#' @inheritParams formula_data
-#' @noRd
+# What `formula_variables()` gives, with the `sources` named by variable.
 named_variables <- function(terms, x) {
   variables <- or_not_native(formula_variables(terms, x))
   names(variables$sources) <- names(variables$frame)
   variables
 }
 
-#' For each term, the `codings` and the `sources` of its variables
-#' @param variables (`list`) From `term_variables()`.
-#' @param contrasts (`NULL` or `list`) The factors' contrasts in training.
-#' @inheritParams formula_predictor
-#' @noRd
+# For each term, the `codings` and the `sources` of its variables.
 code_terms <- function(variables, contrasts, skipped = integer()) {
   roles <- term_roles(variables$terms, variables$frame)
   frame <- as.list(variables$frame)
@@ -120,12 +96,8 @@ code_terms <- function(variables, contrasts, skipped = integer()) {
   })
 }
 
-#' A part for each offset of a model
-#' @inheritParams code_terms
-#' @param argument (`NULL` or `language`) The `offset` argument of its call.
-#' @inheritParams model_columns
-#' @param outputs (`integer(1)`) The number of outputs, to each of which an offset is added.
-#' @noRd
+# A part for each offset of a model.
+# * `outputs`: the number of outputs, to each of which an offset is added.
 offset_parts <- function(variables, argument, x, outputs) {
   terms <- variables$terms
   offsets <- as.list(variables$frame[attr(terms, "offset")])
@@ -143,10 +115,7 @@ offset_parts <- function(variables, argument, x, outputs) {
   }, offsets, sources)
 }
 
-#' How each variable (row) enters each term (column): 0 not, 1 by contrasts, 2 by all its levels
-#' @inheritParams formula_data
-#' @param frame (`data.frame`) The model frame.
-#' @noRd
+# How each variable (row) enters each term (column): 0 not, 1 by contrasts, 2 by all its levels.
 term_roles <- function(terms, frame) {
   roles <- attr(terms, "factors")
   if (length(roles) == 0) {

@@ -1,13 +1,9 @@
-#' The column of `x` that each prepared column is computed from; 0 for a constant
-#'
-#' Names cannot tell: the dummy `x10` may come from `x1` or from `x`. So for each prepared column,
-#' take two rows in which it differs and mix them, once per binary digit of a column number, taking
-#' from the second row the columns whose number has that digit. The mixes in which the prepared
-#' column has its second value spell out the number of its source.
-#' @inheritParams model_columns
-#' @param prepared (`data.frame`, `matrix` or `dgCMatrix`) `prepare(x)`.
-#' @param prepare (`function(x)`) The preprocessing.
-#' @noRd
+# The column of `x` that each prepared column is computed from; 0 for a constant. Names cannot tell:
+# the dummy `x10` may come from `x1` or from `x`. So for each prepared column, take two rows in
+# which it differs and mix them, once per binary digit of a column number, taking from the second
+# row the columns whose number has that digit. The mixes in which the prepared column has its second
+# value spell out the number of its source.
+# * `prepare`, a `function(x)`: the preprocessing.
 trace_columns <- function(x, prepared, prepare) {
   if (is_sparse(x)) {
     return(trace_sparse_columns(x, prepared))
@@ -38,9 +34,7 @@ trace_columns <- function(x, prepared, prepare) {
   }, integer(1))
 }
 
-#' `trace_columns()` for a sparse `x`, whose columns may only be picked and reordered
-#' @inheritParams trace_columns
-#' @noRd
+# `trace_columns()` for a sparse `x`, whose columns may only be picked and reordered.
 trace_sparse_columns <- function(x, prepared) {
   origins <- match(colnames(prepared), colnames(x))
   is_picked <- is_sparse(prepared) && length(origins) == ncol(prepared) && !anyNA(origins)
@@ -51,10 +45,7 @@ trace_sparse_columns <- function(x, prepared) {
   origins
 }
 
-#' A table's columns as plain doubles, with labels coded
-#' @param table (`data.frame`, `matrix` or `dgCMatrix`) Prepared columns.
-#' @param levels_from (`data.frame`, `matrix` or `dgCMatrix`) The table that gives labels a code.
-#' @noRd
+# A table's columns as plain doubles, with labels coded.
 traced_values <- function(table, levels_from = table) {
   lapply(seq_len(ncol(table)), function(index) {
     values <- if (is.data.frame(table)) .subset2(table, index) else table[, index]
@@ -68,9 +59,7 @@ traced_values <- function(table, levels_from = table) {
   })
 }
 
-#' The distance between numbers, where a missing one is infinitely far from any other
-#' @param first,second (`numeric`) The numbers.
-#' @noRd
+# The distance between numbers, where a missing one is infinitely far from any other.
 gap <- function(first, second) {
   distance <- abs(first - second)
   distance[is.na(distance)] <- 0

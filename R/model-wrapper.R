@@ -3,26 +3,20 @@
 
 booster_classes <- c("xgb.Booster", "lgb.Booster", "gbm")
 
-#' The sift model for a model that wraps another
-#' @inheritParams as_sift_model
-#' @param predict (`function(object, new_data)`) Calls the wrapper's own `predict()`.
-#' @param engine (`function(object)`) Returns the model inside, or `NULL` where the wrapper changes
-#'   that model's predictions.
-#' @param prepare (`function(object, x)`) Returns the table that the engine gets.
-#' @param check (`function(object, x)`) Calls `stop_not_native()` unless each prepared column is
-#'   computed from at most one column of `x`, and the engine's predictions are left as they are.
-#' @param ... Further fields of the sift model.
-#' @param classes (`NULL` or `character`) The class of each code, if the engine knows only codes.
-#' @param coded (`character`) The classes of the engines that know only codes.
-#' @param penalty (`NULL` or `numeric(1)`) The penalty that the wrapper chose from a glmnet path.
-#' @param random_effects (`logical(1)`) Whether it predicts with an lme4 model's random effects.
-#' @param labels,survival (`NULL` or `function`) The wrapper's own, used where the engine's are not.
-#' @param has_engine_labels (`logical(1)`) Whether `labels` gives those of the engine.
-#' @param pooling (`NULL` or `character(1)`) The wrapper's `pooling` of the engine's outputs, as in
-#'   `native_output()`.
-#' @param levels (`NULL` or `list`) The levels in training; `NULL` if the engine's apply to `x`.
-#' @param response,packages (any) For `new_sift_model()`, beside the engine's.
-#' @noRd
+# The sift model for a model that wraps another.
+# * `predict`, a `function(object, new_data)`: calls the wrapper's own `predict()`.
+# * `engine`, a `function(object)`: returns the model inside, or `NULL` where the wrapper changes
+#   that model's predictions.
+# * `prepare`, a `function(object, x)`: returns the table that the engine gets.
+# * `check`, a `function(object, x)`: calls `stop_not_native()` unless each prepared column is
+#   computed from at most one column of `x`, and the engine's predictions are left as they are.
+# * `classes`: the class of each code, if the engine knows only codes.
+# * `coded`: the classes of the engines that know only codes.
+# * `penalty`: the penalty that the wrapper chose from a glmnet path.
+# * `random_effects`: whether it predicts with an lme4 model's random effects.
+# * `labels`, `survival`: the wrapper's own, used where the engine's are not.
+# * `pooling`: the wrapper's `pooling` of the engine's outputs, as in `native_output()`.
+# * `levels`: the levels in training; `NULL` if the engine's apply to `x`.
 new_wrapper_model <- function(object, threads, x, predict, engine, prepare, check, ...,
                               classes = NULL, coded = booster_classes,
                               penalty = NULL, random_effects = TRUE, labels = NULL, survival = NULL,
@@ -59,10 +53,7 @@ new_wrapper_model <- function(object, threads, x, predict, engine, prepare, chec
   )
 }
 
-#' Call a wrapper or, where it would go wrong, its engine
-#' @inheritParams predict_generic
-#' @param wrapper (`list`) The parts from `new_wrapper_model()`.
-#' @noRd
+# Call a wrapper or, where it would go wrong, its engine.
 predict_wrapper <- function(object, new_data, wrapper) {
   classes <- wrapper$classes
   inner <- wrapper$inner
@@ -88,19 +79,13 @@ predict_wrapper <- function(object, new_data, wrapper) {
   values
 }
 
-#' The probabilities of surviving that a wrapper's engine gives
-#' @inheritParams predict_wrapper
-#' @inheritParams curves_at
-#' @noRd
+# The probabilities of surviving that a wrapper's engine gives.
 survival_wrapper <- function(object, new_data, wrapper, eval_time) {
   wrapper$inner$survival(wrapper$engine(object), wrapper$prepare(object, new_data), eval_time)
 }
 
-#' Read a wrapper's engine, and point its design at the user's columns
-#' @inheritParams as_sift_model
-#' @inheritParams predict_wrapper
-#' @param read (`NULL` or `function(object, x)`) The engine's reader.
-#' @noRd
+# Read a wrapper's engine, and point its design at the user's columns.
+# * `read`, a `function(object, x)`: the engine's reader.
 read_wrapper <- function(object, x, wrapper, read) {
   or_not_native(wrapper$check(object, x))
   engine <- wrapper$engine(object)

@@ -1,6 +1,4 @@
-#' The positions of the columns of a table that hold the outcome again, as labels or as numbers
-#' @param data (`list`) From `sift_data()`.
-#' @noRd
+# The positions of the columns of a table that hold the outcome again, as labels or as numbers.
 outcome_copies <- function(data) {
   y <- data$y
   parts <- if (is.data.frame(y)) lapply(y, plain_values) else list(y)
@@ -13,11 +11,7 @@ outcome_copies <- function(data) {
   unlist(lapply(parts, equal_columns, data$x, data$rows), use.names = FALSE)
 }
 
-#' The positions of the columns that hold given values
-#' @param values (`factor` or `numeric`) One value per row in `rows`.
-#' @param x (`data.frame`, `matrix` or `dgCMatrix`) The table, with all the user's rows.
-#' @param rows (`integer`) The rows to compare.
-#' @noRd
+# The positions of the columns that hold given values.
 equal_columns <- function(values, x, rows) {
   numbers <- values
   if (is.factor(values)) {
@@ -45,10 +39,7 @@ equal_columns <- function(values, x, rows) {
   which(is_equal)
 }
 
-#' Some columns, less those that repeat the outcome, which a message names
-#' @inheritParams outcome_copies
-#' @param columns (`integer`) Positions in `x`.
-#' @noRd
+# Some columns, less those that repeat the outcome, which a message names.
 without_outcome_copies <- function(data, columns) {
   copies <- intersect(columns, outcome_copies(data))
   if (length(copies) > 0) {

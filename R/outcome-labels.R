@@ -1,18 +1,13 @@
 # Class labels.
 
-#' Whole numbers as a factor, without turning each into text as `factor()` does
-#' @param y (`numeric`) The outcome.
-#' @noRd
+# Whole numbers as a factor, without turning each into text as `factor()` does.
 numbers_as_classes <- function(y) {
   labels <- sort(unique(y))
   check_limit(length(labels), "classes", "y")
   structure(match(y, labels), levels = as.character(labels), class = "factor")
 }
 
-#' The positions of labels among classes, but for padding, where `TRUE` is also `1` and `FALSE` `0`
-#' @param labels (vector) Labels of any type.
-#' @param classes (`character`) The classes.
-#' @noRd
+# The positions of labels among classes, but for padding, where `TRUE` is also `1` and `FALSE` `0`.
 match_labels <- function(labels, classes) {
   distinct <- unique(labels)
   text <- as.character(if (is.integer(distinct)) as.double(distinct) else distinct)
@@ -24,9 +19,7 @@ match_labels <- function(labels, classes) {
   positions[match(labels, distinct)]
 }
 
-#' The names of classes that a model knows only by their codes
-#' @param count (`integer(1)`) The number of classes.
-#' @noRd
+# The names of classes that a model knows only by their codes.
 class_codes <- function(count) {
   as.character(seq_len(count) - 1L)
 }

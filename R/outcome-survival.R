@@ -1,8 +1,6 @@
 # Right-censored times: `survival::Surv()` holds each row's time, and 1 if it ends in the event.
 
-#' Refuse survival times that cannot be ranked
-#' @param y (`Surv`) Right-censored times, with no `NA`.
-#' @noRd
+# Refuse survival times that cannot be ranked.
 check_survival <- function(y) {
   times <- unclass(y)
   if (any(times[, 1] < 0)) {
@@ -19,10 +17,7 @@ check_survival <- function(y) {
   }
 }
 
-#' At each distinct `time`, the weight of the `events`, of the `censored` and of the rows `at_risk`
-#' @inheritParams check_survival
-#' @param weights (`NULL` or `numeric`) Case weights.
-#' @noRd
+# At each distinct `time`, the weight of the `events`, of the `censored` and of the rows `at_risk`.
 life_table <- function(y, weights = NULL) {
   times <- unclass(y)
   ended <- rowsum(cbind(times[, 2], 1 - times[, 2]) * (weights %||% 1), times[, 1])
@@ -32,12 +27,9 @@ life_table <- function(y, weights = NULL) {
   )
 }
 
-#' Each row's event minus the number expected by its time if no feature mattered
-#'
-#' These are the martingale residuals of the null model. Their sum over a set of rows is the
-#' log-rank statistic, so they serve as a numeric outcome that is high for early events.
-#' @inheritParams life_table
-#' @noRd
+# Each row's event minus the number expected by its time if no feature mattered. These are the
+# martingale residuals of the null model. Their sum over a set of rows is the log-rank statistic, so
+# they serve as a numeric outcome that is high for early events.
 log_rank_scores <- function(y, weights = NULL) {
   table <- life_table(y, weights)
   times <- unname(unclass(y))

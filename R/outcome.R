@@ -1,12 +1,8 @@
 # The one outcome type: a factor for classes, doubles for numbers, or else the object as it came,
 # such as survival times.
 
-#' An outcome in plain form
-#'
-#' A factor keeps its unused levels, because unnamed probability columns may count them.
-#' @param y (any) The outcome's values.
-#' @param rows (`integer(1)`) The rows of `x`.
-#' @noRd
+# An outcome in plain form. A factor keeps its unused levels, because unnamed probability columns
+# may count them.
 plain_outcome <- function(y, rows) {
   y <- plain_values(if (length(dim(y)) == 2 && ncol(y) == 1) pull_column(y, 1) else y)
   if (NROW(y) != rows) {
@@ -29,14 +25,11 @@ plain_outcome <- function(y, rows) {
   classes
 }
 
-#' Decide whether an outcome's numbers are classes, and return it as a factor if they are
-#'
-#' Exactly two distinct numbers are classes unless a regression is wanted. Other whole numbers are
-#' classes only where classes are wanted. No other code decides this.
-#' @param y (any) From `plain_outcome()`, with no `NA`.
-#' @param wanted (`NULL` or `character(1)`) `"classification"` or `"regression"`, where the model,
-#'   the metric or the verb is made for only that.
-#' @noRd
+# Decide whether an outcome's numbers are classes, and return it as a factor if they are. Exactly
+# two distinct numbers are classes unless a regression is wanted. Other whole numbers are classes
+# only where classes are wanted. No other code decides this.
+# * `wanted`: `"classification"` or `"regression"`, where the model, the metric or the verb is made
+#   for only that.
 settle_outcome <- function(y, wanted = NULL) {
   if (outcome_task(y) == "regression" && !identical(wanted, "regression")) {
     # A few rows usually show a third value.
@@ -52,9 +45,7 @@ settle_outcome <- function(y, wanted = NULL) {
   y
 }
 
-#' What an outcome asks for: `"classification"`, `"regression"`, `"survival"` or `"other"`
-#' @inheritParams settle_outcome
-#' @noRd
+# What an outcome asks for: `"classification"`, `"regression"`, `"survival"` or `"other"`.
 outcome_task <- function(y) {
   if (is.factor(y)) {
     "classification"
@@ -67,9 +58,7 @@ outcome_task <- function(y) {
   }
 }
 
-#' Refuse an outcome whose task is `"other"`
-#' @inheritParams settle_outcome
-#' @noRd
+# Refuse an outcome whose task is `"other"`.
 stop_outcome_kind <- function(y) {
   if (inherits(y, "Surv")) {
     stop_featsift("outcome", c(
@@ -80,9 +69,7 @@ stop_outcome_kind <- function(y) {
   stop_argument(y, "y", "a column name, or one class, number or survival time per row")
 }
 
-#' Refuse too few classes, or too many
-#' @param labels (`character`) The classes that occur.
-#' @noRd
+# Refuse too few classes, or too many.
 check_classes <- function(labels) {
   check_limit(length(labels), "classes", "y")
   if (length(labels) < 2) {
@@ -90,9 +77,7 @@ check_classes <- function(labels) {
   }
 }
 
-#' Which rows of an outcome or of predictions are missing or infinite
-#' @param values (vector, `matrix` or `data.frame`) One entry or row per observation.
-#' @noRd
+# Which rows of an outcome or of predictions are missing or infinite.
 is_unusable_row <- function(values) {
   if (is.data.frame(values)) {
     return(Reduce(`|`, lapply(lapply(values, plain_values), is_unusable_row)))
@@ -104,9 +89,7 @@ is_unusable_row <- function(values) {
   if (length(dim(unusable)) > 1) rowSums(unusable) > 0 else unusable
 }
 
-#' An outcome without the classes that no row has
-#' @param y (any) The outcome.
-#' @noRd
+# An outcome without the classes that no row has.
 without_unused_classes <- function(y) {
   if (is.factor(y)) as_categories(y, used_labels(y)) else y
 }

@@ -1,12 +1,5 @@
-#' Take a model through the stages: bind, sample, evaluate
-#'
-#' Returns the `estimates` from `importance_estimates()`, what `describe_run()` says `about` it, and
-#' the `rows` that were scored.
-#' @inheritParams bind_model
-#' @inheritParams map_jobs
-#' @param is_checked (`logical(1)`) Whether the predictions get the statistical checks.
-#' @param refit (`NULL` or `function`) See `evaluate_by_refitting()`.
-#' @noRd
+# Take a model through the stages: bind, sample, evaluate. Returns the `estimates` from
+# `importance_estimates()`, what `describe_run()` says `about` it, and the `rows` that were scored.
 measure_importance <- function(object, data, groups, settings, progress, is_checked = TRUE,
                                refit = NULL) {
   # Refitted models are called, so the whole one must be, for both to round alike.
@@ -36,9 +29,7 @@ measure_importance <- function(object, data, groups, settings, progress, is_chec
   join_outputs(measured, rest)
 }
 
-#' Join the measurements on two outputs of one model
-#' @param first,second (`list`) From `measure_importance()`.
-#' @noRd
+# Join the measurements on two outputs of one model.
 join_outputs <- function(first, second) {
   about <- first$about
   about$scores <- cbind(about$scores, second$about$scores)

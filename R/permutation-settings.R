@@ -1,8 +1,4 @@
-#' Check the arguments that say how importance is measured, and draw the call's `seed`
-#' @inheritParams bind_model
-#' @param predict_fn,metrics,times,event,conf_level,engine,batch_size,threads,eval_time (any) As the
-#'   user gave them.
-#' @noRd
+# Check the arguments that say how importance is measured, and draw the call's `seed`.
 importance_settings <- function(data, groups, predict_fn, metrics, times, event, conf_level,
                                 engine, batch_size, threads, eval_time) {
   if (!is.null(predict_fn) && !is.function(predict_fn)) {

@@ -51,20 +51,14 @@ autoplot.featsift_boruta <- function(object, ..., type = c("box", "rounds"), top
     theme_featsift()
 }
 
-#' The title of the importance axis
-#' @param result (`featsift_boruta`) The result.
-#' @noRd
+# The title of the importance axis.
 importance_label <- function(result) {
   is_standard <- isTRUE(startsWith(attr(result, "header")["Test"], "calibrated"))
   if (is_standard) "Standard deviations above its own shadows" else "Importance"
 }
 
-#' Box plots of the features and the shadows, sorted by median
-#' @param history (`data.frame`) From `boruta_history()`, with a `decision` column.
-#' @param position (`integer`) For each row of `history`, the row of `shown`.
-#' @param shown (`data.frame`) The rows of the result to draw.
-#' @param shadows (`matrix`) Each round's worst, mean and best shadow.
-#' @noRd
+# Box plots of the features and the shadows, sorted by median.
+# * `position`: for each row of `history`, the row of `shown`.
 plot_boruta_boxes <- function(history, position, shown, shadows) {
   shadow_names <- c("(worst shadow)", "(mean shadow)", "(best shadow)")
   boxes <- vctrs::vec_rbind(
@@ -101,17 +95,14 @@ plot_boruta_boxes <- function(history, position, shown, shadows) {
     ggplot2::labs(y = NULL)
 }
 
-#' One row for each box whose importance is the same in all rounds
-#' @param boxes (`data.frame`) A row per box and round.
-#' @noRd
+# One row for each box whose importance is the same in all rounds.
 flat_boxes <- function(boxes) {
   distinct <- vctrs::vec_unique(boxes[c("box", "importance", "decision")])
   distinct[!vctrs::vec_duplicate_detect(distinct$box), ]
 }
 
-#' An axis on the right that names the lines which reach it, as far as there is room
-#' @param ends (`data.frame`) The rows of the history for the last round.
-#' @noRd
+# An axis on the right that names the lines which reach it, as far as there is room.
+# * `ends`: the rows of the history for the last round.
 line_names <- function(ends) {
   if (nrow(ends) > 0) {
     ends <- ends[order(-ends$importance), ]
@@ -122,9 +113,7 @@ line_names <- function(ends) {
   }
 }
 
-#' A line per feature over the rounds, and the best shadow
-#' @inheritParams plot_boruta_boxes
-#' @noRd
+# A line per feature over the rounds, and the best shadow.
 plot_boruta_rounds <- function(history, shadows) {
   best <- tibble::tibble(round = seq_len(nrow(shadows)), importance = shadows[, 3])
   by_decision <- ggplot2::aes(group = .data$feature, colour = .data$decision)

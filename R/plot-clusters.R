@@ -55,10 +55,7 @@ plot.featsift_clusters <- function(x, ...) {
   autoplot(x, ...)
 }
 
-#' The `text` of a dendrogram's labels, and their `place` among the leaves
-#' @inheritParams dendrogram_segments
-#' @param most (`integer(1)`) How many labels fit.
-#' @noRd
+# The `text` of a dendrogram's labels, and their `place` among the leaves.
 dendrogram_labels <- function(tree, merges, most) {
   count <- length(tree$order)
   if (count <= most) {
@@ -78,10 +75,7 @@ dendrogram_labels <- function(tree, merges, most) {
   list(place = unname(places[shown]), text = unname(cluster_names(groups)[shown]))
 }
 
-#' The lines of a dendrogram whose `x` is the association and `y` the position among the leaves
-#' @param tree (`hclust`) The tree.
-#' @param merges (`integer(1)`) How many merges lie below the cut.
-#' @noRd
+# The lines of a dendrogram whose `x` is the association and `y` the position among the leaves.
 dendrogram_segments <- function(tree, merges) {
   count <- length(tree$order)
   # Leaves come first, then one node per merge.

@@ -1,8 +1,7 @@
 # What the plots of importance say about their rows.
 
-#' What each row's importance is, such as "Increase in RMSE", as a factor in order of appearance
-#' @param object (`featsift_importance`) The result, or its repeats with its attribute `measures`.
-#' @noRd
+# What each row's importance is, such as "Increase in RMSE", as a factor in order of appearance.
+# * `object`: the result, or its repeats with its attribute `measures`.
 importance_measures <- function(object) {
   metric <- as.character(object$metric)
   measure <- unname(c(character(), attr(object, "measures"))[metric])
@@ -10,11 +9,8 @@ importance_measures <- function(object) {
   factor(measure, unique(measure))
 }
 
-#' Which of several bound results each row is from, as a factor; `NULL` if there is only one
-#'
-#' The first column that the user added and that tells them apart names them.
-#' @inheritParams importance_measures
-#' @noRd
+# Which of several bound results each row is from, as a factor; `NULL` if there is only one. The
+# first column that the user added and that tells them apart names them.
 series_of <- function(object) {
   table <- vctrs::new_data_frame(as.list(object))
   keys <- table[intersect(c("feature", "metric", "by"), names(table))]
@@ -36,9 +32,7 @@ series_of <- function(object) {
   factor(series, unique(series))
 }
 
-#' The method, the model's score and the rows, where all of a plot shares them; else `NULL`
-#' @inheritParams importance_measures
-#' @noRd
+# The method, the model's score and the rows, where all of a plot shares them; else `NULL`.
 baseline_caption <- function(object) {
   if (!is.null(series_of(object))) {
     return(NULL)
@@ -58,9 +52,7 @@ baseline_caption <- function(object) {
   )
 }
 
-#' The predictability of each feature, by name, where a plot has one value for it
-#' @inheritParams importance_measures
-#' @noRd
+# The predictability of each feature, by name, where a plot has one value for it.
 shown_predictability <- function(object) {
   known <- which(!is.na(object[["predictability"]]))
   pairs <- vctrs::vec_unique(vctrs::data_frame(
@@ -71,10 +63,7 @@ shown_predictability <- function(object) {
   }
 }
 
-#' Names for an axis, each followed by its predictability if it has one
-#' @inheritParams shorten_names
-#' @param predictability (`NULL` or `numeric`) From `shown_predictability()`.
-#' @noRd
+# Names for an axis, each followed by its predictability if it has one.
 feature_labels <- function(names, predictability) {
   share <- c(numeric(), predictability)[match(names, names(predictability))]
   # Only a feature that is determined shows as 100%.

@@ -1,6 +1,4 @@
-#' Draw pixels or patches where they lie
-#' @inheritParams autoplot.featsift_importance
-#' @noRd
+# Draw pixels or patches where they lie.
 plot_importance_map <- function(object) {
   regions <- attr(object, "regions")
   places <- match(object$feature, regions$feature)

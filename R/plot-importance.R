@@ -78,9 +78,7 @@ autoplot.featsift_importance <- function(object, ..., type = NULL, top_n = 25, p
     theme_featsift()
 }
 
-#' A conditional result bound below the plain one, with a column `shuffle` that tells them apart
-#' @inheritParams autoplot.featsift_importance
-#' @noRd
+# A conditional result bound below the plain one, with a column `shuffle` that tells them apart.
 beside_plain <- function(object, plain, type) {
   keys <- intersect(c("feature", "metric", "by"), names(object))
   if (!type %in% c("bar", "point") || is.null(object[["predictability"]])) {
@@ -102,10 +100,7 @@ beside_plain <- function(object, plain, type) {
   restore_result(tibble::new_tibble(both), object)
 }
 
-#' The panels: one per metric and segment
-#' @param data (`data.frame`) The plot's data.
-#' @param features (`integer(1)`) How many features are shown.
-#' @noRd
+# The panels: one per metric and segment.
 importance_facets <- function(data, features) {
   labeller <- ggplot2::label_wrap_gen(24)
   has_measures <- nlevels(data$measure) > 1
@@ -120,10 +115,7 @@ importance_facets <- function(data, features) {
   }
 }
 
-#' @param type (`character(1)`) The kind of plot.
-#' @param has_intervals (`logical(1)`) Whether to draw them.
-#' @param series (`character`) The names of the results that stand side by side.
-#' @noRd
+# * `series`: the names of the results that stand side by side.
 importance_layers <- function(type, has_intervals, series) {
   # The first result stands on top, as it does in the legend.
   place <- function(...) ggplot2::aes(..., group = -as.integer(.data$series))

@@ -1,9 +1,5 @@
-#' Add each feature's `row`, `column` and `channel` in an image
-#' @param data (`data.frame`) Rows of a result.
-#' @param features (`character`) All features, in column order.
-#' @param dims (any) What the user gave.
-#' @param byrow (`logical(1)`) Whether the columns run along the image's rows.
-#' @noRd
+# Add each feature's `row`, `column` and `channel` in an image.
+# * `byrow`: whether the columns run along the image's rows.
 place_pixels <- function(data, features, dims, byrow) {
   count <- length(features)
   if (!is_positions(dims, count) || !length(dims) %in% 2:3 || prod(dims) != count) {
@@ -14,10 +10,7 @@ place_pixels <- function(data, features, dims, byrow) {
   cbind(data, row = place[, 1], column = place[, 2], channel = place[, 3])
 }
 
-#' Scores as an image in which darker is better, and white is no better than chance
-#' @param pixels (`data.frame`) From `place_pixels()`, best first.
-#' @param axis (`list`) From `score_axis()`.
-#' @noRd
+# Scores as an image in which darker is better, and white is no better than chance.
 plot_pixel_scores <- function(pixels, axis) {
   is_reversed <- isTRUE(axis$is_reversed)
   colours <- unname(c("white", plot_colours[c("light", "main")]))
@@ -50,9 +43,7 @@ plot_pixel_scores <- function(pixels, axis) {
     )
 }
 
-#' The edges that border exactly one selected pixel
-#' @inheritParams plot_pixel_scores
-#' @noRd
+# The edges that border exactly one selected pixel.
 pixel_outline <- function(pixels) {
   chosen <- pixels[rep(which(pixels$selected), each = 4), ]
   edges <- data.frame(

@@ -66,11 +66,9 @@ autoplot.featsift_selection <- function(object, ..., type = NULL, top_n = NULL, 
   plot + ggplot2::scale_colour_manual(NULL, values = colours)
 }
 
-#' How scores are drawn: their `name`, the `origin` of their lines, whether the axis `is_log` or
-#' `is_reversed`, and a `note` for the caption
-#' @param object (`featsift_selection`) The result.
-#' @param scores (`NULL` or `numeric`) Its scores, if the axis may be logarithmic.
-#' @noRd
+# How scores are drawn: their `name`, the `origin` of their lines, whether the axis `is_log` or
+# `is_reversed`, and a `note` for the caption.
+# * `scores`: its scores, if the axis may be logarithmic.
 score_axis <- function(object, scores) {
   name <- attr(object, "score_name") %||% "Score"
   positive <- scores[which(scores > 0)]
@@ -89,25 +87,17 @@ score_axis <- function(object, scores) {
   }
 }
 
-#' Join the parts of a caption; `NULL` if there is none
-#' @param ... Strings, or `NULL`.
-#' @noRd
+# Join the parts of a caption; `NULL` if there is none.
 join_caption <- function(...) {
   if (length(c(...)) > 0) paste(c(...), collapse = ". ")
 }
 
-#' The last row of `data` that is selected, if a dropped one follows it
-#' @param data (`data.frame`) Rows of a result, best first.
-#' @noRd
+# The last row of `data` that is selected, if a dropped one follows it.
 last_selected <- function(data) {
   setdiff(utils::tail(which(data$selected), 1), nrow(data))
 }
 
-#' One line and point per feature
-#' @inheritParams last_selected
-#' @param axis (`list`) From `score_axis()`.
-#' @param total (`integer(1)`) The number of features, shown or not.
-#' @noRd
+# One line and point per feature.
 plot_named_scores <- function(data, axis, total) {
   data$place <- factor(data$feature, rev(data$feature))
   ggplot2::ggplot(data, ggplot2::aes(.data$score, .data$place, colour = .data$choice)) +
@@ -126,9 +116,7 @@ plot_named_scores <- function(data, axis, total) {
     ggplot2::theme(panel.grid.major.y = ggplot2::element_blank())
 }
 
-#' Score against rank, for more features than can be named
-#' @inheritParams plot_named_scores
-#' @noRd
+# Score against rank, for more features than can be named.
 plot_score_curve <- function(data, axis) {
   unscored <- if (isTRUE(axis$is_log)) 0 else sum(is.na(data$score))
   caption <- paste0(
@@ -143,9 +131,7 @@ plot_score_curve <- function(data, axis) {
     theme_featsift()
 }
 
-#' Write each tick of a logarithmic axis on its own, so that none is padded with zeros
-#' @param values (`numeric`) The ticks.
-#' @noRd
+# Write each tick of a logarithmic axis on its own, so that none is padded with zeros.
 format_tick <- function(values) {
   vapply(values, format, character(1), big.mark = ",", scientific = 3)
 }

@@ -4,8 +4,7 @@ plot_colours <- c(
   muted = "#999999", ink = "#333333"
 )
 
-#' The look that all plots share
-#' @noRd
+# The look that all plots share.
 theme_featsift <- function() {
   ggplot2::theme_minimal(base_size = 11) +
     ggplot2::theme(
@@ -20,16 +19,13 @@ theme_featsift <- function() {
     )
 }
 
-#' A caption that says how many features a plot leaves out, or `NULL`
-#' @param shown,total (`integer(1)`) Counts of features.
-#' @noRd
+# A caption that says how many features a plot leaves out, or `NULL`.
 top_n_caption <- function(shown, total) {
   if (shown < total) paste("Top", format_count(shown), "of", format_count(total))
 }
 
-#' The dashed line that marks a cut
-#' @param x,y (`numeric`) Where it crosses one of the axes; with neither there is no line.
-#' @noRd
+# The dashed line that marks a cut.
+# * `x`, `y`: where it crosses one of the axes; with neither there is no line.
 geom_cut <- function(x = numeric(), y = numeric()) {
   colour <- plot_colours[["accent"]]
   if (length(x) > 0) {
@@ -39,17 +35,12 @@ geom_cut <- function(x = numeric(), y = numeric()) {
   }
 }
 
-#' Break text into lines of at most `width` characters, at spaces
-#' @param text (`character`) The text.
-#' @param width (`integer(1)`) The width.
-#' @noRd
+# Break text into lines of at most `width` characters, at spaces.
 wrap_text <- function(text, width) {
   vapply(strwrap(text, width, simplify = FALSE), paste, character(1), collapse = "\n")
 }
 
-#' Names for an axis: whole where they fit on two lines, and shortened otherwise
-#' @inheritParams shorten_names
-#' @noRd
+# Names for an axis: whole where they fit on two lines, and shortened otherwise.
 axis_names <- function(names) {
   short <- shorten_names(names)
   long <- which(short != names)

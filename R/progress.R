@@ -1,9 +1,5 @@
-#' Start a progress bar that shows only on long work, and never in knitr
-#'
-#' Returns `function(share, status = NULL)`, to call with the share of the work that is done.
-#' @param name (`character(1)`) The bar's label.
-#' @param frame (`environment`) The frame whose exit closes the bar.
-#' @noRd
+# Start a progress bar that shows only on long work, and never in knitr. Returns `function(share,
+# status = NULL)`, to call with the share of the work that is done.
 start_progress <- function(name, frame = caller_env()) {
   force(frame)
   started <- proc.time()[["elapsed"]]

@@ -1,11 +1,6 @@
-#' Turn any form of `folds` into a list of folds
-#'
-#' Each has ascending `training` and `held_out` positions in `y`, and a `repeat_id`. Within one
-#' repeat no row is held out twice.
-#' @param folds (any) What the user gave.
-#' @param data (`list`) From `sift_data()`, with a settled `y`.
-#' @param repeats (any) How often a count of folds is dealt. Given folds are used once.
-#' @noRd
+# Turn any form of `folds` into a list of folds. Each has ascending `training` and `held_out`
+# positions in `y`, and a `repeat_id`. Within one repeat no row is held out twice.
+# * `repeats`: how often a count of folds is dealt. Given folds are used once.
 resample_folds <- function(folds, data, repeats = 1) {
   repeats <- check_count(repeats, max = size_limits$repeats)
   if (is.numeric(folds) && length(folds) == 1) {
@@ -28,11 +23,7 @@ resample_folds <- function(folds, data, repeats = 1) {
   folds
 }
 
-#' Refuse a fold that is too small or not honest, and return it
-#' @param fold (`list`) Its `training` and `held_out` positions.
-#' @param number (`integer(1)`) Its number.
-#' @param subjects (`NULL` or `integer`) Each row's subject.
-#' @noRd
+# Refuse a fold that is too small or not honest, and return it.
 check_fold <- function(fold, number, subjects) {
   if (length(fold$held_out) < 1 || length(fold$training) < 2) {
     stop_featsift("folds", c(
@@ -53,9 +44,7 @@ check_fold <- function(fold, number, subjects) {
   fold
 }
 
-#' Deal shuffled subjects, or else rows, into folds, class by class
-#' @inheritParams resample_folds
-#' @noRd
+# Deal shuffled subjects, or else rows, into folds, class by class.
 deal_folds <- function(folds, data, repeats) {
   cases <- seq_len(NROW(data$y))
   subjects <- data$subjects %||% cases
@@ -85,10 +74,7 @@ deal_folds <- function(folds, data, repeats) {
   }))
 }
 
-#' Each subject's rarest class, or whether it had an event; `NULL` for other outcomes
-#' @param y (any) From `settle_outcome()`.
-#' @inheritParams check_fold
-#' @noRd
+# Each subject's rarest class, or whether it had an event; `NULL` for other outcomes.
 subject_strata <- function(y, subjects) {
   codes <- switch(outcome_task(y),
     classification = as.integer(y),
@@ -104,9 +90,7 @@ subject_strata <- function(y, subjects) {
   codes[rarest_first][match(seq_len(max(subjects)), subjects[rarest_first])]
 }
 
-#' The user's rows in each split of a list of held-out rows
-#' @inheritParams resample_folds
-#' @noRd
+# The user's rows in each split of a list of held-out rows.
 listed_splits <- function(folds, data) {
   if (!rlang::is_bare_list(folds) || length(folds) == 0) {
     stop_argument(folds, "folds", "a count, a list of held-out row numbers or an rsample object")
@@ -123,9 +107,7 @@ listed_splits <- function(folds, data) {
   })
 }
 
-#' Give each fold its `number` and a `seed`, so that it runs alike on any worker
-#' @param folds (`list`) From `resample_folds()`.
-#' @noRd
+# Give each fold its `number` and a `seed`, so that it runs alike on any worker.
 fold_jobs <- function(folds) {
   lapply(seq_along(folds), function(number) {
     c(folds[[number]], list(number = number, seed = portable_seed(draw_seed())))

@@ -1,27 +1,19 @@
-#' Whether folds come from rsample
-#' @param folds (any) What the user gave.
-#' @noRd
+# Whether folds come from rsample.
 is_rsample <- function(folds) {
   inherits(folds, c("rset", "rsplit"))
 }
 
-#' The table that an rsample object splits, or `NULL` for other folds
-#' @inheritParams is_rsample
-#' @noRd
+# The table that an rsample object splits, or `NULL` for other folds.
 resample_data <- function(folds) {
   if (is_rsample(folds)) split_list(folds)[[1]]$data
 }
 
-#' The `rsplit` objects in folds from rsample
-#' @inheritParams is_rsample
-#' @noRd
+# The `rsplit` objects in folds from rsample.
 split_list <- function(folds) {
   if (inherits(folds, "rsplit")) list(folds) else folds$splits
 }
 
-#' The user's rows in each split of an rsample object
-#' @inheritParams resample_folds
-#' @noRd
+# The user's rows in each split of an rsample object.
 rsample_splits <- function(folds, data) {
   rlang::check_installed("rsample", "to read its splits.")
   check_same_rows(resample_data(folds), data)
@@ -33,13 +25,8 @@ rsample_splits <- function(folds, data) {
   })
 }
 
-#' Refuse folds that number other rows than those of `x`
-#'
-#' `x` may have been transformed since, so only a column with the same values in another order
-#' proves a fault.
-#' @param own (`data.frame`) From `resample_data()`.
-#' @inheritParams resample_folds
-#' @noRd
+# Refuse folds that number other rows than those of `x`. `x` may have been transformed since, so
+# only a column with the same values in another order proves a fault.
 check_same_rows <- function(own, data) {
   names <- if (length(dim(data$x)) == 2) colnames(data$x)
   is_reordered <- function(name) {

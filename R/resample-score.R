@@ -1,8 +1,6 @@
 # Scoring the held-out rows of folds.
 
-#' The default metric of an outcome; `NULL` for classes, where the predictions decide
-#' @inheritParams fold_scorer
-#' @noRd
+# The default metric of an outcome; `NULL` for classes, where the predictions decide.
 outcome_metrics <- function(y) {
   switch(outcome_task(y),
     regression = builtin_metrics["rmse"],
@@ -10,10 +8,7 @@ outcome_metrics <- function(y) {
   )
 }
 
-#' Score each fold: a matrix of named metrics by folds
-#' @param predictions (`list`) For each fold, what `predict_held_out()` returned.
-#' @inheritParams fold_scorer
-#' @noRd
+# Score each fold: a matrix of named metrics by folds.
 score_folds <- function(predictions, y, folds, metrics, score = score_predictions) {
   responses <- lapply(predictions, `[[`, "response")
   score_part <- function(part, metrics) {
@@ -28,16 +23,10 @@ score_folds <- function(predictions, y, folds, metrics, score = score_prediction
   values
 }
 
-#' Make a function that takes the stacked predictions of all folds, and gives `score_folds()`
-#'
-#' How to read predictions is settled on all held-out rows, since one fold may lack a class.
-#' @param y (any) From `settle_outcome()`.
-#' @param folds (`list`) From `resample_folds()`.
-#' @param metrics (`NULL` or `list`) From `as_metrics()`.
-#' @param prediction (vector or `matrix`) Stacked predictions of the form that will come.
-#' @param responses (`list`) Each fold's `response` from `predict_held_out()`.
-#' @param score (`function(task, estimate)`) `score_predictions()`, or `try_scores()`.
-#' @noRd
+# Make a function that takes the stacked predictions of all folds, and gives `score_folds()`. How to
+# read predictions is settled on all held-out rows, since one fold may lack a class.
+# * `prediction`: stacked predictions of the form that will come.
+# * `score`, a `function(task, estimate)`: `score_predictions()`, or `try_scores()`.
 fold_scorer <- function(y, folds, metrics, prediction, responses = list(NULL),
                         score = score_predictions) {
   held_out <- lapply(folds, `[[`, "held_out")
@@ -58,9 +47,7 @@ fold_scorer <- function(y, folds, metrics, prediction, responses = list(NULL),
   }
 }
 
-#' `score_folds()` for a constant guess: the training rows' mean or class shares, or one risk
-#' @inheritParams fold_scorer
-#' @noRd
+# `score_folds()` for a constant guess: the training rows' mean or class shares, or one risk.
 score_guesses <- function(y, folds, metrics, responses = list(NULL)) {
   guesses <- Map(function(fold, response) {
     own <- response_scale(y, response)
@@ -78,10 +65,7 @@ score_guesses <- function(y, folds, metrics, responses = list(NULL)) {
   score_folds(guesses, y, folds, metrics, score)
 }
 
-#' The outcome on the scale of a model that was fitted to it. A recipe's scale differs by fold.
-#' @inheritParams fold_scorer
-#' @param response (`NULL` or `list`) See `new_sift_model()`.
-#' @noRd
+# The outcome on the scale of a model that was fitted to it. A recipe's scale differs by fold.
 response_scale <- function(y, response) {
   if (is.null(response) || outcome_task(y) != "regression") {
     return(y)
@@ -89,19 +73,15 @@ response_scale <- function(y, response) {
   plain_outcome(response$transform(y), length(y))
 }
 
-#' Each row's mean over the folds where it is defined
-#' @param values (`matrix`) One column per fold.
-#' @noRd
+# Each row's mean over the folds where it is defined.
 fold_means <- function(values) {
   means <- rowMeans(replace(values, !is.finite(values), NA), na.rm = TRUE)
   replace(means, is.nan(means), NA)
 }
 
-#' The standard error of each of `fold_means()`; `NA` with one fold
-#' @inheritParams fold_means
-#' @param overlap (`numeric(1)`) Nadeau and Bengio's allowance for shared training rows: the ratio
-#'   of held-out rows to training rows.
-#' @noRd
+# The standard error of each of `fold_means()`; `NA` with one fold.
+# * `overlap`: nadeau and Bengio's allowance for shared training rows: the ratio of held-out rows to
+#   training rows.
 fold_errors <- function(values, overlap = 0) {
   counts <- rowSums(is.finite(values))
   variances <- fold_means((values - fold_means(values))^2) * counts / (counts - 1)

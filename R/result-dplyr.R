@@ -1,12 +1,8 @@
 # dplyr rebuilds a grouped table without its subclass and attributes. These put them back, so that
 # `group_by(metric) |> slice_max(importance)` can still be plotted.
 
-#' Give a table made from a result that result's class and attributes
-#'
-#' One with nothing left to say of features or sizes, such as a count, becomes a plain tibble.
-#' @param table (any) What a verb returned.
-#' @param result (`featsift_result`) What it was given.
-#' @noRd
+# Give a table made from a result that result's class and attributes. One with nothing left to say
+# of features or sizes, such as a count, becomes a plain tibble.
 restore_result <- function(table, result) {
   if (!is.data.frame(table)) {
     return(table)

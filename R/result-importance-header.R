@@ -1,6 +1,4 @@
-#' The facts about a bound model that a result keeps, all plain values
-#' @param bound (`list`) From `bind_model()`, with the `score` of its baseline.
-#' @noRd
+# The facts about a bound model that a result keeps, all plain values.
 describe_run <- function(bound) {
   task <- bound$task
   data <- bound$data
@@ -24,9 +22,7 @@ describe_run <- function(bound) {
   )
 }
 
-#' What a task is, in a few words
-#' @inheritParams score_predictions
-#' @noRd
+# What a task is, in a few words.
 task_label <- function(task) {
   if (!is.null(task$classes)) {
     paste0("classification, ", length(task$levels), " classes")
@@ -39,10 +35,7 @@ task_label <- function(task) {
   }
 }
 
-#' The lines printed above an importance table
-#' @param about (`list`) From `describe_run()`. Across folds it also has `folds` and `method`.
-#' @inheritParams bind_model
-#' @noRd
+# The lines printed above an importance table.
 importance_header <- function(about, settings) {
   line <- function(values, ...) if (length(values) > 0) paste0(..., toString(values, 200))
   numbers <- function(values) sprintf("%.4g", values)

@@ -1,8 +1,4 @@
-#' Build an importance result
-#' @param measured (`list`) From `measure_importance()`.
-#' @param inferred (`list`) From `infer_importance()`.
-#' @inheritParams bind_model
-#' @noRd
+# Build an importance result.
 importance_result <- function(measured, inferred, data, groups, settings) {
   estimates <- measured$estimates
   about <- measured$about
@@ -41,10 +37,7 @@ importance_result <- function(measured, inferred, data, groups, settings) {
   )
 }
 
-#' Each group's columns, comma-separated
-#' @inheritParams bind_model
-#' @param features (`character`) The features' names.
-#' @noRd
+# Each group's columns, comma-separated.
 group_members <- function(groups, features) {
   if (all(lengths(groups) == 1)) {
     return(features[unlist(groups, use.names = FALSE)])

@@ -1,8 +1,5 @@
-#' An importance result in today's format, whichever release saved it
-#'
-#' Format 1 had no `p_value`, which follows from its interval, and one baseline per row.
-#' @param result (`featsift_importance`) The result.
-#' @noRd
+# An importance result in today's format, whichever release saved it. Format 1 had no `p_value`,
+# which follows from its interval, and one baseline per row.
 migrate_importance <- function(result) {
   if (!inherits(result, "featsift_importance") || !identical(attr(result, "format_version"), 1L)) {
     return(result)

@@ -37,10 +37,7 @@ selected_features <- function(result, ..., tentative = FALSE, alpha = 0.05) {
   column_keys(result, chosen[order(result$rank[chosen])])
 }
 
-#' What takes some of a result's features out of `x`: their names, or else their positions
-#' @param result (`featsift_result`) The result.
-#' @param rows (`integer`) Some of its rows.
-#' @noRd
+# What takes some of a result's features out of `x`: their names, or else their positions.
 column_keys <- function(result, rows) {
   names <- as.character(result$feature)[rows]
   members <- attr(result, "groups_members")
@@ -51,10 +48,7 @@ column_keys <- function(result, rows) {
   if (is.null(attr(result, "made_up_names")) || anyNA(positions)) names else positions
 }
 
-#' The rows of an importance result that pass at a false discovery rate, best first
-#' @inheritParams column_keys
-#' @inheritParams selected_features
-#' @noRd
+# The rows of an importance result that pass at a false discovery rate, best first.
 significant_rows <- function(result, alpha) {
   rows <- which(result$metric == result$metric[1])
   p_values <- result[["p_value"]][rows]

@@ -1,9 +1,5 @@
-#' Build a result: a tibble with a `featsift_*` class and a header to print
-#' @param columns (`list`) Named atomic vectors of equal length.
-#' @param class (`character`) The subclasses, most specific first.
-#' @param header (`character`) Named lines to print above the table.
-#' @param ... Further attributes: plain R values only, so that [saveRDS()] keeps them.
-#' @noRd
+# Build a result: a tibble with a `featsift_*` class and a header to print.
+# * `...`: further attributes: plain R values only, so that [saveRDS()] keeps them.
 new_result <- function(columns, class, header, ...) {
   vctrs::new_data_frame(
     columns, ...,
@@ -32,13 +28,8 @@ plot.featsift_result <- function(x, ...) {
   autoplot(x, ...)
 }
 
-#' Check that `result` is a result of one class and still has the columns that are needed
-#' @param result (any) What the user gave.
-#' @param class (`character(1)`) The class it needs.
-#' @param maker (`character(1)`) The function or functions that make one, for the message.
-#' @param columns (`character`) The columns it needs.
-#' @param arg (`character(1)`) The argument's name.
-#' @noRd
+# Check that `result` is a result of one class and still has the columns that are needed.
+# * `maker`: the function or functions that make one, for the message.
 check_result <- function(result, class, maker, columns = "feature",
                          arg = rlang::caller_arg(result)) {
   check_given(result)
@@ -55,11 +46,7 @@ check_result <- function(result, class, maker, columns = "feature",
   invisible(result)
 }
 
-#' A table that a result keeps as an attribute, as a result of the class `featsift_<name>`
-#' @param result (`featsift_result`) A result that `check_result()` has passed.
-#' @param name (`character(1)`) The attribute.
-#' @param what (`character(1)`) What the message calls it.
-#' @noRd
+# A table that a result keeps as an attribute, as a result of the class `featsift_<name>`.
 stored_table <- function(result, name, what = name) {
   table <- attr(result, name) %||%
     stop_featsift("argument", "{.arg result} has lost its {what}: use the result as it was made.")

@@ -7,14 +7,9 @@ conditional_limits <- list(
   cells = 2^30, work = 2^41
 )
 
-#' Fit the conditional sampler, which never sees the outcome
-#'
-#' Returns `NULL` for plain importance. Otherwise a list of the `rows` that it was fitted on, each
-#' group's entry in `names` and in what `cpp_place_rows()` returns, and the names of the `given`
-#' columns unless they are all.
-#' @param conditional (any) As the user gave it.
-#' @inheritParams bind_model
-#' @noRd
+# Fit the conditional sampler, which never sees the outcome. Returns `NULL` for plain importance.
+# Otherwise a list of the `rows` that it was fitted on, each group's entry in `names` and in what
+# `cpp_place_rows()` returns, and the names of the `given` columns unless they are all.
 fit_conditioning <- function(conditional, data, groups, settings) {
   if (isFALSE(conditional)) {
     return(NULL)
@@ -51,9 +46,7 @@ fit_conditioning <- function(conditional, data, groups, settings) {
   c(found, list(names = names(groups), rows = data$rows, given = if (is_named) unique(conditional)))
 }
 
-#' Refuse a `conditional` of the wrong type, and data that no sampler can be fitted on
-#' @inheritParams fit_conditioning
-#' @noRd
+# Refuse a `conditional` of the wrong type, and data that no sampler can be fitted on.
 check_conditioning <- function(conditional, data) {
   is_names <- is.character(conditional) && length(conditional) > 0 && !anyNA(conditional)
   if (!isTRUE(conditional) && !is_names) {
@@ -77,9 +70,7 @@ check_conditioning <- function(conditional, data) {
   }
 }
 
-#' Refuse settings that cannot weight each swap, as a group of several columns needs
-#' @inheritParams bind_model
-#' @noRd
+# Refuse settings that cannot weight each swap, as a group of several columns needs.
 check_weighted_swaps <- function(settings) {
   if (is.infinite(settings$times)) {
     stop_featsift("argument", c(
@@ -97,11 +88,7 @@ check_weighted_swaps <- function(settings) {
   }
 }
 
-#' Refuse a sampler that would take too much time or memory
-#' @param rows (`integer(1)`) The number of rows.
-#' @param given (`integer`) The columns that are conditioned on.
-#' @param members (`list`) Each group's columns.
-#' @noRd
+# Refuse a sampler that would take too much time or memory.
 check_conditioning_size <- function(rows, given, members) {
   targets <- sum(as.double(lengths(members)))
   # Terms are chosen on a sample of the rows.
@@ -116,16 +103,12 @@ check_conditioning_size <- function(rows, given, members) {
   }
 }
 
-#' The positions among the features of all that may be conditioned on
-#' @inheritParams fit_conditioning
-#' @noRd
+# The positions among the features of all that may be conditioned on.
 all_conditions <- function(data) {
   which(!data$columns %in% if (data$may_repeat) outcome_copies(data))
 }
 
-#' The positions among the features of the columns that `conditional` names
-#' @inheritParams fit_conditioning
-#' @noRd
+# The positions among the features of the columns that `conditional` names.
 named_conditions <- function(conditional, data) {
   positions <- match(match_columns(conditional, data$names), data$columns)
   is_refused <- !positions %in% all_conditions(data)
@@ -139,20 +122,14 @@ named_conditions <- function(conditional, data) {
   unique(positions)
 }
 
-#' The positions of the factors that name the subjects, and so predict nothing in a new subject
-#' @param table (`list`, `matrix` or `dgCMatrix`) From `readable_table()`.
-#' @param subjects (`NULL` or `integer`) From `sift_data()`.
-#' @noRd
+# The positions of the factors that name the subjects, and so predict nothing in a new subject.
 subject_columns <- function(table, subjects) {
   names_them <- function(values) is.factor(values) && all(distinct_ids(list(values)) == subjects)
   if (is.list(table) && !is.null(subjects)) which(vapply(table, names_them, logical(1)))
 }
 
-#' The neighbours for each group; `NULL` for plain importance
-#'
-#' A group has the `sets` of the rows in use as codes from 1, and their columns of `whitened`.
-#' @inheritParams bind_model
-#' @noRd
+# The neighbours for each group; `NULL` for plain importance. A group has the `sets` of the rows in
+# use as codes from 1, and their columns of `whitened`.
 find_neighbours <- function(data, settings) {
   conditioning <- settings$conditioning
   if (is.null(conditioning)) {

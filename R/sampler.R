@@ -1,11 +1,8 @@
-#' Say which value each row gets, and how rows are summed up
-#'
-#' Returns a list of the `times` and the `seed`, and of codes from 1 for each row, or `NULL`. A row
-#' gets the value of another row in its stratum of `strata`, and two rows of the same `kin` are no
-#' pair. Each of the `segments` gets its own results, and `units` are independent of each other.
-#' For conditional importance, the `sets` of each group's `neighbours` take the place of `strata`.
-#' @inheritParams bind_model
-#' @noRd
+# Say which value each row gets, and how rows are summed up. Returns a list of the `times` and the
+# `seed`, and of codes from 1 for each row, or `NULL`. A row gets the value of another row in its
+# stratum of `strata`, and two rows of the same `kin` are no pair. Each of the `segments` gets its
+# own results, and `units` are independent of each other. For conditional importance, the `sets` of
+# each group's `neighbours` take the place of `strata`.
 plain_sampler <- function(data, settings) {
   list(
     strata = data$strata, kin = data$kin, times = settings$times, seed = settings$seed,
@@ -15,41 +12,15 @@ plain_sampler <- function(data, settings) {
   )
 }
 
-#' A sampler under which every row keeps its own values, for models that are refitted
-#' @inheritParams bind_model
-#' @noRd
+# A sampler under which every row keeps its own values, for models that are refitted.
 still_sampler <- function(data, settings) {
   replace(plain_sampler(data, settings), "strata", list(seq_along(data$rows)))
 }
 
-#' The sets of rows that are independent of each other; `NULL` if each row is
-#'
-#' These are the subjects. But the rows of a small stratum swap values mostly with the same few
-#' others, so where it is one of many, and holds its subjects whole, it is one unit.
-#' @param subjects,strata (`NULL` or `integer`) From `sift_data()`.
-#' @noRd
-independent_units <- function(subjects, strata) {
-  if (is.null(strata)) {
-    return(subjects)
-  }
-  units <- subjects %||% seq_along(strata)
-  home <- strata[match(seq_len(max(units)), units)]
-  is_small <- tabulate(home, max(strata)) <= min(30, length(home) / 10)
-  if (!any(is_small) || any(home[units] != strata)) {
-    return(subjects)
-  }
-  distinct_ids(list(ifelse(is_small[strata], -strata, units)))
-}
-
-#' For each group its `name`, its `number`, its `columns` and, when exact, its `twins`
-#'
-#' When exact, a group needs one prediction per row and distinct value, and too many are refused.
-#' @param sampler (`list`) From `plain_sampler()`.
-#' @inheritParams new_caller
-#' @inheritParams bind_model
-#' @param most (`numeric(1)`) The most predictions that the engine takes on.
-#' @param needs_draws (`logical`) For each group, whether it is scored value by value.
-#' @noRd
+# For each group its `name`, its `number`, its `columns` and, when exact, its `twins`. When exact, a
+# group needs one prediction per row and distinct value, and too many are refused.
+# * `most`: the most predictions that the engine takes on.
+# * `needs_draws`: for each group, whether it is scored value by value.
 sampled_groups <- function(sampler, x, groups, most, needs_draws = rep(TRUE, length(groups))) {
   groups <- Map(
     list,
@@ -76,11 +47,7 @@ sampled_groups <- function(sampler, x, groups, most, needs_draws = rep(TRUE, len
   groups
 }
 
-#' For each row, the first row of its stratum with the same values in some columns
-#' @param x (`data.frame`, `matrix`, `array` or `dgCMatrix`) The features.
-#' @param columns (`integer`) Column positions.
-#' @param strata (`NULL` or `integer`) From `sift_data()`.
-#' @noRd
+# For each row, the first row of its stratum with the same values in some columns.
 twin_rows <- function(x, columns, strata) {
   twins <- if (length(strata) > 0) strata
   for (column in columns) {

@@ -149,22 +149,20 @@ select_boruta <- function(x, y, ..., data = NULL, test = NULL, importance = NULL
   default_source <- if (is_hits) importance_forest else importance_extra_trees
   source <- as_source(importance %||% default_source())
   threads <- resolve_threads(threads)
-  view <- selector_view(x, y, data, weights, strata, subjects, outcome = "any")
-  check_has_features(view)
-  groups <- boruta_groups(groups, view)
-  members <- usable_members(groups, view)
+  data <- selector_data(x, y, data, weights, strata, subjects, outcome = "any")
+  check_has_features(data)
+  groups <- boruta_groups(groups, data)
+  members <- usable_members(groups, data)
   # As an argument, the source is prepared only after a test has checked its own settings.
   run <- warn_once(if (is_hits) {
-    run_hits(prepare_source(source, view, threads), length(view$columns), rules)
+    run_hits(prepare_source(source, data, threads), length(data$columns), rules)
   } else {
-    run_calibrated(prepare_source(source, view, threads), view, members, rules)
+    run_calibrated(prepare_source(source, data, threads), data, members, rules)
   })
-  new_boruta(run, view, groups, names(members), boruta_header(run, view, source, rules))
+  new_boruta(run, data, groups, names(members), boruta_header(run, data, source, rules))
 }
 
-#' Choose the test, check its settings and fill in its defaults
-#' @param test,alpha,adjust,rounds,shadows,sequential (any) As the user gave them.
-#' @noRd
+# Choose the test, check its settings and fill in its defaults.
 boruta_rules <- function(test, alpha, adjust, rounds, shadows, sequential) {
   test <- test %||% if (is.null(shadows) && is.null(sequential)) "calibrated" else "hits"
   is_hits <- check_choice(test, c("calibrated", "hits"), "test") == "hits"
@@ -183,10 +181,7 @@ boruta_rules <- function(test, alpha, adjust, rounds, shadows, sequential) {
   )
 }
 
-#' Refuse arguments that only the other test has
-#' @param arguments (`list`) Their values, by name.
-#' @param test (`character(1)`) The test that has them.
-#' @noRd
+# Refuse arguments that only the other test has.
 check_not_given <- function(arguments, test) {
   given <- names(Filter(Negate(is.null), arguments))
   if (length(given) > 0) {

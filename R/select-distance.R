@@ -40,52 +40,44 @@ distance_score_name <- "Distance score (lower is better)"
 select_distance <- function(x, y, ..., data = NULL, num_terms = NULL, threads = NULL) {
   check_no_dots(...)
   threads <- resolve_threads(threads)
-  input <- selector_view(x, y, data)
-  if (input$task == "survival") {
+  data <- selector_data(x, y, data)
+  if (data$task == "survival") {
     stop_featsift("outcome", c(
       "The distance score needs classes, but {.arg y} is survival times.",
       i = "Use {.fn select_hybrid} or {.fn select_boruta}."
     ))
   }
-  is_numbers <- !is.factor(input$y)
-  if (length(unique(input$y)) <= size_limits$classes) {
-    input$y <- settle_outcome(input$y, "classification")
+  is_numbers <- !is.factor(data$y)
+  if (length(unique(data$y)) <= size_limits$classes) {
+    data$y <- settle_outcome(data$y, "classification")
   }
-  check_distance_classes(input$y, is_numbers)
-  num_terms <- check_count(num_terms, max = length(input$features), allow_null = TRUE)
-  score <- distance_scores(input, seq_along(input$y), threads)
+  check_distance_classes(data$y, is_numbers)
+  num_terms <- check_count(num_terms, max = length(data$features), allow_null = TRUE)
+  score <- distance_scores(data, seq_along(data$y), threads)
   new_selection(
-    input, score, limit_selection(!is.na(score), score, num_terms),
+    data, score, limit_selection(!is.na(score), score, num_terms),
     class = "featsift_distance",
     header = c(
       Method = "distance score, lower is better",
-      Rows = paste(count_rows(input), "in", nlevels(input$y), "classes")
+      Rows = paste(count_rows(data), "in", nlevels(data$y), "classes")
     ),
-    score_name = distance_score_name, chance = distance_chance(input$y), sort_by = list(score)
+    score_name = distance_score_name, chance = distance_chance(data$y), sort_by = list(score)
   )
 }
 
-#' The distance score of each usable feature
-#' @param input (`list`) From `selector_view()`, with classes as `y`.
-#' @param cases (`integer`) The positions in `y` of the rows to use.
-#' @param threads (`integer(1)`) The number of threads.
-#' @noRd
-distance_scores <- function(input, cases, threads) {
-  rows <- input$rows[cases]
-  tidy_scores(cpp_distance_scores(input$table, input$columns, rows, input$y[cases], threads), input)
+# The distance score of each usable feature.
+# * `cases`: the positions in `y` of the rows to use.
+distance_scores <- function(data, cases, threads) {
+  rows <- data$rows[cases]
+  tidy_scores(cpp_distance_scores(data$table, data$columns, rows, data$y[cases], threads), data)
 }
 
-#' What noise scores on average
-#' @param y (`factor`) The classes, with no unused level.
-#' @noRd
+# What noise scores on average.
 distance_chance <- function(y) {
   1 - mean(1 / tabulate(y))
 }
 
-#' Refuse an outcome that is no classes, or whose classes are single rows
-#' @param y (`factor` or `numeric`) The outcome.
-#' @param is_numbers (`logical(1)`) Whether the user gave it as numbers.
-#' @noRd
+# Refuse an outcome that is no classes, or whose classes are single rows.
 check_distance_classes <- function(y, is_numbers) {
   count <- length(unique(y))
   # Whole numbers that seldom repeat are counts or ages, not labels.

@@ -101,8 +101,8 @@ select_hybrid <- function(x, y, ..., data = NULL, ranking = NULL, learner = lear
     stop_featsift("metric", "{.arg metric} must be one metric, not {length(metrics)}.")
   }
   learner <- as_learner(learner)
-  input <- learner_view(x, y, data, subjects, learner, metrics)
-  plan <- hybrid_plan(input, learner, folds, metrics, sizes, keep, check_ranking(ranking))
+  data <- fitting_data(x, y, data, subjects, learner, metrics)
+  plan <- hybrid_plan(data, learner, folds, metrics, sizes, keep, check_ranking(ranking))
   if (rule == "one_se" && length(plan$folds) < 2) {
     stop_featsift("folds", "{.code rule = \"one_se\"} needs at least 2 {.arg folds}.")
   }
@@ -118,18 +118,18 @@ select_hybrid <- function(x, y, ..., data = NULL, ranking = NULL, learner = lear
   }
   metric <- validated$metrics[[1]]
   responses <- validated$responses %||% list(NULL)
-  guess <- fold_means(score_guesses(input$y, plan$folds, validated$metrics, responses))
-  path <- summarise_path(validated$values, plan$sizes, metric, rule, length(input$rows), guess)
+  guess <- fold_means(score_guesses(data$y, plan$folds, validated$metrics, responses))
+  path <- summarise_path(validated$values, plan$sizes, metric, rule, length(data$rows), guess)
 
   rank <- order(ranked$orders[[1]])
   # A built-in ranking gives no score only to a feature that can be of no use.
   is_useless <- !is.function(ranking) & !is_ranked_result(ranking) & is.na(ranked$score)
   new_selection(
-    input, ranked$score,
+    data, ranked$score,
     selected = rank <= path$size[path$chosen] & (!is_useless | rank <= length(plan$keep)),
     class = "featsift_hybrid",
     header = c(
-      Task = describe_task(input), Ranking = ranked$label, Learner = validated$label,
+      Task = describe_task(data), Ranking = ranked$label, Learner = validated$label,
       describe_validation(path, guess, length(plan$folds), validated$tries)
     ),
     path = path, score_name = ranked$score_name, chance = ranked$chance, ridge = validated$ridge,
@@ -137,11 +137,8 @@ select_hybrid <- function(x, y, ..., data = NULL, ranking = NULL, learner = lear
   )
 }
 
-#' The header's lines on the chosen size's score
-#' @param path (`list`) From `summarise_path()`.
-#' @param guess (`numeric(1)`) The metric for a constant guess.
-#' @param folds,tries (`integer(1)`) How many folds there were, and how many sizes and penalties.
-#' @noRd
+# The header's lines on the chosen size's score.
+# * `folds`, `tries`: how many folds there were, and how many sizes and penalties.
 describe_validation <- function(path, guess, folds, tries) {
   c(
     Validation = paste0(

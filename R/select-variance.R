@@ -52,22 +52,19 @@ select_variance <- function(x, ..., data = NULL, threshold = 0, num_terms = NULL
   check_no_dots(...)
   threshold <- check_number(threshold, min = 0)
   threads <- resolve_threads(threads)
-  input <- selector_view(x, data = data, outcome = "none")
-  num_terms <- check_count(num_terms, max = length(input$features), allow_null = TRUE)
-  score <- variance_scores(input, threads)
+  data <- selector_data(x, data = data, outcome = "none")
+  num_terms <- check_count(num_terms, max = length(data$features), allow_null = TRUE)
+  score <- variance_scores(data, threads)
   new_selection(
-    input, score,
+    data, score,
     selected = limit_selection(score > threshold * (1 + score_rounding), -score, num_terms),
     class = "featsift_variance",
-    header = c(Method = sprintf("variance above %.7g", threshold), Rows = count_rows(input)),
+    header = c(Method = sprintf("variance above %.7g", threshold), Rows = count_rows(data)),
     score_name = "Variance", threshold = threshold
   )
 }
 
-#' The variance of each usable feature
-#' @param input (`list`) From `selector_view()`.
-#' @param threads (`integer(1)`) The number of threads.
-#' @noRd
-variance_scores <- function(input, threads) {
-  tidy_scores(cpp_variance_scores(input$table, input$columns, input$rows, threads), input)
+# The variance of each usable feature.
+variance_scores <- function(data, threads) {
+  tidy_scores(cpp_variance_scores(data$table, data$columns, data$rows, threads), data)
 }

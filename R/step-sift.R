@@ -64,8 +64,7 @@ step_sift <- function(recipe, ..., method, outcome = NULL, num_terms = NULL, thr
   recipes::add_step(recipe, with_home(step))
 }
 
-#' The selector behind each method
-#' @noRd
+# The selector behind each method.
 sift_selectors <- function() {
   list(
     variance = select_variance, distance = select_distance, hybrid = select_hybrid,
@@ -76,16 +75,12 @@ sift_selectors <- function() {
 # The options that name columns which sort rows into sets.
 sift_keys <- c("subjects", "strata")
 
-#' Make a step refer to this package, so that [readRDS()] loads the step's methods with it
-#' @param step (`step_sift`) The step.
-#' @noRd
+# Make a step refer to this package, so that [readRDS()] loads the step's methods with it.
 with_home <- function(step) {
   structure(step, home = topenv())
 }
 
-#' Check a step's arguments, apart from those that wait to be tuned
-#' @inheritParams with_home
-#' @noRd
+# Check a step's arguments, apart from those that wait to be tuned.
 check_sift_settings <- function(step) {
   if (!is.null(step$outcome) && !rlang::is_string(step$outcome)) {
     stop_argument(step$outcome, "outcome", "the name of one column")
@@ -120,10 +115,7 @@ check_sift_settings <- function(step) {
   }
 }
 
-#' The name of the outcome that a step selects for; the variance may have none or several
-#' @inheritParams with_home
-#' @param info (`data.frame`) The recipe's variables and their roles.
-#' @noRd
+# The name of the outcome that a step selects for; the variance may have none or several.
 sift_outcome <- function(step, info) {
   outcome <- step$outcome %||% unique(info$variable[info$role %in% "outcome"])
   if (step$method != "variance" && length(outcome) != 1) {
@@ -136,15 +128,8 @@ sift_outcome <- function(step, info) {
   outcome
 }
 
-#' Run a step's selector, and apply its `threshold` and `num_terms`
-#'
-#' Returns the `table` that `tidy()` shows, and the names of the `kept` features.
-#' @inheritParams with_home
-#' @param x (`data.frame`) The candidates.
-#' @param y (any) The outcome's values, or `NULL`.
-#' @param weights (`NULL` or `numeric`) Case weights.
-#' @param keys (`list`) The values of the step's `sift_keys`.
-#' @noRd
+# Run a step's selector, and apply its `threshold` and `num_terms`. Returns the `table` that
+# `tidy()` shows, and the names of the `kept` features.
 run_sift <- function(step, x, y, weights, keys) {
   fewest <- max(length(unique(step$options$keep)), 1)
   most <- check_count(step$num_terms, fewest, length(source_columns(x)), TRUE, arg = "num_terms")
@@ -212,9 +197,7 @@ tidy.step_sift <- function(x, ...) { # nolint: object_name_linter.
   table
 }
 
-#' A step's table before any selection
-#' @param terms (`character`) Its selectors, as text.
-#' @noRd
+# A step's table before any selection.
 untrained_sift <- function(terms) {
   tibble::tibble(terms = terms, score = NA_real_, rank = NA_integer_, selected = NA)
 }

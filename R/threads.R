@@ -1,8 +1,6 @@
 core_cache <- new.env(parent = emptyenv())
 
-#' The number of threads to use
-#' @param threads (`NULL` or `integer(1)`) What the user gave.
-#' @noRd
+# The number of threads to use.
 resolve_threads <- function(threads) {
   threads <- check_count(threads, max = 1024, allow_null = TRUE)
   # TBB hangs in a forked child once the parent has used it.
@@ -13,9 +11,8 @@ resolve_threads <- function(threads) {
   threads %||% if (isTRUE(setting > 0)) setting else available_cores()
 }
 
-#' [parallelly::availableCores()], remembered until an option changes, because it can take longer
-#' than a small job
-#' @noRd
+# [parallelly::availableCores()], remembered until an option changes, because it can take longer
+# than a small job.
 available_cores <- function() {
   settings <- list(options(), Sys.getenv("_R_CHECK_LIMIT_CORES_"))
   if (!identical(settings, core_cache$settings)) {

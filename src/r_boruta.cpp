@@ -3,7 +3,7 @@
 #include <numeric>
 #include <vector>
 
-#include "forest/calibration.h"
+#include "boruta/calibration.h"
 
 // `rounds` holds the matrices of a RoundScores. The result has the fields of a Calibration, and the
 // `importance` of each unit in each round.

@@ -3,10 +3,10 @@
 
 #include "base/boruta_round.h"
 #include "base/columns.h"
+#include "boruta/trends.h"
 #include "forest/bins.h"
 #include "forest/extra_trees.h"
 #include "forest/forest.h"
-#include "forest/trends.h"
 #include "r_boruta.h"
 #include "r_bridge.h"
 

@@ -1,4 +1,4 @@
-// Reads the neutral formats of R/native-format.R into a NativeModel.
+// Reads the neutral formats of R/model-native-format.R into a NativeModel.
 
 #include <numeric>
 #include <stdexcept>

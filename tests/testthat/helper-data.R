@@ -25,7 +25,7 @@ read_mnist <- function(set = c("train", "t10k")) {
 }
 
 # The rows and columns that a selector scores.
-selector_input <- function(...) narrow_input(selector_view(...))
+narrowed_data <- function(...) narrow_data(selector_data(...))
 
 noise_matrix <- function(rows, columns) {
   matrix(stats::rnorm(rows * columns), rows, dimnames = list(NULL, paste0("x", seq_len(columns))))

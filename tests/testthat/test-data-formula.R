@@ -4,7 +4,7 @@ test_that("a formula adds, removes and computes features as terms() does", {
     mpg ~ wt + log(hp) + I(hp / wt), mpg ~ wt + hp - wt
   )
   for (formula in formulas) {
-    input <- selector_input(formula, data = mtcars)
+    input <- narrowed_data(formula, data = mtcars)
     frame <- stats::model.frame(formula, mtcars)
     expect_equal(input$features, labels(stats::terms(formula, data = mtcars)))
     expect_equal(input$table, as.list(frame[input$features]))
@@ -18,7 +18,7 @@ test_that("a formula can name thousands of columns", {
 })
 
 test_that("a formula that cannot be read is refused", {
-  read <- function(formula, data = mtcars) selector_input(formula, data = data)
+  read <- function(formula, data = mtcars) narrowed_data(formula, data = data)
   expect_error(read(mpg ~ wt * hp), "wt * hp", fixed = TRUE, class = "featsift_error_argument")
   expect_error(read(mpg ~ . - weight), "weight", class = "featsift_error_names")
   expect_error(read(economy ~ .), "economy", class = "featsift_error_argument")

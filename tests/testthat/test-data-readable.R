@@ -21,7 +21,7 @@ test_that("text is a factor, and a blank is missing", {
   text <- rep(c("b", "a", "", "c", " "), 4)
   clean <- factor(text, c("a", "b", "c"))
   x <- data.frame(text, read = factor(text), na_level = addNA(clean))
-  input <- selector_input(x, outcome = "none")
+  input <- narrowed_data(x, outcome = "none")
   expect_equal(unname(input$table), list(clean, clean, clean))
   expect_equal(input$x, x)
 })
@@ -45,7 +45,7 @@ test_that("ID-like text gets no score, and a message", {
       feature = "id", score = NA_real_, rank = 5L, selected = FALSE
     ))
   }
-  expect_error(suppressMessages(selector_input(x[c(1, 6)], "Species")), "no feature")
+  expect_error(suppressMessages(narrowed_data(x[c(1, 6)], "Species")), "no feature")
 })
 
 test_that("a column that is neither numbers nor categories is refused by name", {

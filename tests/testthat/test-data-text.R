@@ -23,7 +23,7 @@ test_that("numbers that are labels stay categories", {
     chosen = factor(rep(1:20, 3)), few = as.character(1:3), zip = sprintf("%05d", 1:20),
     dose = factor(c("placebo", 1, 1.5, 2, 2.5, 3.5)), code = paste0("p", 1:30), each = factor(1:60)
   )
-  expect_true(all(vapply(selector_input(x, outcome = "none")$table, is.factor, logical(1))))
+  expect_true(all(vapply(narrowed_data(x, outcome = "none")$table, is.factor, logical(1))))
 })
 
 test_that("spaces around a value make no new category", {

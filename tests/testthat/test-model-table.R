@@ -1,5 +1,5 @@
 # Every model, with each kind of outcome and each family or objective that its package documents,
-# against that package's own prediction. Survival models are in test-model-survival.R.
+# against that package's own prediction. Survival models are in test-adapter-survival.R.
 
 withr::local_seed(1)
 d <- table_data()

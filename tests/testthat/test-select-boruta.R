@@ -112,7 +112,7 @@ test_that("a long round can be stopped within a second, and the next call works"
   skip_on_cran()
   set.seed(3)
   x <- noise_matrix(5000, 20)
-  view <- selector_view(x, rnorm(5000))
+  view <- selector_data(x, rnorm(5000))
   for (source in list(importance_forest(trees = 1e6), importance_extra_trees(trees = 1e6))) {
     score_round <- prepare_source(source, view, 2L)
     seconds <- system.time(

@@ -1,0 +1,55 @@
+#' @export
+as_sift_model.grf <- function(object, ..., threads = 1L) {
+  kind <- class(object)[[1]]
+  if (grepl("causal|instrumental|^lm_", kind)) {
+    stop_incomparable("estimates the effect of a treatment, not the outcome")
+  }
+  if (length(object$quantiles.orig) > 1) {
+    stop_incomparable("predicts several quantiles")
+  }
+  classes <- object$class.names
+  is_survival <- kind == "survival_forest"
+  new_sift_model(
+    with_settings(predict_grf, threads),
+    survival = if (is_survival) with_settings(survival_grf, threads),
+    task = if (is_survival) "survival" else if (is.null(classes)) "regression",
+    training = if (kind %in% c("regression_forest", "probability_forest")) grf_training(object),
+    classes = classes, packages = "grf"
+  )
+}
+
+#' @export
+as_sift_model.boosted_regression_forest <- as_sift_model.grf
+
+# The `training` of a forest that stored its out-of-bag predictions.
+grf_training <- function(object) {
+  outcome <- object$Y.orig
+  if (length(object$predictions) == 0) {
+    return(NULL)
+  }
+  if (!is.factor(outcome)) {
+    return(training_loss(length(outcome), mean((outcome - object$predictions)^2), "mse"))
+  }
+  errors <- outer(as.integer(outcome), seq_len(nlevels(outcome)), `==`) - object$predictions
+  training_loss(length(outcome), mean(rowSums(errors^2)) / 2, "brier")
+}
+
+# Call grf's `predict()`, which takes columns by position.
+call_grf <- function(object, new_data, threads) {
+  data <- matrix_like(new_data, (object$forests[[1]] %||% object)$X.orig)
+  stats::predict(object, data, num.threads = threads)$predictions
+}
+
+# Call a forest. A survival forest's risk is the negative sum of its curve.
+predict_grf <- function(object, new_data, threads) {
+  values <- call_grf(object, new_data, threads)
+  if (inherits(object, "survival_forest")) {
+    return(-rowSums(values))
+  }
+  as_predictions(values, object$class.names)
+}
+
+# A survival forest's probabilities of surviving.
+survival_grf <- function(object, new_data, threads, eval_time) {
+  curves_at(call_grf(object, new_data, threads), object$failure.times, eval_time)
+}

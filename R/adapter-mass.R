@@ -1,0 +1,61 @@
+#' @export
+as_sift_model.lda <- function(object, ...) {
+  new_sift_model(
+    predict_discriminant,
+    task = "classification", levels = object$xlevels, packages = "MASS"
+  )
+}
+
+#' @export
+as_sift_model.qda <- as_sift_model.lda
+
+#' @export
+as_sift_model.polr <- function(object, ...) {
+  new_sift_model(
+    predict_polr,
+    read = read_polr, levels = object$xlevels,
+    mends_predict = length(formula_offsets(object$terms)) > 0,
+    classes = object$lev, packages = "MASS"
+  )
+}
+
+# Call a linear or quadratic discriminant analysis. Its labels break near ties at random, so the
+# posterior probabilities are scored.
+predict_discriminant <- function(object, new_data) {
+  predict_rows <- function(data) {
+    posterior <- stats::predict(object, data)$posterior
+    as_predictions(posterior, colnames(posterior))
+  }
+  if (!is.null(object$terms)) {
+    return(predict_formula(object$terms, new_data, predict_rows))
+  }
+  predict_complete(matrix_like(new_data, object$means), predict_rows)
+}
+
+# Call an ordered logistic or probit regression, whose `predict()` leaves out an offset.
+predict_polr <- function(object, new_data) {
+  offsets <- formula_offsets(object$terms)
+  if (length(offsets) == 0) {
+    return(predict_class_table(object, new_data, object$lev))
+  }
+  weights <- object$coefficients
+  design <- formula_matrix(object, new_data)[, names(weights), drop = FALSE]
+  score <- drop(design %*% weights) + offset_values(offsets, object$terms, new_data)
+  distribution <- switch(object$method,
+    logistic = stats::plogis,
+    probit = stats::pnorm,
+    cauchit = stats::pcauchy,
+    loglog = function(bound) exp(-exp(-bound)),
+    cloglog = function(bound) -expm1(-exp(bound))
+  )
+  below <- distribution(outer(-score, object$zeta, `+`))
+  as_predictions(cbind(below, 1) - cbind(0, below), object$lev)
+}
+
+# Read an ordered regression, whose methods are named as the native links are.
+read_polr <- function(object, x) {
+  check_native_class(object, "polr")
+  check_formula_complete(object$terms, x)
+  score <- read_linear_predictor(object, x, c(0, object$coefficients))
+  native_ordered(score, object$zeta, object$method, object$lev)
+}

@@ -1,0 +1,59 @@
+#' @export
+as_sift_model.lme <- function(object, ..., x = NULL) {
+  load_packages("nlme")
+  new_sift_model(
+    predict_nlme,
+    task = "regression", levels = nlme_levels(object, x),
+    response = formula_response(object$terms %||% stats::formula(object)), packages = "nlme"
+  )
+}
+
+#' @export
+as_sift_model.gls <- as_sift_model.lme
+
+# `MASS::glmmPQL()` fits an `lme` on the scale of a link.
+#' @export
+as_sift_model.glmmPQL <- function(object, ..., x = NULL) {
+  outcome <- eval(object$terms[[2]], object$data, environment(object$terms))
+  classes <- family_classes(object$family, outcome)
+  new_sift_model(
+    with_settings(predict_nlme, classes, type = "response"),
+    task = family_task(object$family, classes), levels = nlme_levels(object, x),
+    response = formula_response(object$terms), classes = classes, packages = c("MASS", "nlme")
+  )
+}
+
+#' @export
+as_sift_model.gamm <- function(object, ...) {
+  stop_featsift("model", c(
+    "A result of {.fn gamm} holds two models.",
+    i = "Give its {.code $gam}, which predicts without the random effects."
+  ))
+}
+
+# The levels of a model's factors and text.
+nlme_levels <- function(object, x) {
+  weights <- if (inherits(object, "lme")) object$coefficients$fixed else object$coefficients
+  formula_levels(lapply(object$contrasts, rownames), x, object$terms, names(weights))
+}
+
+# Call a model of nlme. A row of a new group gets the effects of the groups around it, or none.
+predict_nlme <- function(object, new_data, classes = NULL, ...) {
+  # A non-linear model has no terms.
+  data <- formula_data(object$terms %||% stats::terms(~1), new_data)
+  groups <- if (inherits(object, "lme")) all.vars(nlme::getGroupsFormula(object))
+  model_columns(data, c(groups, names(data)[[1]]))
+  needed <- data[intersect(c(all.vars(stats::formula(object)[[3]]), groups), names(data))]
+  # predict() drops the levels that a batch lacks, unless their column has contrasts.
+  factors <- Filter(is.factor, data[intersect(attr(object$terms, "term.labels"), names(data))])
+  text <- setdiff(names(factors), names(object$contrasts))
+  object$contrasts <- c(object$contrasts, lapply(factors[text], stats::contrasts))
+  predict_complete(data, needed = needed, function(rows) {
+    values <- stats::predict(object, rows, ...)
+    for (level in rev(seq_len(if (anyNA(values)) object$dims$Q %||% 0 else 0)) - 1) {
+      is_new <- is.na(values)
+      values[is_new] <- stats::predict(object, rows, level = level, ...)[is_new]
+    }
+    as_predictions(values, classes)
+  })
+}

@@ -1,0 +1,102 @@
+#' @export
+as_sift_model.randomForest <- function(object, ..., x = NULL) {
+  if (is.null(object$forest) || object$type == "unsupervised") {
+    stop_featsift("model", c(
+      "The forest was not kept or has no outcome, so it cannot predict.",
+      i = "Fit it again with an outcome and {.code keep.forest = TRUE}."
+    ))
+  }
+  names <- random_forest_names(object)
+  stored <- Filter(is.character, object$forest$xlevels)
+  about <- list(stored = stored, text = text_levels(x, setdiff(names, names(stored))))
+  check_text_complete(about$text, names, object$forest$bestvar, object$forest$xbestsplit)
+  # A formula turns an ordered factor into its codes, and no levels are stored for text.
+  is_unordered <- function(values) is.factor(values) && !is.ordered(values)
+  check_not_categories(x, setdiff(names, names(stored)), is_unordered)
+  cutoff <- object$forest$cutoff
+  new_sift_model(
+    with_settings(predict_random_forest, about),
+    read = with_settings(read_random_forest, about), task = object$type,
+    decision = if (length(unique(cutoff)) > 1) cutoff_decision(cutoff, object$classes),
+    mends_predict = length(about$text) > 0 || any(names(stored) %in% colnames(x)),
+    bit_columns = bit_columns(x, names, object$forest$bestvar, object$forest$xbestsplit),
+    levels = stored, training = if (object$type == "regression") {
+      training_loss(length(object$predicted), object$mse[object$ntree], "mse")
+    } else {
+      training_loss(length(object$predicted), object$err.rate[object$ntree, 1], "accuracy")
+    },
+    response = formula_response(object$terms), classes = object$classes, packages = "randomForest"
+  )
+}
+
+# The names of a forest's columns.
+random_forest_names <- function(object) {
+  rownames(object$importance) %||% names(object$importance)
+}
+
+# The forest's columns, with their sources in `x`. Factors get the levels of training here, because
+# randomForest's own relevelling mixes them up.
+# * `about`: the levels of the columns that were factors in training (`stored`), and of those that
+#   were `text`.
+random_forest_design <- function(object, x, about) {
+  names <- random_forest_names(object)
+  count <- length(object$forest$ncat)
+  sources <- seq_len(ncol(x))
+  if (inherits(object, "randomForest.formula")) {
+    variables <- formula_variables(object$terms, x)
+    x <- variables$frame
+    sources <- variables$sources
+  }
+  positions <- model_columns(x, names, count, default_names = as.character(seq_len(count)))
+  table <- slice_columns(check_dense(x), positions, plain = TRUE)
+  if (is.data.frame(table)) {
+    table <- restore_levels(table, about$stored)
+    is_text <- vapply(table, is.character, logical(1))
+    table[is_text] <- restore_levels(table[is_text], about$text)
+    table[] <- lapply(table, function(values) if (is.factor(values)) as.integer(values) else values)
+  }
+  native_design(check_numeric_columns(table), sources[positions])
+}
+
+# Call a randomForest model; vote shares have no random ties.
+predict_random_forest <- function(object, new_data, about) {
+  data <- unname(as_model_matrix(random_forest_design(object, new_data, about)$table))
+  # The formula has been applied.
+  class(object) <- setdiff(class(object), "randomForest.formula")
+  type <- if (object$type == "regression") "response" else "prob"
+  predict_complete(data, function(rows) {
+    as_predictions(stats::predict(object, rows, type = type), object$classes)
+  })
+}
+
+# Read a randomForest model.
+read_random_forest <- function(object, x, about) {
+  check_native_class(object, c("randomForest", "randomForest.formula"))
+  forest <- object$forest
+  design <- random_forest_design(object, x, about)
+  check_native_complete(design$table)
+  # A leaf's children are 0.
+  left <- as.integer(forest$leftDaughter %||% forest$treemap[, 1, ]) - 1L
+  right <- as.integer(forest$rightDaughter %||% forest$treemap[, 2, ]) - 1L
+
+  categories <- NULL
+  if (any(forest$ncat > 1)) {
+    nodes <- which(left > 0)
+    nodes <- nodes[which(forest$ncat[forest$bestvar[nodes]] > 1)]
+    sets <- or_not_native(cpp_mask_members(forest$xbestsplit[nodes]))
+    categories <- list(nodes = nodes - 1L, sizes = sets$sizes, members = sets$members + 1L)
+    check_native_codes(design$table, which(forest$ncat > 1))
+  }
+  output <- forest_output(forest$ntree, object$classes)
+  leaves <- list(value = forest$nodepred)
+  if (object$type == "classification") {
+    leaves <- vote_leaves(forest$nodepred, length(object$classes))
+  } else if (!is.null(object$coefs)) {
+    output <- native_output(object$coefs[[1]], object$coefs[[2]] / forest$ntree)
+  }
+  native_trees(
+    design, output, rep(NROW(forest$bestvar), NCOL(forest$bestvar)), left, right,
+    as.integer(forest$bestvar) - 1L, forest$xbestsplit, leaves$value,
+    first_output = leaves$first_output, categories = categories
+  )
+}

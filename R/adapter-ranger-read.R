@@ -1,0 +1,112 @@
+# Translating a ranger forest into `native_trees()`.
+
+# Read a ranger forest.
+read_ranger <- function(object, x, about) {
+  check_native_class(object, "ranger")
+  forest <- object$forest
+  if (!is.null(forest$dependent.varID)) {
+    stop_not_native("the forest was grown by a ranger older than 0.11.5")
+  }
+  design <- ranger_design(forest, x, about)
+  if (!about$takes_missing) {
+    check_native_complete(design$table)
+  }
+  design$table <- ranger_codes(design$table, forest$covariate.levels)
+  left <- lapply(forest$child.nodeIDs, `[[`, 1)
+  right <- lapply(forest$child.nodeIDs, `[[`, 2)
+  missing_left <- NULL
+  if (length(forest$child.nodeIDs[[1]]) == 3 && anyNA(design$table)) {
+    missing_left <- unlist(lapply(forest$child.nodeIDs, `[[`, 3)) != unlist(right)
+  }
+  leaves <- ranger_leaves(forest, left)
+
+  categories <- NULL
+  if (!all(forest$is.ordered)) {
+    if (anyNA(slice_columns(design$table, which(!forest$is.ordered), plain = TRUE))) {
+      stop_not_native("ranger leaves undefined where a partitioned factor's missing values go")
+    }
+    # A mask's bits are the levels that go right, so these nodes' sides are swapped.
+    left <- unlist(left)
+    right <- unlist(right)
+    nodes <- which(left > 0 & !forest$is.ordered[unlist(forest$split.varIDs) + 1L])
+    sets <- or_not_native(cpp_mask_members(unlist(forest$split.values)[nodes]))
+    categories <- list(nodes = nodes - 1L, sizes = sets$sizes, members = sets$members + 1L)
+    members_left <- right[nodes]
+    right[nodes] <- left[nodes]
+    left[nodes] <- members_left
+    check_native_codes(design$table, which(!forest$is.ordered))
+  }
+  classes <- ranger_classes(forest)
+  native_trees(
+    design, forest_output(forest$num.trees, classes), lengths(forest$split.values), left, right,
+    forest$split.varIDs, forest$split.values, leaves$value, missing_left, leaves$first_output,
+    leaves$width %||% 1L, categories
+  )
+}
+
+# Code factors as ranger does: the levels of training first, then new ones.
+ranger_codes <- function(table, levels) {
+  if (!is.data.frame(table)) {
+    return(check_numeric_columns(table))
+  }
+  for (index in seq_along(table)) {
+    values <- table[[index]]
+    values <- if (is.character(values)) factor(values) else values
+    if (length(levels[[index]]) > 0) {
+      values <- factor(values, union(levels[[index]], levels(values)), exclude = NULL)
+    }
+    if (is.factor(values)) {
+      table[[index]] <- as.integer(values)
+    }
+  }
+  check_numeric_columns(table)
+}
+
+# The `value`, `first_output` and `width` of a forest's leaves.
+ranger_leaves <- function(forest, left) {
+  values <- forest$class.values
+  # A leaf's split value is its prediction.
+  if (forest$treetype == "Regression") {
+    return(list(value = forest$split.values))
+  }
+  if (forest$treetype == "Survival") {
+    return(list(value = lapply(forest$chf, vapply, sum, numeric(1))))
+  }
+  if (forest$treetype == "Classification") {
+    return(vote_leaves(unlist(lapply(forest$split.values, match, sort(values))), length(values)))
+  }
+  shares <- unlist(forest$terminal.class.counts, use.names = FALSE)
+  nodes <- which(unlist(lapply(left, `==`, 0)))
+  # With `node.stats = TRUE`, inner nodes have shares too.
+  if (length(shares) != length(nodes) * length(values)) {
+    nodes <- which(unlist(lapply(forest$terminal.class.counts, lengths)) > 0)
+  }
+  dim(shares) <- c(length(values), length(nodes))
+  outputs <- if (length(values) == 2) which.max(values) else order(values)
+  value <- matrix(0, length(outputs), sum(lengths(left)))
+  value[, nodes] <- shares[outputs, ]
+  dim(value) <- NULL
+  list(value = value, width = length(outputs))
+}
+
+# The classes of a forest, in the order of its levels; `NULL` for regression.
+ranger_classes <- function(forest) {
+  if (forest$treetype %in% c("Regression", "Survival")) {
+    return(NULL)
+  }
+  values <- sort(forest$class.values)
+  if (is.null(forest$levels)) as.character(values) else forest$levels[values]
+}
+
+# The forest's columns, with their positions in `x`.
+# * `about`: the `levels` of text columns, and whether this ranger `takes_missing`.
+ranger_design <- function(forest, x, about) {
+  positions <- model_columns(x, forest$independent.variable.names)
+  table <- slice_columns(x, positions, plain = TRUE)
+  if (is.data.frame(table)) {
+    table <- restore_levels(table, about$levels)
+  } else if (is.null(colnames(table))) {
+    colnames(table) <- forest$independent.variable.names
+  }
+  native_design(table, positions)
+}

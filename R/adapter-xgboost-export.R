@@ -1,0 +1,118 @@
+# Translating xgboost's export into the native formats.
+
+# The model's columns as numbers, with their positions in `x`.
+xgboost_design <- function(x, about) {
+  positions <- model_columns(x, about$names, about$columns)
+  table <- slice_columns(x, positions, plain = TRUE)
+  if (is.data.frame(table)) {
+    factors <- about$categorical[vapply(table[about$categorical], is.factor, logical(1))]
+    table[factors] <- lapply(table[factors], function(values) as.integer(values) - 1L)
+  }
+  native_design(check_numeric_columns(table), positions, absent = NA)
+}
+
+# Some fields of an export, named by the last part of their paths.
+parse_xgboost <- function(bytes, paths) {
+  stats::setNames(cpp_parse_xgboost(bytes, paths), sub(".*\\.", "", paths))
+}
+
+# The positions among all nodes, from 0, of those that split by a set.
+xgboost_sets <- function(fields) {
+  sizes <- fields$left_children$sizes
+  fields$categories_nodes$numbers + rep(cumsum(sizes) - sizes, fields$categories_nodes$sizes)
+}
+
+# Translate xgboost's export.
+read_xgboost_export <- function(bytes, x, about) {
+  fields <- or_not_native(parse_xgboost(bytes, c(
+    "learner_model_param.base_score", "learner_model_param.num_class",
+    "learner_model_param.num_target", "attributes.best_iteration", "model.weights",
+    "model.tree_info", "model.iteration_indptr", "gbtree_model_param.num_parallel_tree",
+    "gradient_booster.weight_drop", "tree_param.size_leaf_vector", "trees.left_children",
+    "trees.right_children", "trees.split_indices", "trees.split_conditions", "trees.default_left",
+    "trees.categories", "trees.categories_nodes", "trees.categories_sizes"
+  )))
+  design <- xgboost_design(x, about)
+  outputs <- max(as.integer(c(fields$num_class$strings, fields$num_target$strings)))
+  check_limit(outputs, "classes", "object")
+  score <- as.numeric(strsplit(gsub("[][]", "", fields$base_score$strings), ",")[[1]])
+  link <- if (about$is_survival) "exp" else about$link
+  margin <- switch(if (about$objective == "binary:logitraw") "identity" else link,
+    logistic = stats::qlogis(score),
+    exp = log(score),
+    score
+  )
+  sign <- if (about$objective == "survival:aft") -1 else 1
+  offset <- sign * rep_len(margin, outputs)
+  # xgboost sums in floats, and we in doubles.
+  output <- native_output(offset, sign, about$link, about$classes, tolerance = 1e-4)
+  if (about$booster == "gblinear") {
+    return(xgboost_linear(fields, design, output))
+  }
+  xgboost_trees(fields, design, output)
+}
+
+# Translate a linear booster, to which a missing value adds nothing.
+xgboost_linear <- function(fields, design, output) {
+  weights <- t(matrix(fields$weights$numbers, nrow = length(output$offset)))
+  # This booster adds the first base score to every output.
+  output$offset <- output$offset[[1]] + output$scale * weights[nrow(weights), ]
+  design$table <- replace_values(design$table, is.na, 0)
+  design$absent <- 0
+  native_linear(design, output, weights[-nrow(weights), ])
+}
+
+# Translate a tree booster.
+xgboost_trees <- function(fields, design, output) {
+  if (any(as.numeric(fields$size_leaf_vector$strings) > 1)) {
+    stop_not_native("the model's leaves hold vectors")
+  }
+  sizes <- fields$left_children$sizes
+  left <- fields$left_children$numbers
+  right <- fields$right_children$numbers
+  column <- fields$split_indices$numbers
+  missing_left <- fields$default_left$numbers != 0
+  value <- fields$split_conditions$numbers
+  threshold <- cpp_last_below(value, as_float = TRUE)
+  if (length(fields$weight_drop$numbers) > 0) {
+    value <- value * rep(fields$weight_drop$numbers, sizes)
+  }
+
+  # A set's members go right in xgboost, so these nodes' sides are swapped.
+  sets <- xgboost_sets(fields)
+  used <- xgboost_trees_used(fields, length(output$offset))
+  nodes <- sum(sizes[seq_len(used)])
+  is_used <- sets < nodes
+  is_used[is_used] <- left[sets[is_used] + 1] > 0
+  swapped <- sets[is_used] + 1
+  members_left <- right[swapped]
+  right[swapped] <- left[swapped]
+  left[swapped] <- members_left
+  missing_left[swapped] <- !missing_left[swapped]
+  check_native_codes(design$table, column[swapped] + 1)
+  set_sizes <- fields$categories_sizes$numbers
+  owner <- findInterval(seq_along(fields$categories$numbers) - 1, c(0, cumsum(set_sizes)))
+
+  first <- function(values) if (length(values) == nodes) values else values[seq_len(nodes)]
+  native_trees(
+    design, output, sizes[seq_len(used)], first(left), first(right), first(column),
+    first(threshold), first(value), first(missing_left),
+    first_output = if (length(output$offset) > 1) first(rep(fields$tree_info$numbers, sizes)),
+    categories = list(
+      nodes = sets[is_used], sizes = set_sizes[is_used],
+      members = fields$categories$numbers[is_used[owner]]
+    )
+  )
+}
+
+# How many trees `predict()` uses: after early stopping, the export holds more.
+xgboost_trees_used <- function(fields, outputs) {
+  trees <- length(fields$left_children$sizes)
+  rounds <- as.numeric(fields$best_iteration$strings) + 1
+  if (length(rounds) == 0) {
+    return(trees)
+  }
+  ends <- fields$iteration_indptr$numbers
+  per_round <- outputs * as.numeric(fields$num_parallel_tree$strings)
+  min(trees, if (length(ends) > 0) ends[[rounds + 1]] else rounds * per_round)
+}

@@ -1,0 +1,85 @@
+# Read a model into C++, and check the reading against the model itself. Returns its `handle`, its
+# `prediction` for every row, and its `labels` if it picks among some. It gives way to the predict
+# engine only by `stop_not_native()`: any other error is a fault, and is raised.
+read_natively <- function(caller, groups, settings) {
+  x <- caller$x
+  if (settings$engine == "predict") {
+    stop_not_native("you asked for it")
+  } else if (!is.null(caller$predict_fn)) {
+    stop_not_native("`predict_fn` was given")
+  } else if (is.null(caller$model$read) || length(dim(x)) > 2) {
+    class <- class(caller$object)[[1]]
+    stop_not_native(paste0("there is no reader for a model of class <", class, ">"))
+  }
+  model <- call_model(function() caller$model$read(caller$object, x))
+  columns <- design_groups(groups, model$design$sources, ncol(x))
+  handle <- or_not_native(cpp_native_new(model, nrow(x), columns, settings$threads))
+  prediction <- cpp_native_predict(handle, integer(), integer(), integer(), settings$threads)
+  unusable <- is_unusable_row(prediction)
+  about <- cpp_native_describe(handle)
+  probe <- probe_rows(x, unusable, about$used)
+  ours <- cpp_native_predict(
+    handle, probe$rows, probe$donors, rep(probe$groups, probe$sizes), settings$threads
+  )
+  moved <- c(list(integer()), groups)[probe$groups + 1L]
+  new_data <- new_mixer(x)(probe$rows, probe$donors, probe$sizes, moved)
+  # A model that fails on these rows gets its message from the predict engine.
+  theirs <- or_not_native(caller$model$predict(caller$object, new_data))
+  theirs <- plain_predictions(theirs, nrow(ours))
+  labels <- model$output$labels
+  theirs <- as.matrix(if (is.null(labels) || is.matrix(theirs)) theirs else match(theirs, labels))
+  check_reading(ours, theirs, model$output)
+  if (!any(unusable) && !about$can_update) {
+    stop_not_native("a feature is infinite")
+  }
+  colnames(prediction) <- colnames(theirs)
+  prediction <- plain_predictions(if (is.null(labels)) prediction else labels[prediction], nrow(x))
+  list(handle = handle, prediction = prediction, labels = labels, unusable = unusable)
+}
+
+# The design columns that move with each group, from 0.
+design_groups <- function(groups, sources, feature_count) {
+  source_of <- structure(
+    unlist(sources, use.names = FALSE) %||% integer(),
+    levels = as.character(seq_len(feature_count)), class = "factor"
+  )
+  fed <- split(rep(seq_along(sources), lengths(sources)), source_of)
+  mixes <- any(lengths(sources) > 1)
+  lapply(groups, function(members) {
+    columns <- unique(unlist(fed[members], use.names = FALSE))
+    if (mixes && !all(unlist(sources[columns]) %in% members)) {
+      stop_not_native("the model computes a column from features that are shuffled apart")
+    }
+    columns - 1L
+  })
+}
+
+# Refuse a reading whose predictions are not the model's own.
+# * `ours`, `theirs`: the predictions of both for the same rows.
+check_reading <- function(ours, theirs, output) {
+  is_known <- is.finite(ours)
+  agree <- identical(dim(ours), dim(theirs)) && all(is_known == is.finite(theirs)) &&
+    identical(output$classes %||% colnames(theirs), colnames(theirs)) &&
+    all(abs(ours - theirs)[is_known] <= output$tolerance * max(abs(ours[is_known]), 0))
+  if (!agree) {
+    stop_not_native("the model's own predictions differ from its trees or coefficients")
+  }
+}
+
+# Rows on which to check a reading: some as they are, and some with one group shuffled.
+# * `used`: the groups that the model uses, which are tried first.
+probe_rows <- function(x, unusable, used) {
+  count <- nrow(x)
+  # Models differ most in what they do with missing values.
+  incomplete <- if (!is_sparse(x) && anyNA(x)) which(!vctrs::vec_detect_complete(x))
+  some <- function(rows, most) rows[sample.int(length(rows), min(length(rows), most))]
+  plain <- c(some(seq_len(count), 48), some(which(unusable), 8), some(incomplete, 16))
+  groups <- some(which(used), 96)
+  groups <- c(groups, some(which(!used), 96 - length(groups)))
+  size <- 96L %/% length(groups)
+  shuffled <- function() sample.int(count, size * length(groups), replace = TRUE)
+  list(
+    rows = c(plain, shuffled()), donors = c(plain, shuffled()), groups = c(0L, groups),
+    sizes = c(length(plain), rep(size, length(groups)))
+  )
+}

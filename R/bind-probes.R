@@ -1,0 +1,69 @@
+# Small calls that find out how a model behaves, before the predict engine relies on it.
+
+# Whether a row's prediction does not depend on the rows beside it, so that jobs can be stacked. A
+# model whose predictions do not follow the rows at all is refused.
+# * `bound`: with a `caller`, and the `task` and `baseline` of its predictions.
+predicts_by_row <- function(bound) {
+  count <- bound$task$rows
+  baseline <- matrix(bound$baseline, count)
+  predict_rows <- function(rows) try_rows(bound, rows) %||% NA
+  spread <- max(baseline) - min(baseline)
+  agrees <- function(found, rows) nearly_equal(found, baseline[rows, ], spread)
+  # Some rows twice, out of order and mostly from one end, so that any summary of the batch moves.
+  rows <- as.integer(seq.int(count, 1, length.out = min(count, 24)))
+  rows <- c(rows, rep(c(which.max(baseline[, 1]), count), c(6, 2)))
+  if (agrees(predict_rows(rows), rows)) {
+    return(TRUE)
+  }
+  rotated <- c(seq_len(count)[-1], 1L)
+  found <- predict_rows(rotated)
+  if (agrees(found, seq_len(count)) && !agrees(found, rotated)) {
+    stop_featsift("predictions", c(
+      "The predictions do not follow the rows: the model ignores the data that it is given.",
+      i = "Pass the second argument of {.arg predict_fn} on under the name that the model expects,
+           such as {.arg newdata}, and check that its formula has no {.code data$column} terms."
+    ))
+  }
+  FALSE
+}
+
+# Predict some rows on their own; `NULL` if the model fails on them.
+try_rows <- function(bound, rows) {
+  predict <- function() predict_mix(bound$caller, new_mixer(bound$caller$x), rows)
+  or_else(suppressWarnings(conform_predictions(predict(), bound$task, length(rows))))
+}
+
+# Catch a model that scales or codes each call's rows anew, where calls do not hold all values. An
+# exact job gives all rows one donor's value, and a batch holds only some rows.
+check_rows_apart <- function(bound, times) {
+  is_batched <- !is.null(bound$caller$predict_fn) &&
+    bound$task$rows > (bound$caller$batch_size %||% Inf)
+  if (is.finite(times) && !is_batched) {
+    return(invisible())
+  }
+  if (isFALSE(agrees_alone(bound))) {
+    signal <- if (is.finite(times)) warn_featsift else stop_featsift
+    signal("coupled_rows", c(
+      "A row's prediction is random or depends on the rows beside it.",
+      i = "Code and scale the features as in training, or do without
+           {.code {if (is.finite(times)) 'batch_size' else 'times = Inf'}}."
+    ))
+  }
+}
+
+# Whether some rows get the same prediction on their own; `NA` if the model fails on them.
+agrees_alone <- function(bound) {
+  baseline <- matrix(bound$baseline, bound$task$rows)
+  rows <- unique(c(which.max(baseline[, 1]), which.min(baseline[, 1]), 1L, nrow(baseline)))
+  # Far above the rounding of any precision.
+  spread <- 1000 * (max(baseline) - min(baseline))
+  all(vapply(rows, function(row) {
+    found <- try_rows(bound, c(row, row))
+    if (is.null(found)) NA else nearly_equal(found, baseline[c(row, row), ], spread)
+  }, logical(1)))
+}
+
+# Whether predictions agree as closely as a model in single precision can.
+nearly_equal <- function(found, expected, spread = diff(range(expected))) {
+  isTRUE(all(abs(as.vector(found) - as.vector(expected)) <= 1e-5 * spread))
+}

@@ -1,0 +1,145 @@
+#' Extra trees importance for Boruta
+#'
+#' The default importance source of [select_boruta()]. It looks at each column in two ways: for a
+#' smooth trend in the outcome, and for a sharp difference anywhere in a forest of extremely
+#' randomised trees, which finds steps and interactions. The calibrated test allows for both looks.
+#'
+#' @section Trends:
+#' A column's trend is a line, parabola or cubic in its ranks, with a step for missing values; a
+#' factor's is a mean for each level. Its score is a chi-squared statistic, less a charge for each
+#' term after the first.
+#'
+#' The features whose trends are clearer than noise is likely to get, at most 20, are then fitted
+#' together, and every column is scored again on what the others leave of the outcome. It keeps the
+#' higher of its two scores, so strong features hide neither weak ones nor their own copies. With
+#' `strata` the outcome is centred within them. With `strata` or `subjects` there is no second fit.
+#'
+#' @section Trees:
+#' Each tree grows on all rows. A node tries one random cut on each of 128 columns, or on all if
+#' there are fewer. Half of the trees then split on the best of `mtry` of those cuts, and half on
+#' any one, because a feature that acts only with another is never the best. A column's score is the
+#' highest chi-squared statistic of any cut that was tried on it. The best quarter of the columns,
+#' shadows included, go on to a second forest, and the best quarter of those to a third, so that
+#' features which interact meet often. Very strong trends are first removed from a numeric outcome.
+#'
+#' Under `test = "hits"` there is one forest and no trend, and the score is the mean statistic of
+#' the column's cuts, each counted by the rows in its node.
+#'
+#' @section Kinds of data:
+#' * **Numbers, dates, logicals and ordered factors** are used by rank, in at most 255 bins. So is
+#'   a numeric outcome, through its normal scores, which keeps outliers from deciding the result.
+#' * **Missing values** count as a value above all others in the trees, and as one more level in a
+#'   factor. Missingness that predicts the outcome is a signal.
+#' * **Unordered factors and text** are cut along a random order of their levels, new in each round.
+#' * **Case weights** multiply a row's part in every statistic.
+#'
+#' @section Limits:
+#' At most 16,000,000 rows. The binned columns and their shadows take about 4 bytes per cell, also
+#' for a sparse matrix, and `x` is not copied.
+#'
+#' The default finds a pair of features that act only together among a hundred or so columns. Among
+#' thousands, or for three that act only together, it needs many more `trees`.
+#'
+#' @param ... Must be empty.
+#' @param trees (`integer(1)`) The number of trees in each round's first forest. The second has a
+#'   quarter as many and the third an eighth. `NULL` is a quarter of the round's columns, shadows
+#'   included, and at least 96.
+#' @param mtry (`integer(1)`) The number of cuts that compete for a split. `NULL` is the square root
+#'   of the forest's columns, up to 32.
+#' @param min_n (`integer(1)`) A node with this many rows or fewer is not split. `NULL` is a tenth
+#'   of the rows, and at least 20 or a third of the rows, whichever is less.
+#' @return An importance source, for the `importance` argument of [select_boruta()].
+#' @seealso [importance_forest()], [importance_glm()]
+#' @export
+#' @examples
+#' set.seed(1)
+#' x <- matrix(rnorm(300 * 20), 300, dimnames = list(NULL, paste0("x", 1:20)))
+#' same_sign <- x[, 1] * x[, 2] > 0
+#' more_trees <- importance_extra_trees(trees = 200)
+#' selected_features(select_boruta(x, same_sign, importance = more_trees, threads = 2))
+importance_extra_trees <- function(..., trees = NULL, mtry = NULL, min_n = NULL) {
+  check_no_dots(...)
+  trees <- check_count(trees, max = 1e6, allow_null = TRUE)
+  new_source(
+    "featsift_source_extra_trees",
+    paste(c(if (!is.null(trees)) format_count(trees), "extra trees"), collapse = " "),
+    trees = trees,
+    mtry = check_count(mtry, allow_null = TRUE),
+    min_n = check_count(min_n, allow_null = TRUE)
+  )
+}
+
+# Time and memory grow with the number of classes that have trends, so further ones are pooled.
+most_trend_classes <- 16L
+most_clear_trends <- 20L
+
+# A trend whose chi-squared statistic is this far above the luckiest noise's will be confirmed.
+certain_trend_margin <- 15
+
+#' @export
+prepare_source.featsift_source_extra_trees <- function(source, data, threads) {
+  binned <- bin_features(data, threads)
+  outcome <- source_outcome(data)
+  y <- if (data$task == "regression") normal_scores(data$y) else outcome$y
+  delayedAssign("trends", prepare_trends(binned, y, outcome$weights, data, threads))
+  function(round, on_progress) {
+    grow <- function(y, narrowings) {
+      columns <- length(round$features) + length(round$shadowed)
+      forests <- lapply(narrowings, extra_trees_settings, source, length(y), columns)
+      cpp_extra_trees_importance(binned, y, outcome$weights, forests, round, threads, on_progress)
+    }
+    if (is.null(round$donors)) {
+      return(grow(y, 0)$typical)
+    }
+    c(
+      trends$scores, cpp_shadow_trends(binned, trends$targets, trends$left, round, threads),
+      grow(trends$for_trees, 0:2)$peak
+    )
+  }
+}
+
+# Score the features' trends, which need no rounds. Returns their `scores`; the `targets` and what
+# the clear trends have `left` of them, on which shadows are scored; and the outcome `for_trees`.
+prepare_trends <- function(binned, y, weights, data, threads) {
+  targets <- t(trend_targets(y, weights, data$strata) * weights)
+  # With strata or subjects, what noise scores depends on what has been fitted.
+  is_fitted <- is.null(data$strata) && is.null(data$subjects)
+  most <- if (is_fitted) min(most_clear_trends, length(y) %/% 10L) else 0L
+  fit <- function(margin) {
+    luckiest_noise <- 2 * log(max(length(data$columns), 30))
+    cpp_fit_trends(binned, seq_along(data$columns), targets, luckiest_noise + margin, most, threads)
+  }
+  # Strong trends and strata would hide an interaction. Trees count classes faster than they add
+  # numbers, and a trend hides little among classes, so those stay as they are where they can.
+  is_adjusted <- is.double(y) || (!is.null(data$strata) && nrow(targets) == 1)
+  for_trees <- if (is_adjusted) drop(fit(certain_trend_margin)$left) / weights else y
+  c(fit(0), list(targets = targets, for_trees = for_trees))
+}
+
+# The settings of one of a round's forests.
+# * `narrowings`: how often the columns have been cut to their best quarter.
+# * `rows`, `columns`: the size of the round's table, shadows included.
+extra_trees_settings <- function(narrowings, source, rows, columns) {
+  trees <- source$trees %||% max(columns / 4, 96)
+  list(
+    trees = ceiling(trees / c(1, 4, 8)[[narrowings + 1]]),
+    mtry = source$mtry %||% min(ceiling(sqrt(columns / 4^narrowings)), 32),
+    min_n = source$min_n %||% max(rows %/% 10, min(20, rows %/% 3), 1),
+    tree_depth = rows
+  )
+}
+
+# The normal quantiles of ranks, in which no outlier can decide a score.
+normal_scores <- function(y) {
+  stats::qnorm((rank(y) - 0.5) / length(y))
+}
+
+# The outcome as numbers that are centred within strata: one column, or one per class above two.
+trend_targets <- function(y, weights, strata) {
+  if (is.integer(y) && max(y) > 1) {
+    y <- diag(min(max(y) + 1L, most_trend_classes))[y %% most_trend_classes + 1L, ]
+  }
+  strata <- strata %||% rep(1L, length(weights))
+  means <- rowsum(y * weights, strata) / c(rowsum(weights, strata))
+  unname(y - means[strata, , drop = FALSE])
+}

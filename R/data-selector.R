@@ -1,0 +1,66 @@
+# A data set as the selectors read it, with no copy: `narrow_data()` makes one. Returns
+# `sift_data()`'s list, with one vector per column in `x`, a settled `y` with no unused level, and:
+# * `task` (`character(1)`): from `outcome_task()`.
+# * `features` (`character`): the name of every feature, in column order.
+# * `usable` (`integer`): the positions in `features` of those that can be scored. The others are
+#   ID-like text, and get the score `NA`. `columns` holds the usable ones only.
+# * `table` (`list`, `matrix` or `dgCMatrix`): `x` for `view_table()`. A list holds vectors stored
+#   as double, integer or logical (dates keep their class), and factors. `NA` and `Inf` stay.
+#
+# Arguments:
+# * `outcome`: `"known"` takes classes, numbers and survival times, `"any"` also lets other kinds
+#   through, and `"none"` reads no outcome.
+selector_data <- function(x, y, data = NULL, weights = NULL, strata = NULL, subjects = NULL,
+                          outcome = "known", wanted = NULL) {
+  check_given(x)
+  data <- sift_data(x, if (!missing(y)) y, data, weights, strata, subjects, outcome != "none")
+  others <- c(data$names[-data$columns], data$keys)
+  data$x <- flatten_table(data$x, keep = others)
+  data$names <- column_names(data$x)
+  features <- which(!data$names %in% others)
+  if (outcome != "none") {
+    data$y <- selector_outcome(settle_outcome(data$y, wanted), outcome == "any")
+    data$task <- outcome_task(data$y)
+    if (data$may_repeat) {
+      features <- without_outcome_copies(data, features)
+    }
+  }
+  check_has_columns(features)
+  readable <- readable_table(data$x, features)
+  is_id <- features %in% readable$ids
+  if (any(is_id)) {
+    inform_featsift("id", c(
+      "Not scoring {.field {data$names[readable$ids]}}: text with a new value in nearly every row.",
+      i = "Such a column identifies rows. Remove it to silence this message."
+    ))
+  }
+  data$columns <- features[!is_id]
+  c(data, list(features = data$names[features], usable = which(!is_id), table = readable$table))
+}
+
+# Refuse an outcome that a selector cannot explain, and return it with no unused level.
+selector_outcome <- function(y, allow_other) {
+  task <- outcome_task(y)
+  if (!allow_other && task == "other") {
+    stop_outcome_kind(y)
+  }
+  if (task == "regression" && all(y == y[1])) {
+    stop_featsift("outcome", "{.arg y} needs at least 2 distinct values.")
+  }
+  without_unused_classes(y)
+}
+
+# Cut a data set down to its rows and columns.
+narrow_data <- function(data) {
+  check_has_features(data)
+  x <- data_features(data)
+  table <- if (is.list(data$table)) data_features(data, data$table) else x
+  replace(data, c("x", "table", "columns"), list(x, table, seq_along(data$columns)))
+}
+
+# Refuse a data set whose features are all ID-like.
+check_has_features <- function(data) {
+  if (length(data$columns) == 0) {
+    stop_featsift("data", "{.arg x} has no feature that can be scored.")
+  }
+}

@@ -1,0 +1,205 @@
+#include "boruta/trend_curve.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/checkpoint.h"
+#include "base/normal_score.h"
+
+namespace featsift {
+namespace {
+
+// What each term after the first costs, so that a line loses little to the luck of a curve.
+constexpr double kTermCharge = 2.5;
+constexpr unsigned kScaleBits = 16;
+constexpr double kLeastNewShare = 1e-9;
+
+// The chi-squared statistic with one degree of freedom that is as rare as `statistic` with
+// `freedom`, by Wilson and Hilferty's cube roots. It is quick and keeps the order of strong
+// effects. The correlation filter reports their size, which this overstates, so that has a slower
+// formula.
+double with_one_degree(double statistic, double freedom) {
+  if (freedom == 1) return statistic;
+  const double variance = 2 / (9 * freedom);
+  const double normal = (std::cbrt(statistic / freedom) - 1 + variance) / std::sqrt(variance);
+  const double root = std::max(7.0 / 9 + normal * std::sqrt(2.0) / 3, 0.0);
+  return root * root * root;
+}
+
+constexpr std::size_t kPlaces = 256;
+const std::array<double, kPlaces> kPositions = [] {
+  std::array<double, kPlaces> positions = {};
+  for (std::size_t at = 0; at < kPlaces; ++at) {
+    positions[at] = 5 * spread_tails((static_cast<double>(at) + 0.5) / kPlaces);
+  }
+  return positions;
+}();
+
+}  // namespace
+
+std::vector<double> TrendTargets::precisions() const {
+  const auto count = static_cast<double>(rows());
+  std::vector<double> squares(outputs);
+  for (std::size_t start = 0; start < values.size(); start += outputs) {
+    for (std::size_t output = 0; output < outputs; ++output) {
+      squares[output] += values[start + output] * values[start + output];
+    }
+  }
+  for (double& value : squares) value = value > 0 ? count / value : 0;
+  return squares;
+}
+
+std::size_t TrendCurve::cell_of(std::size_t row) const {
+  if (feature_.levels != nullptr) return level_of(feature_, row);
+  const std::uint8_t code = feature_.codes[row];
+  return code == missing_code_ ? kCells : (code * cell_scale_) >> kScaleBits;
+}
+
+void TrendCurve::fit(const Feature& feature, const TrendTargets& targets) {
+  feature_ = feature;
+  rows_ = targets.rows();
+  outputs_ = targets.outputs;
+  missing_code_ = feature.has_missing ? feature.values - 1 : -1;
+  const int ranks = std::max(feature.values - static_cast<int>(feature.has_missing), 1);
+  cell_scale_ = static_cast<std::uint32_t>((kCells << kScaleBits) / static_cast<unsigned>(ranks));
+  cell_count_ = 1 + (feature.levels != nullptr ? static_cast<std::size_t>(feature.values) : kCells);
+  cells_.assign(cell_count_ * (outputs_ + 1), 0);
+  const double* values = targets.values.data();
+  for (std::size_t row = 0; row < rows_; ++row, values += outputs_) {
+    double* cell = &cells_[cell_of(row) * (outputs_ + 1)];
+    cell[0] += 1;
+    for (std::size_t output = 0; output < outputs_; ++output) cell[output + 1] += values[output];
+  }
+  if (rows_ > kCheckedRows) checkpoint();
+  if (feature.levels != nullptr) return;
+  find_terms();
+  find_coefficients();
+}
+
+// Gram and Schmidt's method on the powers of the position, whose products are its moments.
+void TrendCurve::find_terms() {
+  const double missing = rows_in(kCells);
+  const double present = static_cast<double>(rows_) - missing;
+  terms_.clear();
+  if (present == 0) return;
+  std::array<double, 2 * kPowers - 1> moments = {};
+  std::size_t filled = 0;
+  const double places_per_row = (kPlaces - 0.5) / present;
+  for (std::size_t cell = 0; cell < kCells; ++cell) {
+    double power = rows_in(cell);
+    filled += static_cast<std::size_t>(power > 0);
+    const double position = kPositions[static_cast<std::size_t>(
+        static_cast<int>((moments[0] + power / 2) * places_per_row))];
+    positions_[cell] = position;
+    for (double& moment : moments) {
+      moment += power;
+      power *= position;
+    }
+  }
+  std::array<Term, kPowers> basis = {};
+  for (std::size_t degree = 0; degree < std::min(filled, kPowers); ++degree) {
+    std::array<double, kPowers>& own = basis[degree].polynomial;
+    own[degree] = 1;
+    double squares = moments[2 * degree];
+    for (std::size_t lower = 0; lower < degree; ++lower) {
+      const std::array<double, kPowers>& other = basis[lower].polynomial;
+      double shared = 0;
+      for (std::size_t at = 0; at <= lower; ++at) shared += other[at] * moments[at + degree];
+      for (std::size_t at = 0; at <= lower; ++at) own[at] -= shared * other[at];
+      squares -= shared * shared;
+    }
+    // Thin cells can share a position, which leaves nothing but rounding for a higher power.
+    if (squares <= kLeastNewShare * moments[2 * degree]) break;
+    const double scale = 1 / std::sqrt(squares);
+    for (double& coefficient : own) coefficient *= scale;
+    if (degree > 0) terms_.push_back(basis[degree]);
+  }
+  if (missing == 0) return;
+  const double scale = 1 / std::sqrt(missing * present * (missing + present));
+  terms_.insert(terms_.begin() + (terms_.empty() ? 0 : 1),
+                Term{{-missing * scale}, present * scale});
+}
+
+void TrendCurve::find_coefficients() {
+  coefficients_.resize(terms_.size() * outputs_);
+  for (std::size_t output = 0; output < outputs_; ++output) {
+    std::array<double, kPowers> moments = {};
+    for (std::size_t cell = 0; cell < kCells; ++cell) {
+      const double sum = sum_in(cell, output);
+      const double position = positions_[cell];
+      moments = {moments[0] + sum, moments[1] + sum * position,
+                 moments[2] + sum * position * position,
+                 moments[3] + sum * position * position * position};
+    }
+    for (std::size_t term = 0; term < terms_.size(); ++term) {
+      coefficients_[term * outputs_ + output] =
+          std::inner_product(moments.begin(), moments.end(), terms_[term].polynomial.begin(),
+                             terms_[term].if_missing * sum_in(kCells, output));
+    }
+  }
+}
+
+TrendCurve::Choice TrendCurve::choose(const std::vector<double>& precisions, std::size_t first,
+                                      std::size_t count) const {
+  if (feature_.levels != nullptr) return choose_levels(precisions, first, count);
+  Choice best;
+  double statistic = 0;
+  for (std::size_t term = 0; term < terms_.size(); ++term) {
+    for (std::size_t output = first; output < first + count; ++output) {
+      const double coefficient = coefficients_[term * outputs_ + output];
+      statistic += coefficient * coefficient * precisions[output];
+    }
+    const double charge = kTermCharge * static_cast<double>(term);
+    // More degrees of freedom only lower a score, so most curves need no cube root.
+    if (statistic - charge <= best.score) continue;
+    const double score = with_one_degree(statistic, static_cast<double>((term + 1) * count));
+    if (score - charge > best.score) best = {score - charge, term + 1};
+  }
+  return best;
+}
+
+TrendCurve::Choice TrendCurve::choose_levels(const std::vector<double>& precisions,
+                                             std::size_t first, std::size_t count) const {
+  double statistic = 0;
+  std::size_t filled = 0;
+  for (std::size_t cell = 0; cell < cell_count_; ++cell) {
+    if (rows_in(cell) == 0) continue;
+    ++filled;
+    for (std::size_t output = first; output < first + count; ++output) {
+      statistic += sum_in(cell, output) * sum_in(cell, output) * precisions[output] / rows_in(cell);
+    }
+  }
+  if (filled < 2) return {};
+  return {with_one_degree(statistic, static_cast<double>((filled - 1) * count)), 1};
+}
+
+double TrendCurve::value_in_cell(std::size_t cell, std::size_t terms, std::size_t output) const {
+  if (terms == 0 || rows_in(cell) == 0) return 0;
+  if (feature_.levels != nullptr) return sum_in(cell, output) / rows_in(cell);
+  double value = 0;
+  for (std::size_t term = 0; term < terms; ++term) {
+    const auto& [polynomial, if_missing] = terms_[term];
+    double height = if_missing;
+    if (cell < kCells) {
+      const double at = positions_[cell];
+      height = polynomial[0] + at * (polynomial[1] + at * (polynomial[2] + at * polynomial[3]));
+    }
+    value += height * coefficients_[term * outputs_ + output];
+  }
+  return value;
+}
+
+void TrendCurve::add_to(TrendTargets& targets, std::size_t terms, double factor) const {
+  std::vector<double> changes(cell_count_ * outputs_);
+  for (std::size_t at = 0; at < changes.size(); ++at) {
+    changes[at] = factor * value_in_cell(at / outputs_, terms, at % outputs_);
+  }
+  double* values = targets.values.data();
+  for (std::size_t row = 0; row < rows_; ++row, values += outputs_) {
+    const double* change = &changes[cell_of(row) * outputs_];
+    for (std::size_t output = 0; output < outputs_; ++output) values[output] += change[output];
+  }
+}
+
+}  // namespace featsift

@@ -1,0 +1,147 @@
+# Both views of the columns of `x`, as a matrix with a row for each and then for each one's shadow.
+score_views <- function(x, y, ..., source = importance_extra_trees(), donors = sample(nrow(x)),
+                        threads = 2L) {
+  view <- selector_data(x, y, ...)
+  round <- new_round(seq_len(ncol(x)), seq_len(ncol(x)), 1, 1L, cbind(donors))
+  scores <- prepare_source(source, view, threads)(round, function(share) NULL)
+  matrix(scores, ncol = 2, dimnames = list(NULL, c("trend", "peak")))
+}
+
+test_that("a cut scores Pearson's statistic, or the variance that it explains", {
+  set.seed(1)
+  x <- cbind(matrix(runif(700 * 20) < rep(1:20 / 21, each = 700), 700), FALSE)
+  # A binary column has one cut, and a root that is the only node tries it.
+  stumps <- importance_extra_trees(trees = 3, min_n = 699)
+  for (weights in list(rep(1, 700), rexp(700))) {
+    weights <- weights / mean(weights)
+    for (y in list(gl(2, 1, 700), factor(sample(5, 700, TRUE, prob = 1:5)))) {
+      expected <- apply(x[, 1:20], 2, function(column) {
+        counts <- tapply(weights, list(column, y), sum, default = 0)
+        suppressWarnings(chisq.test(counts, correct = FALSE))$statistic / (nlevels(y) - 1)
+      })
+      expect_equal(score_once(stumps, x, y, weights), c(expected, 0), tolerance = 1e-3)
+    }
+    y <- rexp(700) + x[, 10]
+    explained <- apply(x[, 1:20], 2, function(column) {
+      summary(lm(qnorm((rank(y) - 0.5) / 700) ~ column, weights = weights))$r.squared
+    })
+    expect_equal(score_once(stumps, x, y, weights), c(700 * explained, 0), tolerance = 1e-3)
+  }
+})
+
+test_that("a trend scores what a regression explains", {
+  set.seed(2)
+  y <- gl(2, 300)
+  shift <- as.integer(y)
+  x <- data.frame(
+    flag = runif(600) < 0.3 + shift / 10,
+    group = factor(sample(6, 600, TRUE) + (runif(600) < 0.5) * shift, 1:7),
+    bowl = round(pmin(pmax(rnorm(600, sd = shift), -1), 1)),
+    gaps = ifelse(runif(600) < shift / 4, NA, runif(600) < 0.5),
+    line = rnorm(600) + shift / 2
+  )
+  # One stratum turns the second fit off.
+  scores <- score_views(x, y, strata = rep(1, 600))[, "trend"]
+  statistic <- function(values) 600 * summary(lm(shift ~ values))$r.squared
+  as_one_degree <- function(values) {
+    freedom <- nlevels(values) - 1
+    z <- ((statistic(values) / freedom)^(1 / 3) - 1) / sqrt(2 / 9 / freedom) + sqrt(2 / 9 / freedom)
+    (7 / 9 + z * sqrt(2 / 9))^3
+  }
+  expect_equal(scores[[1]], statistic(x$flag))
+  expect_equal(scores[[2]], as_one_degree(addNA(x$group)))
+  expect_equal(scores[[3]], as_one_degree(factor(x$bowl)) - 2.5)
+  expect_equal(scores[[4]], as_one_degree(addNA(x$gaps)) - 2.5)
+  expect_equal(scores[[5]], statistic(x$line), tolerance = 0.05)
+})
+
+test_that("a shadow's trend is that of the shuffled column", {
+  set.seed(3)
+  x <- data.frame(noise_matrix(100, 2), f = sample(letters[1:5], 100, TRUE))
+  x$x2[1:30] <- NA
+  y <- gl(3, 1, 100)
+  donors <- sample(100)
+  trends <- function(x, ...) score_views(x, y, strata = rep(1, 100), ...)[, "trend"]
+  expect_equal(trends(x, donors = donors)[4:6], trends(x[donors, ])[1:3])
+})
+
+test_that("a strong feature hides no weak one, no copy of itself and no interaction", {
+  set.seed(4)
+  x <- noise_matrix(400, 40)
+  y <- 4 * x[, 1] + 3 * x[, 2]^2 + 0.6 * x[, 3] + 1.5 * sign(x[, 4] * x[, 5]) + rnorm(400, sd = 0.5)
+  x[, 6] <- x[, 1] + rnorm(400, sd = 0.1)
+  expect_gt(cor.test(x[, 3], y)$p.value, 0.01)
+  expect_setequal(selected_features(select_boruta(x, y, alpha = 0.01)), paste0("x", 1:6))
+})
+
+test_that("two features that act only together are found among 100", {
+  set.seed(5)
+  x <- noise_matrix(300, 100)
+  y <- runif(300) < plogis(3 * sign(x[, 7] * x[, 70]))
+  expect_true(all(c("x7", "x70") %in% selected_features(select_boruta(x, y))))
+  factors <- as.data.frame(replicate(6, sample(letters[1:3], 300, TRUE)))
+  result <- select_boruta(factors, factors$V1 == factors$V2)
+  expect_true(all(c("V1", "V2") %in% selected_features(result)))
+})
+
+test_that("a rare tail, many levels, many classes and missingness are signals", {
+  set.seed(6)
+  x <- data.frame(noise_matrix(3000, 4), f = factor(sample(600, 3000, TRUE)))
+  finds <- function(y) selected_features(select_boruta(x, y, alpha = 0.01, importance = few))
+  few <- importance_extra_trees(trees = 8)
+  expect_identical(finds(rank(x$x1) > 2985), "x1")
+  expect_identical(finds(rnorm(600)[x$f] + rnorm(3000, sd = 2)), "f")
+  expect_identical(finds(cut(rank(x$x2 + rnorm(3000)), 40)), "x2")
+  y <- gl(2, 1500)
+  x$x3[y == 1 & runif(3000) < 0.05] <- NA
+  expect_identical(finds(y), "x3")
+})
+
+test_that("only ranks count, and weights decide which rows do", {
+  set.seed(7)
+  x <- noise_matrix(1000, 3)
+  is_first <- seq_len(1000) <= 100
+  y <- ifelse(is_first, x[, 1], x[, 2])
+  scores <- function(x, y, ...) score_views(x, y, ..., donors = 1000:1)
+  expect_identical(scores(exp(x), exp(5 * y), weights = rep(7, 1000)), scores(x, y))
+  for (outcome in list(y, y > 0)) {
+    expect_identical(which.max(scores(x, outcome)[, "trend"]), 2L)
+    heavy <- scores(x, outcome, weights = ifelse(is_first, 99, 0.3))
+    expect_identical(which.max(heavy[, "trend"]), 1L)
+  }
+})
+
+test_that("random awkward tables give finite scores, identical for any thread count", {
+  for (seed in 1:60) {
+    set.seed(seed)
+    rows <- sample(c(3, 7, 30, 70, 600), 1)
+    x <- data.frame(
+      noise_matrix(rows, sample(c(1, 12, 150), 1)),
+      tied = sample(3, rows, TRUE), constant = 1, flag = runif(rows) < 0.1, empty = NA,
+      group = factor(sample(max(2, rows %/% 2), rows, TRUE))
+    )
+    if (seed %% 2 == 0) x[matrix(runif(rows * ncol(x)) < 0.3, rows)] <- NA
+    classes <- letters[c(1, 2, sample(seed %% 20 + 1, rows - 2, TRUE))]
+    y <- if (seed %% 3 == 0) rnorm(rows) else classes
+    weights <- if (seed %% 4 == 0) rexp(rows)^8
+    source <- importance_extra_trees(
+      trees = sample(c(1, 30, 100), 1), mtry = sample(200, 1), min_n = sample(5, 1)
+    )
+    donors <- sample(rows, replace = TRUE)
+    score <- function(threads) {
+      score_views(x, y, weights = weights, source = source, donors = donors, threads = threads)
+    }
+    scores <- score(1L)
+    expect_true(all(is.finite(scores) & scores >= 0))
+    expect_true(all(scores[which(names(x) == "empty"), ] == 0))
+    expect_identical(score(2L), scores)
+  }
+})
+
+test_that("bad settings are refused", {
+  expect_error(importance_extra_trees(trees = 0), "trees", class = "featsift_error_argument")
+  expect_error(importance_extra_trees(mtry = 0), "mtry", class = "featsift_error_argument")
+  expect_error(importance_extra_trees(min_n = 1.5), "min_n", class = "featsift_error_argument")
+  expect_error(importance_extra_trees(ntree = 10), "ntree", class = "featsift_error_argument")
+  expect_output(print(importance_extra_trees(trees = 2000)), "2,000 extra trees")
+})
