@@ -1,4 +1,4 @@
-# Arguments that sort rows into sets, such as `strata` and `subjects`.
+# Arguments with one value per row, such as `strata`, `subjects` and `time_index`.
 
 # The vectors, with one value per row, that such an argument stands for.
 # * `value`: what the user gave: column names, a vector, or a list or table of vectors.
@@ -14,9 +14,40 @@ row_keys <- function(value, x, arg) {
   lapply(keys, function(key) if (is.character(key)) read_categories(key) else key)
 }
 
-# Each row's set as a code from 1, or `NULL`. `NA` is a set too.
+# Each row's set as a code from 1, or `NULL`. It is `NA` where any of the keys is.
 row_codes <- function(value, x, arg) {
-  if (!is.null(value)) distinct_ids(row_keys(value, x, arg))
+  if (is.null(value)) {
+    return(NULL)
+  }
+  keys <- row_keys(value, x, arg)
+  is_complete <- Reduce(`&`, lapply(keys, vctrs::vec_detect_complete))
+  replace(distinct_ids(keys), !is_complete & arg != "strata", NA)
+}
+
+# Each row's value as a double, or `NULL`.
+# * `kinds`: what the argument may hold, in words.
+row_numbers <- function(value, x, arg, kinds) {
+  if (is.null(value)) {
+    return(NULL)
+  }
+  keys <- row_keys(value, x, arg)
+  values <- plain_values(keys[[1]])
+  is_number <- is.numeric(unclass(values)) && (!is.factor(values) || is.ordered(values))
+  if (length(keys) > 1 || !is_number || NCOL(values) > 1) {
+    stop_featsift("argument", "{.arg {arg}} must be one vector or column of {kinds}.")
+  }
+  as.double(unclass(values))
+}
+
+# Refuse an argument that has no value for some of the rows in use.
+check_complete <- function(values, arg) {
+  count <- sum(!is.finite(values))
+  if (count > 0) {
+    stop_featsift("argument", c(
+      "{.arg {arg}} is missing{if (is.double(values)) ' or infinite' else ''} in {count} row{?s}.",
+      i = "Fill in the values, or leave those rows out."
+    ))
+  }
 }
 
 # Each row's segment as a factor, or `NULL`. `NA` is a level too.

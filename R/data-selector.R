@@ -1,5 +1,5 @@
-# A data set as the selectors read it, with no copy: `narrow_data()` makes one. Returns
-# `sift_data()`'s list, with one vector per column in `x`, a settled `y` with no unused level, and:
+# A data set as the selectors read it. Nothing is copied until `narrow_data()`. It has one vector
+# per column in `x`, a settled `y` with no unused level, and:
 # * `task` (`character(1)`): from `outcome_task()`.
 # * `features` (`character`): the name of every feature, in column order.
 # * `usable` (`integer`): the positions in `features` of those that can be scored. The others are
@@ -11,9 +11,12 @@
 # * `outcome`: `"known"` takes classes, numbers and survival times, `"any"` also lets other kinds
 #   through, and `"none"` reads no outcome.
 selector_data <- function(x, y, data = NULL, weights = NULL, strata = NULL, subjects = NULL,
-                          outcome = "known", wanted = NULL) {
+                          outcome = "known", wanted = NULL, time_index = NULL) {
   check_given(x)
-  data <- sift_data(x, if (!missing(y)) y, data, weights, strata, subjects, outcome != "none")
+  data <- sift_data(
+    x, if (!missing(y)) y, data, weights, strata, subjects, outcome != "none",
+    time_index = time_index
+  )
   others <- c(data$names[-data$columns], data$keys)
   data$x <- flatten_table(data$x, keep = others)
   data$names <- column_names(data$x)
@@ -34,8 +37,9 @@ selector_data <- function(x, y, data = NULL, weights = NULL, strata = NULL, subj
       i = "Such a column identifies rows. Remove it to silence this message."
     ))
   }
-  data$columns <- features[!is_id]
-  c(data, list(features = data$names[features], usable = which(!is_id), table = readable$table))
+  replace(data, c("columns", "features", "usable", "table"), list(
+    features[!is_id], data$names[features], which(!is_id), readable$table
+  ))
 }
 
 # Refuse an outcome that a selector cannot explain, and return it with no unused level.

@@ -1,17 +1,29 @@
-# Check what the user gave any verb, with no copy of `x`. Returns a list:
+# A data set: what the user gave a verb, checked, with no copy of `x`.
 # * `x` (`data.frame`, `matrix`, `dgCMatrix` or `array`): all the user's rows and columns.
 # * `names` (`character`): its columns, or an array's cells. `columns` (`integer`): the positions
-#   of those that are features, which the outcome is not.
-# * `keys` (`character`): the columns that were named as `strata` or `subjects`.
+#   of those that are features, which the outcome and the offset are not.
+# * `keys` (`character`): the columns that were named as `strata`, `subjects` or `time_index`.
 # * `may_repeat` (`logical(1)`): whether `y` came apart from `x`, so that `x` may hold it too.
 # * `rows` (`integer`): the rows in use; `row_count`: how many the user gave.
-# * For the rows in use: `y` from `plain_outcome()`, `weights`, `strata` and `subjects` as codes
-#   from 1, and `by` as a factor. Each may be `NULL`.
-#
-# Arguments:
+# * For the rows in use: `y` from `plain_outcome()`; `weights`, `offset` and `time_index` as
+#   doubles; `strata` and `subjects` as codes from 1; and `by` as a factor. Each may be `NULL`.
+# * `task`, `features`, `usable` and `table`: `NULL`, except from `selector_data()`.
+new_data_set <- function(x, names = feature_names(x), columns = seq_along(names), keys = NULL,
+                         may_repeat = FALSE, y = NULL, weights = NULL, offset = NULL,
+                         time_index = NULL, strata = NULL, subjects = NULL, by = NULL) {
+  list(
+    x = x, names = names, columns = columns, keys = keys, may_repeat = may_repeat,
+    rows = seq_len(nrow(x)), row_count = nrow(x), y = y, weights = weights, offset = offset,
+    time_index = time_index, strata = strata, subjects = subjects, by = by,
+    task = NULL, features = NULL, usable = NULL, table = NULL
+  )
+}
+
+# Check what the user gave any verb, and return it as a data set.
 # * `y`: the outcome's values, its column names, a formula, or `NULL`.
 sift_data <- function(x, y, data = NULL, weights = NULL, strata = NULL, subjects = NULL,
-                      has_outcome = TRUE, allow_array = FALSE, by = NULL) {
+                      has_outcome = TRUE, allow_array = FALSE, by = NULL, time_index = NULL,
+                      offset = NULL) {
   parts <- split_outcome(x, y, data, allow_array)
   if (has_outcome && is.null(parts$y)) {
     stop_featsift("argument", c(
@@ -23,11 +35,13 @@ sift_data <- function(x, y, data = NULL, weights = NULL, strata = NULL, subjects
   count <- nrow(parts$x)
   names <- feature_names(parts$x)
   source <- parts$source %||% parts$x
-  data <- list(
-    x = parts$x, names = names, columns = which(!seq_along(names) %in% parts$outcome_columns),
-    keys = unlist(Filter(function(key) names_columns(key, source), list(strata, subjects))),
-    may_repeat = isTRUE(parts$may_repeat), rows = seq_len(count), row_count = count,
+  named <- function(...) unlist(Filter(function(key) names_columns(key, source), list(...)))
+  is_other <- seq_along(names) %in% c(parts$outcome_columns, match(named(offset), names))
+  data <- new_data_set(
+    parts$x, names, which(!is_other), named(strata, subjects, time_index), isTRUE(parts$may_repeat),
     y = if (has_outcome) plain_outcome(parts$y, count), weights = check_weights(weights, count),
+    offset = row_numbers(offset, source, "offset", "numbers"),
+    time_index = row_numbers(time_index, source, "time_index", "numbers, dates or date-times"),
     strata = stratum_codes(strata, source), subjects = row_codes(subjects, source, "subjects"),
     by = row_segments(by, source)
   )
@@ -35,7 +49,11 @@ sift_data <- function(x, y, data = NULL, weights = NULL, strata = NULL, subjects
   if (has_outcome) {
     data <- drop_rows(data, is_unusable_row(data$y), "outcome")
   }
-  drop_rows(data, data$weights == 0)
+  data <- drop_rows(data, data$weights == 0)
+  for (arg in c("subjects", "time_index", "offset")) {
+    check_complete(data[[arg]], arg)
+  }
+  data
 }
 
 # Find the table and the outcome among the forms in which they can come.
@@ -59,14 +77,13 @@ split_outcome <- function(x, y, data, allow_array) {
   list(x = x, y = y, outcome_columns = outcome)
 }
 
-# Refuse data with no feature.
 check_has_columns <- function(columns) {
   if (length(columns) == 0) {
     stop_featsift("data", "{.arg x} has no feature besides the outcome.")
   }
 }
 
-# Leave rows out of a data set: the one place that does.
+# Leave rows out of a data set, and refuse to leave too few.
 # * `lacking`: what those rows lack, if a message should count them.
 drop_rows <- function(data, is_dropped, lacking = NULL) {
   if (!any(is_dropped)) {
@@ -81,10 +98,17 @@ drop_rows <- function(data, is_dropped, lacking = NULL) {
   if (!is.null(lacking)) {
     inform_featsift(paste0("missing_", lacking), "Leaving out {sum(is_dropped)} row{?s} {why}.")
   }
-  take <- function(values) if (!is.null(values)) slice_rows(values, kept)
-  recode <- function(codes) if (!is.null(codes)) match(codes[kept], unique(codes[kept]))
-  data[c("rows", "y", "weights", "by")] <- lapply(data[c("rows", "y", "weights", "by")], take)
-  codes <- c("strata", "subjects", "kin")
+  take_rows(data, kept)
+}
+
+# A data set with some of the rows in use, in any order and perhaps repeated.
+# * `positions`: their positions in `data$rows`.
+take_rows <- function(data, positions) {
+  take <- function(values) if (!is.null(values)) slice_rows(values, positions)
+  recode <- function(codes) if (!is.null(codes)) match(codes, unique(codes), incomparables = NA)
+  codes <- intersect(c("strata", "subjects", "kin"), names(data))
+  by_row <- c("rows", "y", "weights", "offset", "time_index", "by", codes)
+  data[by_row] <- lapply(data[by_row], take)
   data[codes] <- lapply(data[codes], recode)
   data
 }
@@ -94,7 +118,7 @@ data_features <- function(data, x = data$x) {
   if (length(data$columns) < length(data$names)) {
     x <- slice_columns(x, data$columns)
   }
-  if (length(data$rows) == data$row_count) {
+  if (length(data$rows) == data$row_count && !is.unsorted(data$rows, strictly = TRUE)) {
     return(x)
   }
   if (is.null(dim(x))) lapply(x, slice_rows, data$rows) else slice_rows(x, data$rows)

@@ -1,9 +1,23 @@
 # Which rows are independent of each other.
 
-# The sets of rows that are independent of each other; `NULL` if each row is. These are the
-# subjects. But the rows of a small stratum swap values mostly with the same few others, so where it
-# is one of many, and holds its subjects whole, it is one unit.
-independent_units <- function(subjects, strata) {
+# The units on which intervals rest. Returns a list:
+# * `codes`: the unit of each row in use, from 1, or `NULL` where each row is one.
+# * `label`: words for the header's line on the rows.
+# * `caution`: `NULL`, or why there can be no p-value, and then the remedy.
+independent_units <- function(data, strata) {
+  if (!missing(strata)) {
+    return(stratum_units(data, strata))
+  }
+  label <- if (!is.null(data$subjects)) paste("in", format_count(max(data$subjects)), "subjects")
+  list(
+    codes = stratum_units(data$subjects, data$strata), label = label %||% "taken as independent",
+    caution = NULL
+  )
+}
+
+# The rows of a small stratum swap values mostly with the same few others. So where it is one of
+# many, and holds its subjects whole, it is one unit.
+stratum_units <- function(subjects, strata) {
   if (is.null(strata)) {
     return(subjects)
   }

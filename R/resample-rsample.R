@@ -8,6 +8,12 @@ resample_data <- function(folds) {
   if (is_rsample(folds)) split_list(folds)[[1]]$data
 }
 
+# The `time_index` that folds imply, or `NULL`. rsample makes these kinds from rows in time order.
+resample_time <- function(folds) {
+  in_time <- c("rolling_origin", "sliding_window", "sliding_index", "sliding_period")
+  if (inherits(folds, in_time)) seq_len(nrow(resample_data(folds)))
+}
+
 # The `rsplit` objects in folds from rsample.
 split_list <- function(folds) {
   if (inherits(folds, "rsplit")) list(folds) else folds$splits
