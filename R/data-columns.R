@@ -1,47 +1,49 @@
-# Taking the columns and rows of any table.
+# Taking the columns and rows of any kind of features. The default methods serve matrices and
+# arrays; several inputs and hidden layers have theirs in `data-inputs.R` and `data-layer.R`.
 
-# One column of any table, or one cell of each observation of an array. A hidden layer's values are
-# not at hand, so its row numbers stand in for them.
+# One column of a table, or one cell of each observation of an array.
 pull_column <- function(x, position) {
-  if (is_layer(x)) {
-    return(x$rows)
-  }
-  if (is_inputs(x)) {
-    own <- unlist(columns_by_input(x, position))
-    input <- x[[names(own)]]
-    return(if (length(dim(input)) < 2) input else pull_column(input, own[[1]]))
-  }
+  UseMethod("pull_column")
+}
+
+#' @export
+pull_column.default <- function(x, position) {
   if (length(dim(x)) > 2) {
     return(x[(position - 1) * nrow(x) + seq_len(nrow(x))])
   }
   if (is.list(x)) .subset2(x, position) else unname(x[, position])
 }
 
-# Take columns of any table by position.
+#' @export
+pull_column.data.frame <- function(x, position) {
+  .subset2(x, position)
+}
+
+# Take columns by position.
 # * `plain`: whether a data frame loses its subclass and has its 64-bit integers made doubles, as
 #   models need: they would misread the bits.
 slice_columns <- function(x, columns, plain = FALSE) {
-  if (is_inputs(x)) {
-    own <- columns_by_input(x, columns)
-    is_cut <- lengths(own) > 0 & lengths(own) < input_widths(x)
-    inputs <- unclass(x)
-    if (any(lengths(lapply(inputs[is_cut], dim)) > 2)) {
-      stop_featsift("data", "An input that is an array can be left out only as a whole.")
-    }
-    inputs[is_cut] <- Map(slice_columns, inputs[is_cut], own[is_cut])
-    return(new_inputs(inputs[lengths(own) > 0]))
-  }
-  if (!is.list(x)) {
-    return(if (identical(columns, seq_len(ncol(x)))) x else x[, columns, drop = FALSE])
-  }
+  UseMethod("slice_columns")
+}
+
+#' @export
+slice_columns.default <- function(x, columns, plain = FALSE) {
+  if (identical(columns, seq_len(ncol(x)))) x else x[, columns, drop = FALSE]
+}
+
+#' @export
+slice_columns.list <- function(x, columns, plain = FALSE) {
   taken <- .subset(x, columns)
   if (plain) {
     is_wide <- vapply(taken, inherits, logical(1), "integer64")
     taken[is_wide] <- lapply(taken[is_wide], plain_values)
   }
-  if (!is.data.frame(x)) {
-    return(taken)
-  }
+  taken
+}
+
+#' @export
+slice_columns.data.frame <- function(x, columns, plain = FALSE) {
+  taken <- slice_columns.list(x, columns, plain)
   if (plain) vctrs::new_data_frame(taken, n = nrow(x)) else rebuild_frame(taken, x)
 }
 
@@ -80,20 +82,26 @@ rebuild_frame <- function(columns, x, rows = NULL) {
   `attributes<-`(columns, attributes)
 }
 
-# Take rows of any container, keeping its class, types and attributes.
+# Take rows of features or of an outcome, keeping the class, types and attributes.
 slice_rows <- function(x, rows) {
-  if (is_inputs(x)) {
-    return(new_inputs(lapply(x, slice_rows, rows)))
-  }
-  if (is_layer(x)) {
-    x$rows <- x$rows[rows]
-    return(x)
-  }
-  if (inherits(x, "Surv")) {
-    # On a worker, or after readRDS(), nothing may have loaded its method.
-    loadNamespace("survival")
-  }
-  if (is_sparse(x) || inherits(x, "Surv")) x[rows, , drop = FALSE] else vctrs::vec_slice(x, rows)
+  UseMethod("slice_rows")
+}
+
+#' @export
+slice_rows.default <- function(x, rows) {
+  vctrs::vec_slice(x, rows)
+}
+
+#' @export
+slice_rows.dgCMatrix <- function(x, rows) {
+  x[rows, , drop = FALSE]
+}
+
+#' @export
+slice_rows.Surv <- function(x, rows) {
+  # On a worker, or after readRDS(), nothing may have loaded its method.
+  loadNamespace("survival")
+  x[rows, , drop = FALSE]
 }
 
 # `slice_rows()` for one column, which is quicker on a bare vector.

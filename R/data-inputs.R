@@ -1,8 +1,5 @@
-# Two kinds of features that are no table, but have the `dim()` of one, so that verbs need not know.
-# * Several inputs: a named list of tables, arrays and vectors. Its columns are the cells of all
-#   inputs in a row.
-# * A hidden layer: a list of the `rows` that it stands for and the `shape` of one, while Python
-#   holds the values in `source`.
+# Several inputs: a named list of tables, arrays and vectors with the same rows. It has the `dim()`
+# of a table whose columns are the cells of all inputs in a row.
 
 is_inputs <- function(x) {
   inherits(x, "featsift_inputs")
@@ -12,9 +9,43 @@ is_layer <- function(x) {
   inherits(x, "featsift_layer")
 }
 
-# * `inputs`: named tables, arrays or vectors with the same rows.
 new_inputs <- function(inputs) {
-  structure(inputs, class = "featsift_inputs")
+  structure(inputs, class = c("featsift_inputs", "featsift_composite"))
+}
+
+# Check a plain list as several inputs, and give it their class; anything else is returned as it is.
+as_inputs <- function(x, arg = "x") {
+  if (!rlang::is_bare_list(x) || !is.null(dim(x))) {
+    return(x)
+  }
+  if (length(x) == 0 || !rlang::is_named(x) || anyDuplicated(names(x))) {
+    stop_featsift("names", c(
+      "A list {.arg {arg}} holds the model's inputs, and each needs a name of its own.",
+      i = "Write it as in {.code list(ids = ids, mask = mask)}."
+    ))
+  }
+  for (name in names(x)) {
+    input <- x[[name]]
+    is_vector <- is.atomic(input) && length(dim(input)) < 2 && length(input) > 0
+    check_table(if (is_vector) matrix(input) else input, TRUE, paste0(arg, "$", name))
+  }
+  rows <- vapply(x, NROW, integer(1))
+  if (any(rows != rows[[1]])) {
+    stop_featsift("data", c(
+      "The inputs differ in their rows: {paste(names(x), 'has', format_count(rows))}.",
+      i = "Each needs the same observations along its first axis."
+    ))
+  }
+  check_limit(sum(vapply(x, function(input) prod(dim(input)[-1]), double(1))), "columns", arg)
+  x <- new_inputs(x)
+  names <- column_names(x)
+  if (anyDuplicated(names)) {
+    stop_featsift("names", c(
+      "Two inputs have a feature that would be called {.val {names[duplicated(names)][[1]]}}.",
+      i = "Rename one of the inputs."
+    ))
+  }
+  x
 }
 
 #' @export
@@ -39,33 +70,67 @@ columns_by_input <- function(x, columns) {
   }, widths, cumsum(widths))
 }
 
-# The features as a model gets them: several inputs are a plain list.
-model_data <- function(x) {
-  if (is_inputs(x)) unclass(x) else x
-}
+#' @export
+model_data.featsift_inputs <- function(x) unclass(x)
 
-# * `has_heads`: whether the last two are attention heads and their dimensions.
-# * `values`: gives the values of the first rows, as an array.
-new_layer <- function(source, count, shape, has_heads, values) {
-  structure(
-    list(
-      source = source, rows = seq_len(count), shape = shape, values = values,
-      head_axis = if (has_heads) length(shape)
-    ),
-    class = "featsift_layer"
-  )
+#' @export
+input_list.featsift_inputs <- function(x) unclass(x)
+
+# The names are such as `age` for a vector, `visit$dose` for a table and `image_1_2` for an array.
+#' @export
+column_names.featsift_inputs <- function(x) {
+  unlist(use.names = FALSE, Map(function(input, name) {
+    has_names <- length(dim(input)) == 2 && !is.null(colnames(input))
+    if (has_names) paste0(name, "$", column_names(input)) else grid_names(name, dim(input)[-1])
+  }, x, names(x)))
 }
 
 #' @export
-dim.featsift_layer <- function(x) c(length(x$rows), x$shape)
+pull_column.featsift_inputs <- function(x, position) {
+  own <- unlist(columns_by_input(x, position))
+  input <- x[[names(own)]]
+  if (length(dim(input)) < 2) input else pull_column(input, own[[1]])
+}
 
 #' @export
-dimnames.featsift_layer <- function(x) {
-  names <- vector("list", length(dim(x)))
-  if (!is.null(x$head_axis)) {
-    names[[x$head_axis]] <- paste0("head_", seq_len(dim(x)[[x$head_axis]]))
-  } else if (length(x$shape) == 1) {
-    names[[2]] <- paste0("unit_", seq_len(x$shape))
+slice_columns.featsift_inputs <- function(x, columns, plain = FALSE) {
+  own <- columns_by_input(x, columns)
+  is_cut <- lengths(own) > 0 & lengths(own) < input_widths(x)
+  inputs <- unclass(x)
+  if (any(lengths(lapply(inputs[is_cut], dim)) > 2)) {
+    stop_featsift("data", "An input that is an array can be left out only as a whole.")
   }
-  names
+  inputs[is_cut] <- Map(slice_columns, inputs[is_cut], own[is_cut])
+  new_inputs(inputs[lengths(own) > 0])
+}
+
+#' @export
+slice_rows.featsift_inputs <- function(x, rows) new_inputs(lapply(x, slice_rows, rows))
+
+#' @export
+stack_rows.featsift_inputs <- function(x, other) {
+  other <- unclass(other)
+  if (!is.list(other) || !all(names(x) %in% names(other))) {
+    stop_featsift("reference", c(
+      "{.arg reference} lacks the input{?s} {.val {setdiff(names(x), names(other))}}.",
+      i = "Give it as a named list, like {.arg x}."
+    ))
+  }
+  new_inputs(Map(function(input, more, name) {
+    if (length(dim(input)) < 2) stack_values(input, more, name) else stack_rows(input, more)
+  }, x, as_inputs(other[names(x)], "reference"), names(x)))
+}
+
+# Several inputs come back as a plain list.
+#' @export
+mix_rows.featsift_inputs <- function(x, state, rows, donors, sizes, columns) {
+  is_vector <- vapply(x, function(input) length(dim(input)) < 2, logical(1))
+  state$mixers <- state$mixers %||% Map(function(input, is_vector) {
+    new_mixer(if (is_vector) vctrs::new_data_frame(list(values = input)) else input)
+  }, x, is_vector)
+  own <- lapply(columns, columns_by_input, x = x)
+  lapply(rlang::set_names(names(x)), function(name) {
+    mixed <- state$mixers[[name]](rows, donors, sizes, lapply(own, `[[`, name))
+    if (is_vector[[name]]) mixed[[1]] else mixed
+  })
 }

@@ -3,17 +3,6 @@
 # `columns[[k]]` from `donors` instead. The result has the class, types and attributes of `x`. Calls
 # with the same `rows` share their work.
 new_mixer <- function(x) {
-  mix <- if (is.data.frame(x)) {
-    mix_frame
-  } else if (is_inputs(x)) {
-    mix_inputs
-  } else if (is_layer(x)) {
-    mix_layer
-  } else if (is_sparse(x)) {
-    mix_sparse
-  } else {
-    mix_dense
-  }
   state <- new.env(parent = emptyenv())
   state$batch <- NULL
   function(rows, donors = rows, sizes = length(rows), columns = list(integer())) {
@@ -21,12 +10,18 @@ new_mixer <- function(x) {
       state$rows <- rows
       state$last <- NULL
     }
-    mix(state, x, rows, donors, sizes, columns)
+    mix_rows(x, state, rows, donors, sizes, columns)
   }
 }
 
+# One call of a mixer.
 # * `state`: what the last call left: `last` is `NULL` if it had other rows.
-mix_frame <- function(state, x, rows, donors, sizes, columns) {
+mix_rows <- function(x, state, rows, donors, sizes, columns) {
+  UseMethod("mix_rows")
+}
+
+#' @export
+mix_rows.data.frame <- function(x, state, rows, donors, sizes, columns) {
   if (is.null(state$last)) {
     state$is_whole <- identical(rows, seq_len(nrow(x)))
     state$last <- if (state$is_whole) .subset(x, TRUE) else lapply(x, take_values, rows)
@@ -42,7 +37,8 @@ mix_frame <- function(state, x, rows, donors, sizes, columns) {
   rebuild_frame(mixed, x, if (!state$is_whole) length(rows))
 }
 
-mix_dense <- function(state, x, rows, donors, sizes, columns) {
+#' @export
+mix_rows.default <- function(x, state, rows, donors, sizes, columns) {
   if (is.null(state$last)) {
     state$attributes <- attributes(x)
     state$attributes$dim[[1]] <- length(rows)
@@ -59,33 +55,11 @@ mix_dense <- function(state, x, rows, donors, sizes, columns) {
   state$batch
 }
 
-mix_sparse <- function(state, x, rows, donors, sizes, columns) {
+#' @export
+mix_rows.dgCMatrix <- function(x, state, rows, donors, sizes, columns) {
   state$last <- state$last %||% slice_rows(x, rows)
   mixed <- state$last
   slots <- cpp_mix_sparse(x, mixed, donors, sizes, columns)
   for (name in names(slots)) methods::slot(mixed, name, check = FALSE) <- slots[[name]]
-  mixed
-}
-
-# Several inputs, as a plain list.
-mix_inputs <- function(state, x, rows, donors, sizes, columns) {
-  is_vector <- vapply(x, function(input) length(dim(input)) < 2, logical(1))
-  state$mixers <- state$mixers %||% Map(function(input, is_vector) {
-    new_mixer(if (is_vector) vctrs::new_data_frame(list(values = input)) else input)
-  }, x, is_vector)
-  own <- lapply(columns, columns_by_input, x = x)
-  lapply(rlang::set_names(names(x)), function(name) {
-    mixed <- state$mixers[[name]](rows, donors, sizes, lapply(own, `[[`, name))
-    if (is_vector[[name]]) mixed[[1]] else mixed
-  })
-}
-
-# A layer's rows with their `segments`, since only the model can mix its values.
-mix_layer <- function(state, x, rows, donors, sizes, columns) {
-  places <- split(seq_along(rows), rep(seq_along(sizes), sizes))
-  mixed <- slice_rows(x, rows)
-  mixed$segments <- Map(function(at, moved) {
-    list(rows = x$rows[rows[at]], donors = x$rows[donors[at]], columns = list(moved))
-  }, places, columns[sizes > 0])
   mixed
 }

@@ -1,14 +1,12 @@
 # The names of columns: in results, in messages and on axes.
 
-# The names that results use for a table's columns: `V<position>` where there is none. Several
-# inputs have names such as `age` for a vector, `visit$dose` and `image_1_2`.
+# The names that results use for a table's columns: `V<position>` where there is none.
 column_names <- function(x) {
-  if (is_inputs(x)) {
-    return(unlist(use.names = FALSE, Map(function(input, name) {
-      has_names <- length(dim(input)) == 2 && !is.null(colnames(input))
-      if (has_names) paste0(name, "$", column_names(input)) else grid_names(name, dim(input)[-1])
-    }, x, names(x))))
-  }
+  UseMethod("column_names")
+}
+
+#' @export
+column_names.default <- function(x) {
   names <- (if (is.data.frame(x)) names(x) else dimnames(x)[[2]]) %||% character(ncol(x))
   is_blank <- is.na(names) | !nzchar(names)
   if (any(is_blank)) replace(names, is_blank, paste0("V", which(is_blank))) else names

@@ -3,16 +3,43 @@ is_sparse <- function(x) {
   inherits(x, "dgCMatrix")
 }
 
-# How many values a table holds in memory, and at least 1.
-stored_cells <- function(x) {
-  if (is_sparse(x)) max(length(x@x), 1) else prod(dim(x))
+# Whether `x` is one table: no array of higher rank, and no composite (several inputs or a layer).
+is_table <- function(x) {
+  length(dim(x)) == 2 && !inherits(x, "featsift_composite")
 }
 
+# How many values `x` holds in memory, and at least 1.
+stored_cells <- function(x) {
+  UseMethod("stored_cells")
+}
+
+#' @export
+stored_cells.default <- function(x) prod(dim(x))
+
+#' @export
+stored_cells.dgCMatrix <- function(x) max(length(x@x), 1)
+
+# The features as a model gets them: several inputs are a plain list.
+model_data <- function(x) {
+  UseMethod("model_data")
+}
+
+#' @export
+model_data.default <- function(x) x
+
+# The features as a list of inputs, of which most kinds are one.
+input_list <- function(x) {
+  UseMethod("input_list")
+}
+
+#' @export
+input_list.default <- function(x) list(x)
+
 # Check that `x` is a table of a known kind and size, with no repeated column name.
-# * `allow_array`: whether arrays of rank above 2 pass, and `as_inputs()`.
+# * `allow_array`: whether arrays of rank above 2 pass, as well as several inputs and layers.
 check_table <- function(x, allow_array = FALSE, arg = "x") {
   check_given(x)
-  if (allow_array && (is_inputs(x) || is_layer(x))) {
+  if (allow_array && inherits(x, "featsift_composite")) {
     return(invisible(x))
   }
   extent <- dim(x)
@@ -49,39 +76,4 @@ check_table <- function(x, allow_array = FALSE, arg = "x") {
     ))
   }
   invisible(x)
-}
-
-# Check a plain list as several inputs, and give it their class; anything else is returned as it is.
-as_inputs <- function(x) {
-  if (!rlang::is_bare_list(x) || !is.null(dim(x))) {
-    return(x)
-  }
-  if (length(x) == 0 || !rlang::is_named(x) || anyDuplicated(names(x))) {
-    stop_featsift("names", c(
-      "A list {.arg x} holds the model's inputs, and each needs a name of its own.",
-      i = "Write it as in {.code list(ids = ids, mask = mask)}."
-    ))
-  }
-  for (name in names(x)) {
-    input <- x[[name]]
-    is_vector <- is.atomic(input) && length(dim(input)) < 2 && length(input) > 0
-    check_table(if (is_vector) matrix(input) else input, TRUE, paste0("x$", name))
-  }
-  rows <- vapply(x, NROW, integer(1))
-  if (any(rows != rows[[1]])) {
-    stop_featsift("data", c(
-      "The inputs differ in their rows: {paste(names(x), 'has', format_count(rows))}.",
-      i = "Each needs the same observations along its first axis."
-    ))
-  }
-  check_limit(sum(vapply(x, function(input) prod(dim(input)[-1]), double(1))), "columns", "x")
-  x <- new_inputs(x)
-  names <- column_names(x)
-  if (anyDuplicated(names)) {
-    stop_featsift("names", c(
-      "Two inputs have a feature that would be called {.val {names[duplicated(names)][[1]]}}.",
-      i = "Rename one of the inputs."
-    ))
-  }
-  x
 }

@@ -71,12 +71,23 @@ groups_from_patches <- function(x, size, axes = NULL, input = NULL) {
 # * `cut`, a `function(x)`: returns an array's `groups`, and the `extent` of the axes that it cut.
 cut_inputs <- function(x, input, cut) {
   x <- check_table(as_inputs(if (is_loader(x)) read_loader(x)$x else from_python(x)), TRUE)
-  if (!is_inputs(x)) {
-    if (!is.null(input)) {
-      stop_featsift("argument", "{.arg input} is for an {.arg x} that is a list of inputs.")
-    }
-    return(cut(x)$groups)
+  cut_cells(x, input, cut)
+}
+
+cut_cells <- function(x, input, cut) {
+  UseMethod("cut_cells")
+}
+
+#' @export
+cut_cells.default <- function(x, input, cut) {
+  if (!is.null(input)) {
+    stop_featsift("argument", "{.arg input} is for an {.arg x} that is a list of inputs.")
   }
+  cut(x)$groups
+}
+
+#' @export
+cut_cells.featsift_inputs <- function(x, input, cut) {
   chosen <- unique(input %||% names(x))
   cuttable <- names(Filter(Negate(is.null), lapply(x, dim)))
   if (!is.character(chosen) || length(chosen) == 0 || !all(chosen %in% cuttable)) {
@@ -111,15 +122,15 @@ split_cells <- function(x, axes, size) {
 
 # `image_regions()` for groups that all lie in one array of images; `NULL` for any others.
 group_regions <- function(groups, x) {
-  if (is_inputs(x)) {
-    used <- which(lengths(columns_by_input(x, unlist(groups, use.names = FALSE))) > 0)
-    if (length(used) > 1) {
-      return(NULL)
-    }
-    groups[] <- lapply(groups, `-`, sum(input_widths(x)[seq_len(used - 1)]))
-    x <- x[[used]]
+  if (is_table(x)) {
+    return(NULL)
   }
-  if (length(dim(x)) > 2) image_regions(groups, dim(x)[-1])
+  inputs <- input_list(x)
+  used <- which(lengths(columns_by_input(inputs, unlist(groups, use.names = FALSE))) > 0)
+  if (length(used) == 1 && length(dim(inputs[[used]])) > 2) {
+    groups[] <- lapply(groups, `-`, sum(input_widths(inputs)[seq_len(used - 1)]))
+    image_regions(groups, dim(inputs[[used]])[-1])
+  }
 }
 
 # Where each group lies in the image plane, or `NULL` unless all are rectangles that tile it.

@@ -1,22 +1,44 @@
 # As `resolve_groups()`, for a data set that may have several inputs or be a hidden layer.
 # * `groups`: what the user gave, which may be a function of the features.
 data_groups <- function(groups, data) {
-  x <- data$x
   if (is.function(groups)) {
     groups <- call_groups(groups, data)
   }
-  if (is_layer(x) && is.null(groups) && !is.null(x$head_axis)) {
-    groups <- groups_from_axis(x, x$head_axis)
-  }
-  if (is_inputs(x)) {
-    groups <- expand_inputs(groups, lapply(input_columns(x), intersect, data$columns), data$names)
-  }
-  resolve_groups(groups, data$names, data$columns)
+  resolve_groups(complete_groups(data$x, groups, data), data$names, data$columns)
 }
+
+# `groups` with what a kind of features adds: its own default, or its own names for sets of cells.
+complete_groups <- function(x, groups, data) {
+  UseMethod("complete_groups")
+}
+
+#' @export
+complete_groups.default <- function(x, groups, data) groups
+
+#' @export
+complete_groups.featsift_layer <- function(x, groups, data) {
+  groups %||% if (!is.null(x$head_axis)) groups_from_axis(x, x$head_axis)
+}
+
+#' @export
+complete_groups.featsift_inputs <- function(x, groups, data) {
+  expand_inputs(groups, lapply(input_columns(x), intersect, data$columns), data$names)
+}
+
+# What the user's function of the features is given.
+visible_features <- function(x, data) {
+  UseMethod("visible_features")
+}
+
+#' @export
+visible_features.default <- function(x, data) model_data(data_features(data))
+
+#' @export
+visible_features.featsift_layer <- function(x, data) x$values()
 
 # The groups that the user's function makes from the features.
 call_groups <- function(groups, data) {
-  features <- if (is_layer(data$x)) data$x$values() else model_data(data_features(data))
+  features <- visible_features(data$x, data)
   made <- withCallingHandlers(groups(features), error = function(cause) {
     if (!inherits(cause, "featsift_error")) {
       stop_featsift("groups", "The function in {.arg groups} failed.", parent = cause)

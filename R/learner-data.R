@@ -57,8 +57,11 @@ restrict_features <- function(data, names) {
 
 # A data set to fit on: its outcome settled, and no feature that gives the outcome away.
 learner_data <- function(data, learner, wanted, subject_columns) {
-  if (is_inputs(data$x) && !is.function(learner$spec)) {
-    stop_featsift("learner", "For several inputs, {.arg learner} must be a {.code function(x, y)}.")
+  if (!is_table(data$x) && !is.function(learner$spec)) {
+    stop_featsift("learner", c(
+      "{.arg learner} takes one table, not an array or several inputs.",
+      i = "For those it must be a {.code function(x, y)}."
+    ))
   }
   data$y <- settle_outcome(data$y, wanted)
   if (is.null(learner$outcome)) {
