@@ -11,6 +11,7 @@ reference:
       - as_sift_model
       - permutation_repeats
       - custom_metric
+      - metric_pinball
   - title: Groups of features
     contents:
       - cluster_features

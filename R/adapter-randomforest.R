@@ -20,13 +20,20 @@ as_sift_model.randomForest <- function(object, ..., x = NULL) {
     decision = if (length(unique(cutoff)) > 1) cutoff_decision(cutoff, object$classes),
     mends_predict = length(about$text) > 0 || any(names(stored) %in% colnames(x)),
     bit_columns = bit_columns(x, names, object$forest$bestvar, object$forest$xbestsplit),
-    levels = stored, training = if (object$type == "regression") {
+    bag = random_forest_bag, levels = stored, training = if (object$type == "regression") {
       training_loss(length(object$predicted), object$mse[object$ntree], "mse")
     } else {
       training_loss(length(object$predicted), object$err.rate[object$ntree, 1], "accuracy")
     },
     response = formula_response(object$terms), classes = object$classes, packages = "randomForest"
   )
+}
+
+random_forest_bag <- function(object) {
+  # With `norm.votes = FALSE` the votes are counts.
+  votes <- unclass(object$votes)
+  stored <- if (is.null(votes)) object$predicted else votes / rowSums(votes)
+  forest_bag(object$inbag, if (!is.null(stored)) as_predictions(stored, object$classes))
 }
 
 # The names of a forest's columns.

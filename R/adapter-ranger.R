@@ -31,7 +31,7 @@ as_sift_model.ranger <- function(object, ..., x = NULL, threads = 1L) {
     mends_predict = forest$treetype == "Classification" || length(about$levels) > 0,
     bit_columns = bit_columns(x, names, ranger_columns(forest), unlist(forest$split.values)),
     response = formula_response(call_formula(object$call, object$dependent.variable.name)),
-    training = ranger_training(object), classes = ranger_classes(forest),
+    training = ranger_training(object), bag = ranger_bag, classes = ranger_classes(forest),
     task = if (is_survival) "survival" else if (forest$treetype == "Regression") "regression"
   )
 }
@@ -39,6 +39,27 @@ as_sift_model.ranger <- function(object, ..., x = NULL, threads = 1L) {
 # The column that each node of a forest tests, from 1; 0 in a leaf.
 ranger_columns <- function(forest) {
   (unlist(lapply(forest$child.nodeIDs, `[[`, 1)) > 0) * (unlist(forest$split.varIDs) + 1)
+}
+
+ranger_bag <- function(object) {
+  forest <- object$forest
+  stored <- object$chf %||% object$predictions
+  forest_bag(object$inbag.counts, if (length(stored) > 0) {
+    switch(forest$treetype,
+      Regression = stored,
+      Survival = rowSums(as.matrix(stored)),
+      Classification = as.character(stored),
+      ranger_shares(stored, forest)
+    )
+  })
+}
+
+# A probability forest's predictions, with the classes in order.
+ranger_shares <- function(values, forest) {
+  if (is.null(forest$levels)) {
+    values <- values[, order(forest$class.values), drop = FALSE]
+  }
+  as_predictions(values, ranger_classes(forest))
 }
 
 # A forest's `training`.
@@ -81,11 +102,9 @@ predict_ranger <- function(object, new_data, about, threads, eval_time = NULL) {
     values <- switch(forest$treetype,
       Survival = predict_in_parts(data, predict_curves, length(times)),
       Classification = predict_in_parts(data, predict_shares, forest$num.trees),
-      call_forest(data)$predictions
+      Regression = call_forest(data)$predictions,
+      ranger_shares(call_forest(data)$predictions, forest)
     )
-    if (forest$treetype == "Probability estimation" && is.null(forest$levels)) {
-      values <- values[, order(forest$class.values), drop = FALSE]
-    }
     if (is.null(eval_time)) as_predictions(values, ranger_classes(forest)) else values
   }
   data <- ranger_design(forest, new_data, about)$table

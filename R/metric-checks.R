@@ -14,8 +14,10 @@ check_predictions <- function(task, estimate, subjects = NULL) {
   if (!is_own_risk) {
     check_not_against(task, estimate, crowding)
   }
-  # A metric of the user's own may well compare ranks.
-  if (any(metrics_have(task$metrics, "loss")) && !task$kind %in% c("labels", "risk")) {
+  # A metric of the user's own may well compare ranks, and a quantile is meant to be off the mean.
+  losses <- unlist(lapply(task$metrics, `[[`, "loss"))
+  is_mean <- length(losses) > 0 && !"pinball" %in% c(losses, task$default)
+  if (is_mean && !task$kind %in% c("labels", "risk")) {
     check_not_worse(task, estimate, crowding)
   }
 }

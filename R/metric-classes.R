@@ -18,8 +18,7 @@ class_task <- function(y, prediction, present, event, model, is_coded) {
   list(
     kind = if (is_pair) "second_class" else read$kind, classes = classes, levels = levels,
     columns = if (is_pair) 2L else seq_len(NCOL(prediction)),
-    truth = match(levels(y), classes)[y] - 1, decision = decision,
-    user_event = event, model_event = model_event,
+    decision = decision, user_event = event, model_event = model_event,
     event_code = if (length(levels) == 2) match(c(event, model_event, levels[2])[1], classes) - 1,
     mapping = if (read$by_position && NCOL(prediction) > 1) read$classes,
     has_probabilities = has_probabilities, default = if (has_probabilities) "brier" else "accuracy"

@@ -9,30 +9,99 @@ perfect_estimate <- function(task) {
   )
 }
 
-# The same prediction for every row: the mean, the classes' shares, or the commonest label.
-constant_estimate <- function(task) {
-  weights <- task$weights %||% 1
-  guess <- if (task$kind %in% c("labels", "probabilities")) {
-    shares <- if (is.null(task$weights)) {
-      tabulate(task$truth + 1, length(task$classes))
-    } else {
-      vapply(split(weights, factor(task$truth, seq_along(task$classes) - 1)), sum, numeric(1))
-    }
-    if (task$kind == "labels") which.max(shares) - 1 else shares[seq_len(task$width)] / sum(shares)
-  } else if (task$kind == "risk") {
-    numeric(task$width)
-  } else if (is.null(task$weights) && is.null(task$cell_weights)) {
-    .colMeans(task$truth, task$rows, task$width)
-  } else {
-    weights <- matrix(weights * (task$cell_weights %||% 1), task$rows, task$width)
-    colSums(weights * task$truth) / colSums(weights)
+# The mean outcome, the classes' shares or the commonest label, as one row of predictions.
+mean_guess <- function(task) {
+  weights <- task$weights %||% rep(1, task$rows)
+  if (task$kind == "risk") {
+    return(numeric(task$width))
   }
-  rep.int(unname(guess), rep(task$rows, task$width))
+  if (task$kind %in% c("labels", "probabilities")) {
+    class <- structure(as.integer(task$truth) + 1L, levels = task$classes, class = "factor")
+    shares <- vapply(split(weights, class), sum, numeric(1), USE.NAMES = FALSE) / sum(weights)
+    return(if (task$kind == "labels") which.max(shares) - 1 else shares[seq_len(task$width)])
+  }
+  weights <- matrix(weights * (task$cell_weights %||% 1), task$rows, task$width)
+  colSums(weights * task$truth) / colSums(weights)
 }
 
-# The value of each of a task's metrics for a constant guess; `NA` where it has none.
-constant_scores <- function(task) {
-  try_scores(replace(task, "decision", list(NULL)), constant_estimate(task))
+# One row of predictions for all of a task's rows.
+constant_estimate <- function(task, guess = mean_guess(task)) {
+  rep(guess, each = task$rows)
+}
+
+# The one row of predictions that a metric rates best on some outcomes; `NULL` if none is known.
+# Every constant is as good as chance under a rank metric. It gets the same one for any outcomes, so
+# that the guesses of several folds do not rank their rows.
+best_constant <- function(metric, task, y = task$y, weights = task$weights) {
+  if (metric$needs %in% c("ranks", "risk") || identical(metric$summary, "balanced_accuracy")) {
+    return(numeric(task$width))
+  }
+  if (!identical(y, task$y) || !identical(weights, task$weights)) {
+    task <- with_outcome(task, y, weights)
+  }
+  if (is.null(metric$loss)) {
+    return(search_constant(replace(task, c("metrics", "decision"), list(list(metric), NULL))))
+  }
+  if (!metric$loss %in% c("absolute", "pinball")) {
+    return(mean_guess(task))
+  }
+  share <- metric$parameter %||% 0.5
+  apply(matrix(task$truth, task$rows), 2, weighted_quantile, task$weights, share)
+}
+
+# The least value with a given share of the weight at or below it.
+weighted_quantile <- function(values, weights, share) {
+  order <- order(values)
+  below <- cumsum((weights %||% rep(1, length(values)))[order])
+  values[order][[which.max(below >= share * below[[length(below)]])]]
+}
+
+# `best_constant()` by trial, for a task's one metric, which is computed in R.
+search_constant <- function(task) {
+  metric <- task$metrics[[1]]
+  badness <- function(guess) {
+    value <- as_badness(try_scores(task, constant_estimate(task, guess)), metric)
+    min(value, .Machine$double.xmax, na.rm = TRUE)
+  }
+  is_labels <- metric$needs == "labels"
+  guesses <- if (task$kind == "risk") {
+    list(numeric(task$width))
+  } else if (is_labels && task$width > 1) {
+    asplit(diag(task$width), 1)
+  } else if (is_labels) {
+    seq_along(task$classes) - 1
+  } else if (task$width == 1) {
+    # The deciles keep the search from a plateau or a lesser dip.
+    sort(unique(c(mean_guess(task), stats::quantile(task$truth, 0:10 / 10, names = FALSE))))
+  }
+  values <- vapply(guesses, badness, numeric(1))
+  if (!any(values < .Machine$double.xmax)) {
+    return(NULL)
+  }
+  best <- which.min(values)
+  if (is_labels || length(guesses) == 1) {
+    return(as.vector(guesses[[best]]))
+  }
+  around <- guesses[c(max(best - 1, 1), min(best + 1, length(guesses)))]
+  found <- stats::optimize(badness, around, tol = 1e-4 * diff(around))
+  if (found$objective < values[[best]]) found$minimum else guesses[[best]]
+}
+
+# The value of each of a task's metrics for its best constant guess; `NA` where it has none.
+# * `parts`: for each fold, its `rows` among the task's, and the `y` and `weights` to guess from.
+constant_scores <- function(task, parts = NULL) {
+  parts <- parts %||% list(list(rows = seq_len(task$rows), y = task$y, weights = task$weights))
+  vapply(unname(task$metrics), function(metric) {
+    estimate <- matrix(0, task$rows, task$width)
+    for (part in parts) {
+      guess <- best_constant(metric, task, part$y, part$weights)
+      if (is.null(guess)) {
+        return(NA_real_)
+      }
+      estimate[part$rows, ] <- rep(guess, each = length(part$rows))
+    }
+    try_scores(replace(task, c("metrics", "decision"), list(list(metric), NULL)), c(estimate))
+  }, numeric(1))
 }
 
 # The value of each of a task's metrics for the right predictions; `NA` where it has none.

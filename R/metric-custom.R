@@ -31,9 +31,7 @@ custom_metric <- function(fn, name, direction = c("minimize", "maximize"),
   if (!is.function(fn)) {
     stop_argument(fn, "fn", "a function of `truth` and `estimate`")
   }
-  if (!rlang::is_string(name) || !nzchar(name)) {
-    stop_argument(name, "name", "one string")
-  }
+  check_metric_name(name)
   takes_weights <- "weights" %in% names(formals(args(fn)))
   needs <- c(numeric = "numbers", class = "labels", prob = "probabilities", rank = "ranks")
   new_metric(

@@ -12,6 +12,8 @@ check_metric_fits <- function(metric, task) {
     class_metric_problem(metric, task)
   } else if (identical(metric$summary, "explained") && is_constant_outcome(task)) {
     c("is not defined for a constant outcome.", "Use {.val rmse}.")
+  } else if (identical(metric$loss, "tweedie")) {
+    deviance_problem(metric, task)
   } else if (metric$needs != "numbers") {
     is_served <- task$has_probabilities && metric$needs == "probabilities" && !is.null(metric$loss)
     if (!is_served) {
@@ -26,6 +28,15 @@ check_metric_fits <- function(metric, task) {
 is_constant_outcome <- function(task) {
   truth <- matrix(task$truth, task$rows)
   all(t(truth) == truth[1, ])
+}
+
+# The cause and the remedy where a deviance is not defined, or `NULL`.
+deviance_problem <- function(metric, task) {
+  if (min(task$truth) < 0 || task$has_negatives) {
+    c("needs outcomes and predictions from 0.", "Predict means, not logarithms, or use {.val mse}.")
+  } else if (min(task$truth) == 0 && metric$parameter >= 2) {
+    c("needs outcomes above 0.", "For outcomes with zeros, use a power from 1 to below 2.")
+  }
 }
 
 # The cause and the remedy where a metric does not suit classes, or `NULL`.
@@ -75,7 +86,7 @@ check_directions <- function(task) {
     return(invisible())
   }
   best <- perfect_scores(task)
-  worst <- constant_scores(task)
+  worst <- try_scores(replace(task, "decision", list(NULL)), constant_estimate(task))
   if (anyNA(worst)) {
     # A correlation has no value for a constant, so the rows are mixed up in place of that.
     mixed <- slice_cells(perfect_estimate(task), task$rows, order(sin(seq_len(task$rows)^2)))

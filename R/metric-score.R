@@ -87,9 +87,26 @@ predicted_classes <- function(task, estimate) {
   max.col(if (is.null(task$decision)) scores else scores %*% task$decision, ties.method = "first")
 }
 
+# A task with the given rows' outcomes, in the form that C++ scores.
+with_outcome <- function(task, y, weights, segments = NULL, strata = NULL, whole = NULL) {
+  eval_time <- task$eval_time
+  truth <- if (!is.null(task$classes)) {
+    match_labels(y, task$classes) - 1
+  } else if (!is.null(eval_time)) {
+    outer(unclass(y)[, 1], eval_time, ">")
+  } else {
+    unclass(y)
+  }
+  fields <- list(
+    rows = NROW(y), y = y, weights = weights, truth = as.double(truth), strata = strata,
+    cell_weights = if (!is.null(eval_time)) segment_weights(y, eval_time, weights, segments, whole)
+  )
+  replace(task, names(fields), fields)
+}
+
 # A task for some of its rows, which may repeat.
 slice_task <- function(task, rows) {
-  for (name in intersect(c("truth", "cell_weights", "weights"), names(task))) {
+  for (name in intersect(c("truth", "cell_weights", "weights", "strata"), names(task))) {
     task[name] <- list(slice_cells(task[[name]], task$rows, rows))
   }
   replace(task, c("y", "rows"), list(slice_rows(task$y, rows), length(rows)))

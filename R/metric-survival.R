@@ -1,10 +1,8 @@
 # The part of a task that is particular to survival times.
-survival_task <- function(y, prediction, eval_time, whole) {
+survival_task <- function(prediction, eval_time) {
   columns <- seq_len(NCOL(prediction))
   if (is.null(eval_time) && is.numeric(prediction)) {
-    return(list(
-      kind = "risk", columns = columns, truth = as.double(unclass(y)), default = "concordance"
-    ))
+    return(list(kind = "risk", columns = columns, default = "concordance"))
   }
   if (length(columns) != length(eval_time) || !are_probabilities(prediction)) {
     stop_featsift("predictions", c(
@@ -13,12 +11,23 @@ survival_task <- function(y, prediction, eval_time, whole) {
            of surviving each of those times instead, in one column each."
     ))
   }
-  times <- unclass(y)
   list(
-    kind = "numbers", columns = columns, truth = as.double(outer(times[, 1], eval_time, ">")),
-    cell_weights = censoring_weights(y, eval_time, whole), eval_time = eval_time,
-    has_probabilities = TRUE, default = "brier"
+    kind = "numbers", columns = columns, eval_time = eval_time, has_probabilities = TRUE,
+    default = "brier"
   )
+}
+
+# `censoring_weights()` within each segment, which may be followed for longer than the others.
+segment_weights <- function(y, eval_time, weights, segments, whole) {
+  if (is.null(segments)) {
+    return(censoring_weights(y, eval_time, whole %||% list(y = y, weights = weights)))
+  }
+  cells <- matrix(0, NROW(y), length(eval_time))
+  for (rows in split(seq_len(NROW(y)), segments)) {
+    own <- list(y = slice_rows(y, rows), weights = weights[rows])
+    cells[rows, ] <- censoring_weights(own$y, eval_time, own)
+  }
+  as.vector(cells)
 }
 
 # For each time and row, one over the chance of being followed long enough to know its state then. A

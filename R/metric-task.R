@@ -7,29 +7,32 @@
 # * `eval_time`: the times, if the predictions are chances of survival.
 # * `whole`: the `y` and `weights` of all rows, where these rows are a fold. A fold may lack a
 #   class, or follow nobody for long.
+# * `segments`: a code for each row. Censoring is estimated within each segment.
+# * `strata`: a code for each row. Risks are compared only within a stratum.
 scoring_task <- function(y, prediction, metrics = NULL, weights = NULL, event = NULL, model = NULL,
-                         eval_time = NULL, whole = NULL) {
+                         eval_time = NULL, whole = NULL, segments = NULL, strata = NULL) {
   wanted <- if (is.null(event)) metrics_task(metrics) else "classification"
   is_coded <- outcome_task(y) == "regression"
   if (is.null(whole) || outcome_task(y) %in% c("regression", "other")) {
     y <- scored_outcome(y, prediction, wanted, model$task)
-    whole <- list(y = y, weights = weights)
+    whole <- NULL
   }
   if (!is.null(event) && !is.factor(y)) {
     stop_featsift("event", "{.arg event} is for 2 classes, but {.arg y} is continuous.")
   }
   task <- if (is.factor(y)) {
-    class_task(y, prediction, used_labels(whole$y), event, model, is_coded)
+    class_task(y, prediction, used_labels(whole$y %||% y), event, model, is_coded)
   } else if (inherits(y, "Surv")) {
-    survival_task(y, prediction, eval_time, whole)
+    survival_task(prediction, eval_time)
   } else {
     number_task(y, prediction, model)
   }
   task <- c(task, list(
-    rows = NROW(y), y = y, weights = weights, width = length(task$columns),
-    given_width = NCOL(prediction), given_names = colnames(prediction),
-    metrics = metrics %||% builtin_metrics[task$default]
+    width = length(task$columns), given_width = NCOL(prediction),
+    given_names = colnames(prediction),
+    metrics = lapply(metrics %||% builtin_metrics[task$default], with_parameter, model$objective)
   ))
+  task <- with_outcome(task, y, weights, segments, strata, whole)
   lapply(task$metrics, check_metric_fits, task)
   check_directions(task)
   task
@@ -72,9 +75,16 @@ number_task <- function(y, prediction, model) {
   }
   # Several labels at once: each column is its own yes or no.
   has_probabilities <- is.matrix(y) && all(y == 0 | y == 1) && are_probabilities(prediction)
+  default <- if (identical(model$objective$loss, "pinball")) {
+    # A quantile is not meant to be near the outcome, so a squared error would punish it.
+    "pinball"
+  } else if (has_probabilities && identical(model$task, "multilabel")) {
+    "brier"
+  } else {
+    "rmse"
+  }
   list(
-    kind = "numbers", columns = columns, truth = as.double(y),
-    has_probabilities = has_probabilities,
-    default = if (has_probabilities && identical(model$task, "multilabel")) "brier" else "rmse"
+    kind = "numbers", columns = columns, has_probabilities = has_probabilities,
+    has_negatives = min(prediction) < 0, default = default
   )
 }

@@ -5,12 +5,14 @@
 #   which are also their `"probabilities"`.
 # * `summary`: for a built-in metric, its `Summary` in C++.
 # * `loss`: the `Loss` in C++ whose mean over rows it summarises.
+# * `parameter`: the loss's quantile or power.
+# * `range`: the lowest and the highest value that it can have.
 # * `compute`, a `function(truth, estimate, weights, event)`: for any other metric.
 # * `event_level`: which of two levels is its event, unless one is named.
 # * `fixes_event`: whether the user chose that level for it.
-new_metric <- function(name, direction, needs, summary = NULL, loss = NULL, compute = NULL,
-                       takes_weights = TRUE, fn = NULL, event_level = 2L, fixes_event = FALSE,
-                       label = name) {
+new_metric <- function(name, direction, needs, summary = NULL, loss = NULL, parameter = NULL,
+                       range = c(-Inf, Inf), compute = NULL, takes_weights = TRUE, fn = NULL,
+                       event_level = 2L, fixes_event = FALSE, label = name) {
   structure(mget(names(formals())), class = "featsift_metric")
 }
 
@@ -20,21 +22,30 @@ print.featsift_metric <- function(x, ...) {
   invisible(x)
 }
 
+# A built-in metric that is the mean of a loss, or its root.
+loss_metric <- function(name, label, needs, loss, parameter = NULL, summary = "mean", most = Inf) {
+  new_metric(name, "minimize", needs, summary, loss, parameter, c(0, most), label = label)
+}
+
+# A built-in metric that is 1 for a perfect model.
+skill_metric <- function(name, label, needs, summary = name, loss = NULL, least = 0) {
+  new_metric(name, "maximize", needs, summary, loss, range = c(least, 1), label = label)
+}
+
 builtin_metrics <- list(
-  rmse = new_metric("rmse", "minimize", "numbers", "root", "squared", label = "RMSE"),
-  mse = new_metric("mse", "minimize", "numbers", "mean", "squared", label = "mean squared error"),
-  mae = new_metric("mae", "minimize", "numbers", "mean", "absolute", label = "mean absolute error"),
-  r2 = new_metric("r2", "maximize", "numbers", "explained", "squared", label = "R-squared"),
-  accuracy = new_metric("accuracy", "maximize", "labels", "complement", "miss"),
-  log_loss = new_metric("log_loss", "minimize", "probabilities", "mean", "log", label = "log loss"),
-  brier = new_metric("brier", "minimize", "probabilities", "mean", "brier", label = "Brier score"),
-  roc_auc = new_metric("roc_auc", "maximize", "ranks", "roc_auc", label = "ROC AUC"),
-  pr_auc = new_metric("pr_auc", "maximize", "ranks", "pr_auc", label = "precision-recall AUC"),
-  balanced_accuracy = new_metric(
-    "balanced_accuracy", "maximize", "labels", "balanced_accuracy",
-    label = "balanced accuracy"
-  ),
-  concordance = new_metric("concordance", "maximize", "risk", "concordance")
+  rmse = loss_metric("rmse", "RMSE", "numbers", "squared", summary = "root"),
+  mse = loss_metric("mse", "mean squared error", "numbers", "squared"),
+  mae = loss_metric("mae", "mean absolute error", "numbers", "absolute"),
+  r2 = skill_metric("r2", "R-squared", "numbers", "explained", "squared", least = -Inf),
+  deviance = loss_metric("deviance", "deviance", "numbers", "tweedie"),
+  pinball = loss_metric("pinball", "pinball loss", "numbers", "pinball"),
+  accuracy = skill_metric("accuracy", "accuracy", "labels", "complement", "miss"),
+  log_loss = loss_metric("log_loss", "log loss", "probabilities", "log"),
+  brier = loss_metric("brier", "Brier score", "probabilities", "brier", most = 1),
+  roc_auc = skill_metric("roc_auc", "ROC AUC", "ranks"),
+  pr_auc = skill_metric("pr_auc", "precision-recall AUC", "ranks"),
+  balanced_accuracy = skill_metric("balanced_accuracy", "balanced accuracy", "labels"),
+  concordance = skill_metric("concordance", "concordance", "risk")
 )
 
 # Which metrics have a field, such as `"loss"`.

@@ -16,3 +16,16 @@ vote_leaves <- function(votes, count) {
   }
   list(value = rep(1, length(votes)), first_output = votes - 1L)
 }
+
+# What a forest stored about the rows that each tree drew. Nothing is copied.
+# * `counts`: how often each row was drawn, as a vector for each tree or a matrix with a column for
+#   each; `NULL` if they were not kept.
+# * `predictions`: each row's, from the trees that did not draw it, in the form of the model's
+#   `predict`, or labels where the forest stored only those; `NULL` if it stored none.
+# * `argument`: what makes the forest keep its counts.
+forest_bag <- function(counts, predictions, argument = "keep.inbag = TRUE") {
+  list(
+    counts = if (length(counts) > 0) counts,
+    predictions = if (length(predictions) > 0) predictions, argument = argument
+  )
+}

@@ -17,6 +17,8 @@
 #'     a matrix with one column per time.
 #'   * `levels` (`list`): the levels of each factor in training, named by column. `predict` then
 #'     gets factors with exactly these levels, and no row that has another.
+#'   * `objective` (`featsift_metric`): the [metric_pinball()] or [metric_tweedie()] that it was
+#'     fitted to minimise, which `"pinball"` and `"deviance"` then stand for.
 #'   * `batch_size` (`integer(1)`): the most rows that it takes in one call.
 #' @param predict (`function(object, new_data)`) Returns one number per row, on the outcome's
 #'   scale. For classes it returns a matrix with one column of probabilities per class, or else
@@ -54,6 +56,7 @@ as_sift_model.featsift_model <- function(object, ...) object
 # * `decision`: the label is the largest of `probabilities %*% decision`; named by class.
 # * `response`: from `formula_response()`.
 # * `training`: from `training_loss()`.
+# * `bag(object)`: a forest's `forest_bag()`.
 # * `note`: what was applied to the model's outputs, for the header.
 # * `bit_columns`: from `bit_columns()`.
 # * `mends_predict`: the model's own `predict()` would give bare labels or misread these data, so
@@ -64,7 +67,8 @@ sift_fields <- c(
   task = "character", event = "character", labels = "function", batch_size = "numeric",
   read = "function", decision = "numeric", response = "list", mends_predict = "logical",
   survival = "function", levels = "list", training = "list", bit_columns = "character",
-  revise = "function", predict_shuffles = "function", note = "character", read_labels = "function"
+  revise = "function", predict_shuffles = "function", note = "character", read_labels = "function",
+  objective = "list", bag = "function"
 )
 
 #' @rdname as_sift_model
@@ -92,6 +96,9 @@ check_sift_fields <- function(fields) {
   }
   if (!is.null(fields$task)) {
     check_choice(fields$task, c("regression", "classification", "multilabel", "survival"), "task")
+  }
+  if (!is.null(fields$objective) && !inherits(fields$objective, "featsift_metric")) {
+    stop_argument(fields$objective, "objective", "a metric_pinball() or a metric_tweedie()")
   }
   if (length(fields$event) > 1) {
     stop_argument(fields$event, "event", "one class")

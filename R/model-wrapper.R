@@ -49,8 +49,15 @@ new_wrapper_model <- function(object, threads, x, predict, engine, prepare, chec
     labels = if (has_own_labels) labels, training = inner$training, batch_size = inner$batch_size,
     survival = if (is.null(inner$survival)) survival else with_settings(survival_wrapper, wrapper),
     levels = levels %||% inner$levels, response = response %||% inner$response,
+    objective = inner$objective, bag = if (!is.null(inner$bag)) engine_bag(engine, inner$bag),
     packages = union(packages, inner$packages)
   )
+}
+
+# The `bag` of a wrapper around a forest.
+engine_bag <- function(engine, bag) {
+  list(engine, bag)
+  function(object) bag(engine(object))
 }
 
 # Call a wrapper or, where it would go wrong, its engine.

@@ -9,6 +9,9 @@ numbers_as_classes <- function(y) {
 
 # The positions of labels among classes, but for padding, where `TRUE` is also `1` and `FALSE` `0`.
 match_labels <- function(labels, classes) {
+  if (is.factor(labels)) {
+    return(match_labels(levels(labels), classes)[labels])
+  }
   distinct <- unique(labels)
   text <- as.character(if (is.integer(distinct)) as.double(distinct) else distinct)
   positions <- match(text, classes)

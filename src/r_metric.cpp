@@ -28,6 +28,8 @@ Truth as_truth(const Rcpp::List& task) {
   const double total = std::accumulate(truth.weights.begin(), truth.weights.end(), 0.0);
   for (double& weight : truth.weights) weight *= static_cast<double>(truth.rows) / total;
   for (const double code : numbers("event_code")) truth.event = static_cast<std::uint32_t>(code);
+  for (const double code : numbers("strata"))
+    truth.strata.push_back(static_cast<std::uint32_t>(code));
   if (truth.kind == PredictionKind::kRisk) truth.by_time = order_by_time(truth);
   return truth;
 }
@@ -44,11 +46,16 @@ Metric as_metric(const Rcpp::List& metric) {
                                    {"balanced_accuracy", Summary::kBalancedAccuracy},
                                    {"concordance", Summary::kConcordance}});
   if (Rf_isNull(metric["loss"])) return result;
-  result.loss = named<Loss>(Rcpp::as<std::string>(metric["loss"]), {{"squared", Loss::kSquared},
-                                                                    {"absolute", Loss::kAbsolute},
-                                                                    {"miss", Loss::kMiss},
-                                                                    {"log", Loss::kLog},
-                                                                    {"brier", Loss::kBrier}});
+  const auto kind =
+      named<Loss::Kind>(Rcpp::as<std::string>(metric["loss"]), {{"squared", Loss::kSquared},
+                                                                {"absolute", Loss::kAbsolute},
+                                                                {"miss", Loss::kMiss},
+                                                                {"log", Loss::kLog},
+                                                                {"brier", Loss::kBrier},
+                                                                {"pinball", Loss::kPinball},
+                                                                {"tweedie", Loss::kTweedie}});
+  SEXP parameter = metric["parameter"];
+  result.loss = Loss(kind, Rf_isNull(parameter) ? 0 : Rcpp::as<double>(parameter));
   return result;
 }
 

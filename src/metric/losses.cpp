@@ -9,9 +9,20 @@
 namespace featsift {
 namespace {
 
-// The floor keeps the log loss of a probability of exactly 0 finite.
-double surprise(double probability) {
-  return -std::log(std::max(probability, std::numeric_limits<double>::epsilon()));
+// The floor keeps a loss finite where a probability or a mean is exactly 0.
+double above_zero(double value) { return std::max(value, std::numeric_limits<double>::epsilon()); }
+
+double surprise(double probability) { return -std::log(above_zero(probability)); }
+
+// The unit deviance of an outcome whose variance is a power of its mean.
+double tweedie_deviance(double power, double mean, double outcome) {
+  if (power == 1) {
+    return 2 * (mean - outcome + (outcome > 0 ? outcome * std::log(outcome / mean) : 0.0));
+  }
+  if (power == 2) return 2 * (outcome / mean - 1 - std::log(outcome / mean));
+  const double saturated =
+      outcome > 0 ? std::pow(outcome, 2 - power) / ((1 - power) * (2 - power)) : 0.0;
+  return 2 * (saturated + std::pow(mean, 1 - power) * (mean / (2 - power) - outcome / (1 - power)));
 }
 
 // The first class with the highest score. `probability(class)` gives each of `classes` values.
@@ -99,7 +110,15 @@ struct LossKernel {
     // Otherwise each column is the probability of an outcome of 0 or 1.
     const bool has_classes = truth.kind == PredictionKind::kProbabilities;
     if (loss == Loss::kBrier && !has_classes) loss = Loss::kSquared;
-    switch (loss) {
+    switch (loss.kind) {
+      case Loss::kPinball:
+        return distances([quantile = loss.parameter](double value, double target) {
+          return std::max(quantile * (target - value), (1 - quantile) * (value - target));
+        });
+      case Loss::kTweedie:
+        return distances([power = loss.parameter](double value, double target) {
+          return tweedie_deviance(power, above_zero(value), target);
+        });
       case Loss::kSquared:
         return distances(
             [](double value, double target) { return (value - target) * (value - target); });

@@ -17,7 +17,17 @@ enum class PredictionKind {
 };
 
 // What one prediction costs.
-enum class Loss { kSquared, kAbsolute, kMiss, kLog, kBrier };
+struct Loss {
+  enum Kind { kSquared, kAbsolute, kMiss, kLog, kBrier, kPinball, kTweedie };
+
+  // Not explicit, so that a kind with no parameter can stand for its loss.
+  Loss(Kind of_kind, double with_parameter = 0) : kind(of_kind), parameter(with_parameter) {}
+  friend bool operator==(Loss a, Loss b) { return a.kind == b.kind && a.parameter == b.parameter; }
+  friend bool operator!=(Loss a, Loss b) { return !(a == b); }
+
+  Kind kind;
+  double parameter;  // the quantile of kPinball, or the variance power of kTweedie
+};
 
 // Predictions that differ by no more than this share are tied: sums in another order do as much.
 constexpr double kTieTolerance = 1e-12;
@@ -34,9 +44,11 @@ struct Truth {
   std::vector<double> cell_weights;    // empty, or one for each of the numbers in `values`
   std::vector<double> decision;        // empty, or classes x classes: see new_sift_model() in R
   std::optional<std::uint32_t> event;  // the positive one of two classes
-  std::vector<std::uint32_t> by_time;  // for a risk, the rows by time, with events first in a tie
+  std::vector<std::uint32_t> strata;   // empty, or for a risk each row's stratum
+  std::vector<std::uint32_t> by_time;  // for a risk: rows by stratum and time, events first
 
   double weight(std::size_t row) const { return weights.empty() ? 1.0 : weights[row]; }
+  std::uint32_t stratum(std::size_t row) const { return strata.empty() ? 0 : strata[row]; }
   bool is_event(std::size_t row) const { return values[rows + row] > 0; }
 };
 

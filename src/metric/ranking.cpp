@@ -95,6 +95,32 @@ std::vector<double> tally_levels(const Levels& levels, const Classes& classes, s
   return tally;
 }
 
+// The integral of precision over the events of one level, and its slopes: in the weight of one of
+// its own other rows or events, and in that of one on an earlier level.
+struct LevelArea {
+  double value = 0;
+  double by_other = 0;
+  double by_event = 0;
+  double by_earlier_other = 0;
+  double by_earlier_event = 0;
+};
+
+// The earlier levels hold `hits` among `taken`. While a share t of this one is taken in, precision
+// is (hits + t * events) / (taken + t * size).
+LevelArea level_area(double hits, double taken, double others, double events) {
+  if (!(events > 0)) return {};
+  const double size = others + events;
+  const double share = events / size;
+  if (!(taken > 0)) return {share * events, -share * share, share * (2 - share), 0, 0};
+  const double growth = std::log1p(size / taken);
+  const double excess = hits - share * taken;
+  const double by_share = events + (excess - share * taken) * growth;
+  const double by_growth = share * excess / (taken + size);
+  const double by_taken = -share * share * growth - by_growth * size / taken;
+  return {share * (events + excess * growth), by_growth - by_share * share / size,
+          by_growth + share + by_share * (1 - share) / size, by_taken, by_taken + share * growth};
+}
+
 // One class's area under its precision-recall curve. Adds `factor` times each row's influence.
 double add_pr_area(Levels levels, bool is_reversed, const Classes& classes, std::size_t label,
                    const WeightedRows& sample, double factor, Influence& influence) {
@@ -103,29 +129,24 @@ double add_pr_area(Levels levels, bool is_reversed, const Classes& classes, std:
   }
   std::vector<double> tally = tally_levels(levels, classes, label, sample.weights);
   const double events = classes.totals[label];
-  std::vector<double> precision(levels.count + 1, 1.0);
-  std::vector<double> taken(levels.count + 1);
+  std::vector<LevelArea> parts(levels.count);
   double hits = 0;
+  double taken = 0;
   double area = 0;
   for (std::size_t level = 0; level < levels.count; ++level) {
+    parts[level] = level_area(hits, taken, tally[2 * level], tally[2 * level + 1]);
+    area += parts[level].value / events;
     hits += tally[2 * level + 1];
-    taken[level + 1] = taken[level] + tally[2 * level] + tally[2 * level + 1];
-    if (taken[level + 1] > 0) precision[level + 1] = hits / taken[level + 1];
-    area += tally[2 * level + 1] * (precision[level] + precision[level + 1]) / (2 * events);
+    taken += tally[2 * level] + tally[2 * level + 1];
   }
   // A row moves the precision at its own level and at all later ones. `tally` becomes its slope.
   double as_other = 0;
-  double as_event = 0;
-  double next_events = 0;
+  double as_event = -area;
   for (std::size_t level = levels.count; level-- > 0;) {
-    const double width = (tally[2 * level + 1] + next_events) / (2 * events);
-    const double slope = taken[level + 1] > 0 ? width / taken[level + 1] : 0.0;
-    next_events = tally[2 * level + 1];
-    as_other -= slope * precision[level + 1];
-    as_event += slope * (1 - precision[level + 1]);
-    tally[2 * level] = as_other;
-    tally[2 * level + 1] =
-        as_event + ((precision[level] + precision[level + 1]) / 2 - area) / events;
+    tally[2 * level] = (as_other + parts[level].by_other) / events;
+    tally[2 * level + 1] = (as_event + parts[level].by_event) / events;
+    as_other += parts[level].by_earlier_other;
+    as_event += parts[level].by_earlier_event;
   }
   for (std::size_t at = 0; at < sample.size(); ++at) {
     influence[at] += factor * sample.weights[at] * tally[tally_cell(levels, classes, label, at)];
@@ -153,6 +174,12 @@ class LevelSums {
 
   double total() const { return total_; }
 
+  // Empties a level and every sum that holds it, in less time than a new tree would take.
+  void clear(std::size_t level) {
+    total_ = at_[level] = 0;
+    for (++level; level < nodes_.size(); level += level & (~level + 1)) nodes_[level] = 0;
+  }
+
  private:
   std::vector<double> nodes_;
   std::vector<double> at_;
@@ -164,10 +191,11 @@ class LevelSums {
 std::vector<std::uint32_t> order_by_time(const Truth& truth) {
   std::vector<std::uint32_t> rows(truth.rows);
   std::iota(rows.begin(), rows.end(), 0U);
-  std::sort(rows.begin(), rows.end(), [&](std::uint32_t first, std::uint32_t second) {
-    return std::make_tuple(truth.values[first], !truth.is_event(first), first) <
-           std::make_tuple(truth.values[second], !truth.is_event(second), second);
-  });
+  const auto key = [&](std::uint32_t row) {
+    return std::make_tuple(truth.stratum(row), truth.values[row], !truth.is_event(row), row);
+  };
+  std::sort(rows.begin(), rows.end(),
+            [&](std::uint32_t first, std::uint32_t second) { return key(first) < key(second); });
   return rows;
 }
 
@@ -236,10 +264,13 @@ double concordance(const Truth& truth, const WeightedRows& sample, const Predict
   const std::size_t size = sample.size();
   const Levels levels(sample, predictions.values);
   const auto is_event = [&](std::size_t at) { return truth.is_event(sample.rows[at]); };
+  const auto starts_stratum = [&](std::size_t at) {
+    return at == 0 || truth.stratum(sample.rows[at]) != truth.stratum(sample.rows[at - 1]);
+  };
   // Events at one time are no pair. They come before the rows that are censored then.
   std::vector<std::size_t> starts;
   for (std::size_t at = 0; at < size; ++at) {
-    const bool is_tied = at > 0 && is_event(at) &&
+    const bool is_tied = !starts_stratum(at) && is_event(at) &&
                          truth.values[sample.rows[at]] == truth.values[sample.rows[at - 1]];
     if (!is_tied) starts.push_back(at);
   }
@@ -251,8 +282,10 @@ double concordance(const Truth& truth, const WeightedRows& sample, const Predict
   LevelSums earlier(levels.count);
   double pairs = 0;
   double in_order = 0;
-  for (std::size_t run = 0; run + 1 < starts.size(); ++run) {
+  for (std::size_t run = 0, cleared = 0; run + 1 < starts.size(); ++run) {
     checkpoint_at(run);
+    while (cleared < starts[run] && starts_stratum(starts[run]))
+      earlier.clear(levels.of[cleared++]);
     for (std::size_t at = starts[run]; at < starts[run + 1]; ++at) {
       partners[at] = earlier.total();
       influence[at] = earlier.total() - earlier.below(levels.of[at]);
@@ -264,8 +297,11 @@ double concordance(const Truth& truth, const WeightedRows& sample, const Predict
     }
   }
   LevelSums later(levels.count);
-  for (std::size_t run = starts.size() - 1; run-- > 0;) {
+  for (std::size_t run = starts.size() - 1, cleared = size; run-- > 0;) {
     checkpoint_at(run);
+    while (cleared > starts[run + 1] && starts_stratum(starts[run + 1])) {
+      later.clear(levels.of[--cleared]);
+    }
     for (std::size_t at = starts[run]; at < starts[run + 1] && is_event(at); ++at) {
       partners[at] += later.total();
       influence[at] += later.below(levels.of[at]);

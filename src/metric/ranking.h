@@ -13,7 +13,7 @@ namespace featsift {
 
 // The rows that a metric is computed on.
 struct WeightedRows {
-  std::vector<std::uint32_t> rows;  // in the order of time for a survival outcome
+  std::vector<std::uint32_t> rows;  // for a survival outcome, in the order of Truth::by_time
   std::vector<double> weights;      // one for each of `rows`
 
   std::size_t size() const { return rows.size(); }
@@ -45,7 +45,8 @@ std::vector<std::uint32_t> order_by_time(const Truth& truth);
 double roc_auc(const Truth& truth, const WeightedRows& sample, const Predictions& predictions,
                Influence& influence);
 
-// By trapezoids from a precision of 1. With more than two classes, it is the mean over classes.
+// The curve takes in tied rows evenly (Davis and Goadrich 2006), so a constant gets the prevalence.
+// With more than two classes, it is the mean over classes.
 double pr_auc(const Truth& truth, const WeightedRows& sample, const Predictions& predictions,
               Influence& influence);
 
@@ -54,7 +55,7 @@ double balanced_accuracy(const Truth& truth, const WeightedRows& sample,
                          const Predictions& predictions, Influence& influence);
 
 // Harrell's: of the pairs in which one row is known to have its event first, the share in which
-// that row has the higher risk. Tied risks count half.
+// that row has the higher risk. Tied risks count half. Both rows of a pair are in one stratum.
 double concordance(const Truth& truth, const WeightedRows& sample, const Predictions& predictions,
                    Influence& influence);
 

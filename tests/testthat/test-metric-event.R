@@ -1,5 +1,13 @@
 skip_if_not_installed("yardstick")
 
+# Precision is averaged over 2,000 steps in which each set of tied rows is taken in.
+naive_pr_auc <- function(is_event, score, w = rep(1, length(score))) {
+  sums <- rowsum(cbind(is_event * w, w), -score)
+  steps <- (1:2000 - 0.5) / 2000
+  so_far <- function(values) cumsum(values) - values + outer(values, steps)
+  weighted.mean(rowMeans(so_far(sums[, 1]) / so_far(sums[, 2])), sums[, 1])
+}
+
 toy <- toy_problem(150)
 probability <- toy$predict_two(toy$x)
 label <- factor(colnames(probability)[max.col(probability)])
@@ -28,10 +36,10 @@ test_that("a model's positive class is followed, except by a metric that was tol
   model <- function(event) new_sift_model(function(object, x) toy$predict_two(x), event = event)
   expect_equal(baseline(yardstick::sens, model("q")), baseline(yardstick::sens, event = "q"))
   expect_equal(baseline(second(yardstick::sens), model("p")), baseline(second(yardstick::sens)))
-  expect_equal(baseline("pr_auc", model("p")), baseline(yardstick::pr_auc))
+  expect_equal(c(baseline("pr_auc", model("p"))), naive_pr_auc(toy$two == "p", probability[, "p"]))
 })
 
-test_that("PR AUC and balanced accuracy equal yardstick's, with ties and weights", {
+test_that("PR AUC and balanced accuracy match their formulas, with ties and weights", {
   for (case in list(list(toy$predict_two, toy$two), list(toy$predict_three, toy$three))) {
     run <- function(metrics) {
       seeded_importance(
@@ -41,9 +49,16 @@ test_that("PR AUC and balanced accuracy equal yardstick's, with ties and weights
       )[c("baseline", "permuted")]
     }
     recall <- yardstick::metric_tweak("mean_recall", yardstick::recall, estimator = "macro")
+    area <- custom_metric(function(truth, estimate, weights) {
+      of_class <- function(class, score) naive_pr_auc(truth == class, score, weights)
+      if (is.matrix(estimate)) {
+        return(mean(mapply(of_class, levels(truth), asplit(estimate, 2))))
+      }
+      of_class("q", estimate)
+    }, "area", "maximize", "rank")
     expect_equal(
-      run(c("pr_auc", "balanced_accuracy")), run(list(yardstick::pr_auc, recall)),
-      ignore_attr = TRUE
+      run(c("pr_auc", "balanced_accuracy")), run(list(area, recall)),
+      ignore_attr = TRUE, tolerance = 1e-5
     )
   }
 })
