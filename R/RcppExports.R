@@ -169,6 +169,14 @@ cpp_ridge_predict <- function(fit, x, columns, rows) {
     .Call(`_featsift_cpp_ridge_predict`, fit, x, columns, rows)
 }
 
+cpp_row_hashes <- function(tables, rows, columns, only_repeats) {
+    .Call(`_featsift_cpp_row_hashes`, tables, rows, columns, only_repeats)
+}
+
+cpp_order_counts <- function(tables, columns, rows, first, second) {
+    .Call(`_featsift_cpp_order_counts`, tables, columns, rows, first, second)
+}
+
 cpp_scorer_new <- function(task, metrics, baseline, sampler, twins) {
     .Call(`_featsift_cpp_scorer_new`, task, metrics, baseline, sampler, twins)
 }

@@ -1,18 +1,49 @@
 # Which rows are independent of each other.
 
-# The units on which intervals rest. Returns a list:
+# The units on which intervals rest: subjects, blocks of time, the copies of a row, or rows. It
+# warns of dependence that was not declared. Returns a list:
 # * `codes`: the unit of each row in use, from 1, or `NULL` where each row is one.
 # * `label`: words for the header's line on the rows.
 # * `caution`: `NULL`, or why there can be no p-value, and then the remedy.
-independent_units <- function(data, strata) {
+# * `kind`: `"subjects"`, `"blocks"`, `"copies"` or `"rows"`.
+#
+# `predictions` is `NULL` or a model's, as numbers with a row per row in use. Its errors may have a
+# memory that a strong feature hides in the outcome.
+independent_units <- function(data, strata, predictions = NULL) {
   if (!missing(strata)) {
     return(stratum_units(data, strata))
   }
-  label <- if (!is.null(data$subjects)) paste("in", format_count(max(data$subjects)), "subjects")
-  list(
-    codes = stratum_units(data$subjects, data$strata), label = label %||% "taken as independent",
-    caution = NULL
-  )
+  new_units <- function(kind, codes, label, caution = NULL) {
+    list(codes = stratum_units(codes, data$strata), label = label, caution = caution, kind = kind)
+  }
+  subjects <- max(data$subjects, 0)
+  if (!is.null(data$time_index) && subjects < fewest_blocks) {
+    blocks <- time_blocks(data, outcome_and_errors(data$y, predictions))
+    label <- paste("in", blocks$count, "blocks of time")
+    return(new_units("blocks", blocks$codes, label, blocks$caution))
+  }
+  if (subjects > 0) {
+    return(new_units("subjects", data$subjects, paste("in", format_count(subjects), "subjects")))
+  }
+  copies <- copy_codes(data)
+  if (is.null(copies)) {
+    warn_if_ordered(data)
+    return(new_units("rows", NULL, "taken as independent"))
+  }
+  warn_if_ordered(data, which(!duplicated(copies)))
+  label <- paste(format_count(max(copies)), "distinct, whose copies count as one subject")
+  new_units("copies", copies, label)
+}
+
+# The outcome as numbers, beside what a line through the predictions leaves of it.
+outcome_and_errors <- function(y, predictions) {
+  outcome <- outcome_numbers(y)
+  if (!holds_numbers(predictions) || !all(is.finite(predictions), is.finite(outcome))) {
+    return(outcome)
+  }
+  errors <- qr.resid(qr(cbind(1, matrix(predictions, nrow(outcome)))), outcome)
+  # An exact fit leaves only rounding.
+  cbind(outcome, errors[, colSums(errors^2) > 1e-20 * colSums(outcome^2), drop = FALSE])
 }
 
 # The rows of a small stratum swap values mostly with the same few others. So where it is one of

@@ -553,6 +553,33 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_row_hashes
+SEXP cpp_row_hashes(const Rcpp::List& tables, const Rcpp::IntegerVector& rows, const Rcpp::IntegerVector& columns, bool only_repeats);
+RcppExport SEXP _featsift_cpp_row_hashes(SEXP tablesSEXP, SEXP rowsSEXP, SEXP columnsSEXP, SEXP only_repeatsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tables(tablesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< bool >::type only_repeats(only_repeatsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_row_hashes(tables, rows, columns, only_repeats));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_order_counts
+Rcpp::IntegerMatrix cpp_order_counts(const Rcpp::List& tables, const Rcpp::IntegerVector& columns, const Rcpp::IntegerVector& rows, const Rcpp::IntegerVector& first, const Rcpp::IntegerVector& second);
+RcppExport SEXP _featsift_cpp_order_counts(SEXP tablesSEXP, SEXP columnsSEXP, SEXP rowsSEXP, SEXP firstSEXP, SEXP secondSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tables(tablesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type second(secondSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_order_counts(tables, columns, rows, first, second));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_scorer_new
 SEXP cpp_scorer_new(const Rcpp::List& task, const Rcpp::List& metrics, const Rcpp::NumericVector& baseline, const Rcpp::List& sampler, const Rcpp::List& twins);
 RcppExport SEXP _featsift_cpp_scorer_new(SEXP taskSEXP, SEXP metricsSEXP, SEXP baselineSEXP, SEXP samplerSEXP, SEXP twinsSEXP) {
@@ -679,6 +706,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_ridge_forward", (DL_FUNC) &_featsift_cpp_ridge_forward, 6},
     {"_featsift_cpp_ridge_fit", (DL_FUNC) &_featsift_cpp_ridge_fit, 6},
     {"_featsift_cpp_ridge_predict", (DL_FUNC) &_featsift_cpp_ridge_predict, 4},
+    {"_featsift_cpp_row_hashes", (DL_FUNC) &_featsift_cpp_row_hashes, 4},
+    {"_featsift_cpp_order_counts", (DL_FUNC) &_featsift_cpp_order_counts, 5},
     {"_featsift_cpp_scorer_new", (DL_FUNC) &_featsift_cpp_scorer_new, 5},
     {"_featsift_cpp_scorer_free", (DL_FUNC) &_featsift_cpp_scorer_free, 1},
     {"_featsift_cpp_scorer_draws", (DL_FUNC) &_featsift_cpp_scorer_draws, 1},

@@ -60,7 +60,9 @@ Table view_sparse(SEXP x) {
 Table view_matrix(SEXP x) {
   Table table;
   table.rows = static_cast<std::size_t>(Rf_nrows(x));
-  const auto columns = static_cast<std::size_t>(Rf_ncols(x));
+  // Each cell of an array's observations is a column.
+  const std::size_t columns =
+      table.rows > 0 ? static_cast<std::size_t>(Rf_xlength(x)) / table.rows : 0;
   for (std::size_t index = 0; index < columns; ++index) {
     table.columns.push_back(view_values(x, index * table.rows, table.rows));
   }

@@ -1,0 +1,40 @@
+# Any kind of features or outcome as plain numbers, to look for dependence between rows.
+
+# A list of tables that C++ reads side by side, with a column for each of `x`. Text becomes codes in
+# order of appearance. Numbers are not copied.
+number_tables <- function(x) {
+  lapply(input_list(x), function(input) {
+    if (is_sparse(input) || (is.array(input) && holds_numbers(input))) {
+      return(input)
+    }
+    if (is.null(dim(input))) {
+      return(list(column_numbers(input)))
+    }
+    columns <- if (is.data.frame(input)) {
+      .subset(input, TRUE)
+    } else {
+      lapply(seq_len(prod(dim(input)[-1])), pull_column, x = input)
+    }
+    is_special <- !cpp_is_plain_column(columns, nrow(input))
+    replace(columns, is_special, lapply(columns[is_special], column_numbers))
+  })
+}
+
+column_numbers <- function(values) {
+  values <- plain_values(values)
+  if (holds_numbers(values) && is.null(dim(values))) values else vctrs::vec_group_id(values)
+}
+
+# The outcome as a matrix of numbers: a column per class, and log-rank scores for survival times.
+# * `most_classes`: further classes are pooled, as time and memory grow with their number.
+outcome_numbers <- function(y, weights = NULL, most_classes = 16L) {
+  if (is.factor(y)) {
+    codes <- match(unclass(y), unique(unclass(y))) - 1L
+    count <- min(max(codes) + 1L, most_classes)
+    diag(count)[codes %% most_classes + 1L, if (count == 2) 2 else TRUE, drop = FALSE]
+  } else if (outcome_task(y) == "survival") {
+    matrix(log_rank_scores(y, weights))
+  } else {
+    matrix(as.double(unlist(number_tables(y), use.names = FALSE)), NROW(y))
+  }
+}
