@@ -30,7 +30,8 @@ held_out_fit <- function(object) {
     y <- hardhat::forge(test, blueprint, outcomes = TRUE)$outcomes
   }
   list(
-    object = workflow, x = test[intersect(names(test), unlist(needed))],
+    object = workflow,
+    x = test[names(test) %in% c(unlist(needed), names(case_weights_column(test)))],
     y = if (ncol(y) == 1) y[[1]] else y
   )
 }

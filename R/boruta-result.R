@@ -1,22 +1,14 @@
 # Build the result of `select_boruta()`.
-new_boruta <- function(run, data, groups, tested, header) {
-  members <- NULL
-  if (!is.null(groups)) {
-    members <- lapply(groups, function(positions) data$features[positions])
-    data[c("features", "usable")] <- list(names(groups), match(tested, names(groups)))
-  }
+new_boruta <- function(run, data, groups, header) {
+  tested <- names(usable_members(groups, data)) %||% data$features[data$usable]
   decision <- factor(run$decision, decision_levels)
-  result <- new_selection(
+  new_selection(
     data, run$score, decision == "confirmed", "featsift_boruta", header,
-    history = c(list(names = data$features[data$usable]), run$history), groups_members = members,
+    history = c(list(names = tested), run$history), groups = groups,
     sort_by = list(decision, -run$score),
     extra = list(decision = decision, hits = run$hits, rounds = run$rounds, p_value = run$p_value),
     fill = list(decision = "rejected", hits = 0L, rounds = 0L)
   )
-  if (!is.null(groups)) {
-    result$members <- unname(lengths(groups)[result$feature])
-  }
-  result
 }
 
 # The lines above a result's table.

@@ -26,7 +26,8 @@ max_cluster_columns <- 20000
 #' 10,000, and Spearman's correlation also holds the ranks of `x`. Infinite values are an error with
 #' `method = "pearson"`.
 #'
-#' @param x A data frame, a matrix or a `dgCMatrix` of features, without the outcome.
+#' @param x A data frame, a matrix or a `dgCMatrix` of features, without the outcome; or a formula
+#'   such as `y ~ . - id`, with `data`. A formula's left side is no feature.
 #' @param threshold (`numeric(1)`) The least absolute correlation that joins features, above 0 and
 #'   at most 1.
 #' @param method The correlation between numeric features.
@@ -39,10 +40,11 @@ max_cluster_columns <- 20000
 #' @seealso [groups_from_names()], [autoplot.featsift_clusters()]
 #' @export
 #' @examples
-#' groups <- cluster_features(mtcars[-1], threshold = 0.75)
+#' groups <- cluster_features(mpg ~ ., data = mtcars, threshold = 0.75)
 #' groups
 #' autoplot(groups)
-cluster_features <- function(x, ..., threshold = 0.7, method = c("spearman", "pearson"),
+cluster_features <- function(x, ..., data = NULL, threshold = 0.7,
+                             method = c("spearman", "pearson"),
                              linkage = c("complete", "average", "single"), threads = NULL) {
   check_no_dots(...)
   threshold <- check_number(threshold, min = 0, max = 1)
@@ -52,14 +54,16 @@ cluster_features <- function(x, ..., threshold = 0.7, method = c("spearman", "pe
   method <- check_choice(method, c("spearman", "pearson"))
   linkage <- check_choice(linkage, c("complete", "average", "single"))
   threads <- resolve_threads(threads)
-  sources <- source_columns(check_table(x))
+  data <- selector_data(x, data = data, outcome = "none")
+  columns <- match(data$features, data$names)
+  sources <- source_columns(if (is.data.frame(x)) x else data$x)[columns]
   if (length(sources) > max_cluster_columns) {
     stop_featsift("limit", c(
       "{.arg x} has {format_count(length(sources))} columns, and clustering compares every pair.",
       i = "The limit is {format_count(max_cluster_columns)}: filter with {.fn select_variance}."
     ))
   }
-  data <- selector_data(x, outcome = "none")
+  table <- slice_columns(data$table, columns)
   if (method == "pearson") {
     # Refuses infinite values.
     variance_scores(data, threads)
@@ -69,7 +73,7 @@ cluster_features <- function(x, ..., threshold = 0.7, method = c("spearman", "pe
   tree <- NULL
   membership <- 1L
   if (length(sources) > 1) {
-    linked <- cpp_cluster_columns(data$table, method == "spearman", linkage, threads)
+    linked <- cpp_cluster_columns(table, method == "spearman", linkage, threads)
     tree <- structure(class = "hclust", list(
       merge = cbind(linked$left, linked$right), height = linked$height, order = linked$order,
       labels = data$features, method = linkage, call = NULL, dist.method = NULL
@@ -80,7 +84,7 @@ cluster_features <- function(x, ..., threshold = 0.7, method = c("spearman", "pe
   structure(
     groups,
     names = cluster_names(groups), tree = tree, threshold = threshold, method = method,
-    has_factors = is.list(data$table) && any(vapply(data$table, is_nominal, logical(1))),
+    has_factors = is.list(table) && any(vapply(table, is_nominal, logical(1))),
     class = c("featsift_clusters", "list")
   )
 }

@@ -7,14 +7,18 @@
 # * `rows` (`integer`): the rows in use; `row_count`: how many the user gave.
 # * For the rows in use: `y` from `plain_outcome()`; `weights`, `offset` and `time_index` as
 #   doubles; `strata` and `subjects` as codes from 1; and `by` as a factor. Each may be `NULL`.
+# * `fit_weights`: for the same rows, the weights that a learner gets. They differ from `weights`,
+#   which count in the metrics, where `x` has a column of tidymodels' case weights.
 # * `task`, `features`, `usable` and `table`: `NULL`, except from `selector_data()`.
 new_data_set <- function(x, names = feature_names(x), columns = seq_along(names), keys = NULL,
                          may_repeat = FALSE, y = NULL, weights = NULL, offset = NULL,
-                         time_index = NULL, strata = NULL, subjects = NULL, by = NULL) {
+                         time_index = NULL, strata = NULL, subjects = NULL, by = NULL,
+                         fit_weights = weights) {
   list(
     x = x, names = names, columns = columns, keys = keys, may_repeat = may_repeat,
     rows = seq_len(nrow(x)), row_count = nrow(x), y = y, weights = weights, offset = offset,
     time_index = time_index, strata = strata, subjects = subjects, by = by,
+    fit_weights = fit_weights,
     task = NULL, features = NULL, usable = NULL, table = NULL
   )
 }
@@ -24,7 +28,9 @@ new_data_set <- function(x, names = feature_names(x), columns = seq_along(names)
 sift_data <- function(x, y, data = NULL, weights = NULL, strata = NULL, subjects = NULL,
                       has_outcome = TRUE, allow_array = FALSE, by = NULL, time_index = NULL,
                       offset = NULL) {
-  parts <- split_outcome(x, y, data, allow_array)
+  parts <- split_outcome(
+    without_missing_codes(x), without_missing_codes(y), without_missing_codes(data), allow_array
+  )
   if (has_outcome && is.null(parts$y)) {
     stop_featsift("argument", c(
       "The outcome is missing.",
@@ -36,14 +42,20 @@ sift_data <- function(x, y, data = NULL, weights = NULL, strata = NULL, subjects
   names <- feature_names(parts$x)
   source <- parts$source %||% parts$x
   named <- function(...) unlist(Filter(function(key) names_columns(key, source), list(...)))
-  is_other <- seq_along(names) %in% c(parts$outcome_columns, match(named(offset), names))
+  cases <- case_weights_column(source)
+  others <- c(named(offset), names(cases))
+  is_other <- seq_along(names) %in% c(parts$outcome_columns, match(others, names))
+  # As in tune, frequency weights count in the metrics, and importance weights only in the fit.
+  cases <- if (length(cases) > 0) cases[[1]]
+  counts <- if (inherits(cases, "hardhat_frequency_weights")) cases
+  weights <- check_weights(weights %||% counts, count)
   data <- new_data_set(
     parts$x, names, which(!is_other), named(strata, subjects, time_index), isTRUE(parts$may_repeat),
-    y = if (has_outcome) plain_outcome(parts$y, count), weights = check_weights(weights, count),
+    y = if (has_outcome) plain_outcome(parts$y, count), weights = weights,
     offset = row_numbers(offset, source, "offset", "numbers"),
     time_index = row_numbers(time_index, source, "time_index", "numbers, dates or date-times"),
     strata = stratum_codes(strata, source), subjects = row_codes(subjects, source, "subjects"),
-    by = row_segments(by, source)
+    by = row_segments(by, source), fit_weights = cases %||% weights
   )
   check_has_columns(data$columns)
   if (has_outcome) {
@@ -107,7 +119,7 @@ take_rows <- function(data, positions) {
   take <- function(values) if (!is.null(values)) slice_rows(values, positions)
   recode <- function(codes) if (!is.null(codes)) match(codes, unique(codes), incomparables = NA)
   codes <- intersect(c("strata", "subjects", "kin"), names(data))
-  by_row <- c("rows", "y", "weights", "offset", "time_index", "by", codes)
+  by_row <- c("rows", "y", "weights", "fit_weights", "offset", "time_index", "by", codes)
   data[by_row] <- lapply(data[by_row], take)
   data[codes] <- lapply(data[codes], recode)
   data

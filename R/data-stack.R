@@ -8,7 +8,7 @@ stack_rows <- function(x, other) {
 
 #' @export
 stack_rows.data.frame <- function(x, other) {
-  more <- lapply(shared_columns(x, other), pull_column, x = other)
+  more <- lapply(shared_columns(x, other), pull_column, x = without_missing_codes(other))
   columns <- Map(stack_values, .subset(x, TRUE), more, column_names(x))
   rebuild_frame(columns, x, nrow(x) + nrow(other))
 }
@@ -64,7 +64,7 @@ as_matrix_like <- function(x, other) {
     check_same_shape(x, check_table(other, TRUE, "reference"))
     return(other)
   }
-  other <- slice_columns(other, shared_columns(x, other), plain = TRUE)
+  other <- slice_columns(without_missing_codes(other), shared_columns(x, other), plain = TRUE)
   if (!is.character(x) && !is_sparse(other)) {
     columns <- if (is.data.frame(other)) other else list(other[, 1])
     refused <- which(!vapply(columns, function(own) is.numeric(own) || is.logical(own), logical(1)))

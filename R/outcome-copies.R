@@ -8,7 +8,11 @@ outcome_copies <- function(data) {
     parts <- c(parts, if (inherits(y, "Surv")) list(parts[[ncol(y)]] + 1))
   }
   parts <- Filter(function(part) is.numeric(part) || is.factor(part), parts)
-  unlist(lapply(parts, equal_columns, data$x, data$rows), use.names = FALSE)
+  inputs <- input_list(data$x)
+  unlist(use.names = FALSE, Map(function(input, columns) {
+    table <- if (length(dim(input)) < 2) vctrs::data_frame(values = input) else input
+    if (is_table(table)) columns[unlist(lapply(parts, equal_columns, table, data$rows))]
+  }, inputs, input_columns(inputs)))
 }
 
 # The positions of the columns that hold given values.

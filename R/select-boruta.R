@@ -120,7 +120,7 @@
 #' * `hits`, `rounds`: how often it beat the best shadow, and out of how many rounds.
 #' * `p_value`: adjusted as `adjust` says. For hits it is the chance of at least that many from a
 #'   fair coin.
-#' * `members`, with `groups` only: the number of columns. [selected_features()] gives their names.
+#' * `members`, with `groups` only: the group's columns, comma-separated.
 #' @references Kursa, M. B. and Rudnicki, W. R. (2010). Feature selection with the Boruta package.
 #'   *Journal of Statistical Software* 36(11). \doi{10.18637/jss.v036.i11}
 #' @seealso [selected_features()], [boruta_history()], [resolve_tentative()],
@@ -151,7 +151,7 @@ select_boruta <- function(x, y, ..., data = NULL, test = NULL, importance = NULL
   threads <- resolve_threads(threads)
   data <- selector_data(x, y, data, weights, strata, subjects, outcome = "any")
   check_has_features(data)
-  groups <- boruta_groups(groups, data)
+  groups <- selector_groups(groups, data)
   members <- usable_members(groups, data)
   # As an argument, the source is prepared only after a test has checked its own settings.
   run <- warn_once(if (is_hits) {
@@ -159,7 +159,7 @@ select_boruta <- function(x, y, ..., data = NULL, test = NULL, importance = NULL
   } else {
     run_calibrated(prepare_source(source, data, threads), data, members, rules)
   })
-  new_boruta(run, data, groups, names(members), boruta_header(run, data, source, rules))
+  new_boruta(run, data, groups, boruta_header(run, data, source, rules))
 }
 
 # Choose the test, check its settings and fill in its defaults.

@@ -5,9 +5,16 @@
 # * `sort_by`: keys with one value per usable feature, the smallest best.
 # * `extra`: further named columns, with one value per usable feature.
 # * `fill`: by name, what a further column holds for the others; by default `NA`.
+# * `groups`: from `selector_groups()`. The rows are then groups, and the values are for those that
+#   have a usable feature.
 new_selection <- function(data, score, selected, class, header, ..., sort_by = list(-score),
-                          extra = list(), fill = list()) {
-  unusable <- which(!seq_along(data$features) %in% data$usable)
+                          extra = list(), fill = list(), groups = NULL) {
+  features <- names(groups) %||% data$features
+  usable <- data$usable
+  if (!is.null(groups)) {
+    usable <- match(names(usable_members(groups, data)), features)
+  }
+  unusable <- which(!seq_along(features) %in% usable)
   best_first <- do.call(order, c(unname(sort_by), method = "radix"))
   arrange <- function(values, other) {
     values <- values[best_first]
@@ -16,16 +23,20 @@ new_selection <- function(data, score, selected, class, header, ..., sort_by = l
     values
   }
   columns <- list(
-    feature = data$features[c(data$usable[best_first], unusable)],
+    feature = features[c(usable[best_first], unusable)],
     score = arrange(as.double(score), NA),
-    rank = seq_along(data$features),
+    rank = seq_along(features),
     selected = arrange(selected, FALSE)
   )
   for (name in names(extra)) columns[[name]] <- arrange(extra[[name]], fill[[name]])
+  if (!is.null(groups)) {
+    columns$members <- group_members(groups[columns$feature], data$features)
+  }
   counts <- paste(format_count(sum(columns$selected)), "of", format_count(length(columns$rank)))
   new_result(
     columns, c(class, "featsift_selection"), c(header, Selected = counts), ...,
-    column_order = data$features, made_up_names = made_up_names(data$x)
+    column_order = features, made_up_names = made_up_names(data$x),
+    groups_members = if (!is.null(groups)) lapply(groups, function(at) data$features[at])
   )
 }
 

@@ -7,6 +7,7 @@
 cluster_features(
   x,
   ...,
+  data = NULL,
   threshold = 0.7,
   method = c("spearman", "pearson"),
   linkage = c("complete", "average", "single"),
@@ -14,9 +15,12 @@ cluster_features(
 )
 }
 \arguments{
-\item{x}{A data frame, a matrix or a \code{dgCMatrix} of features, without the outcome.}
+\item{x}{A data frame, a matrix or a \code{dgCMatrix} of features, without the outcome; or a formula
+such as \code{y ~ . - id}, with \code{data}. A formula's left side is no feature.}
 
 \item{...}{Must be empty.}
+
+\item{data}{The table in which a formula's variables are found.}
 
 \item{threshold}{(\code{numeric(1)}) The least absolute correlation that joins features, above 0 and
 at most 1.}
@@ -63,7 +67,7 @@ At most 20,000 columns. Memory is about 4 bytes times the square of the columns,
 }
 
 \examples{
-groups <- cluster_features(mtcars[-1], threshold = 0.75)
+groups <- cluster_features(mpg ~ ., data = mtcars, threshold = 0.75)
 groups
 autoplot(groups)
 }

@@ -84,7 +84,7 @@ score, and for hits the source's own importance.
 \item \code{hits}, \code{rounds}: how often it beat the best shadow, and out of how many rounds.
 \item \code{p_value}: adjusted as \code{adjust} says. For hits it is the chance of at least that many from a
 fair coin.
-\item \code{members}, with \code{groups} only: the number of columns. \code{\link[=selected_features]{selected_features()}} gives their names.
+\item \code{members}, with \code{groups} only: the group's columns, comma-separated.
 }
 }
 \description{

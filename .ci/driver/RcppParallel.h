@@ -34,12 +34,9 @@ class SmallThread {
   pthread_t thread_;
 };
 
-namespace RcppParallel {
+#define RCPP_PARALLEL_USE_TBB 0
 
-namespace internal {
-enum Backend { BACKEND_TBB, BACKEND_TINYTHREAD };
-inline Backend backend() { return BACKEND_TINYTHREAD; }
-}  // namespace internal
+namespace RcppParallel {
 
 struct Worker {
   virtual ~Worker() = default;

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <condition_variable>
+#include <cstdlib>
 #include <exception>
 #include <future>
 #include <mutex>
+#include <string_view>
 #include <utility>
 
 #include <RcppParallel.h>
@@ -17,6 +19,14 @@ constexpr std::chrono::milliseconds kPollInterval(100);
 struct Stopped : std::exception {};
 
 thread_local Workers* current_workers = nullptr;
+
+// TBB works on the thread that calls it, and TinyThread only waits there. RcppParallel documents
+// the macro and the variable that choose between them.
+bool caller_takes_part() {
+  const char* const backend = std::getenv("RCPP_PARALLEL_BACKEND");
+  const bool wants_tinythread = backend != nullptr && std::string_view(backend) == "tinythread";
+  return RCPP_PARALLEL_USE_TBB != 0 && !wants_tinythread;
+}
 
 }  // namespace
 
@@ -102,10 +112,10 @@ void Workers::for_each(std::size_t count, const Body& body) {
   };
   if (tasks == 1) {
     loop(0, 1);
-  } else if (RcppParallel::internal::backend() == RcppParallel::internal::BACKEND_TBB) {
+  } else if (caller_takes_part()) {
     run_from(0);
   } else {
-    // TinyThread only waits on the thread that calls it, but the main thread must poll.
+    // The main thread must keep polling, so another one makes the call.
     std::future<void> others = std::async(std::launch::async, run_from, 1);
     loop(0, 1);
     others.get();

@@ -6,7 +6,7 @@ test_that("a group is one row, and a column in no group stands alone", {
   expect_message(result <- select_boruta(x, y, groups = groups, alpha = 0.01), "scoring id")
   expect_setequal(result$feature, c(names(groups), "x7", "x8"))
   expect_setequal(result$feature[result$selected], c("first", "again", "x8"))
-  expect_identical(result$members[match(names(groups), result$feature)], c(3L, 1L, 4L, 1L))
+  expect_identical(result$members[result$feature == "rest"], "x3, x4, x5, x6")
   expect_identical(attr(result, "groups_members")$rest, paste0("x", 3:6))
   expect_setequal(selected_features(result), c("x1", "x2", "id", "x8"))
   expect_identical(result$score[result$feature == "keys"], NA_real_)

@@ -139,3 +139,9 @@ test_that("one shared row, or a dozen rows of noise, joins nothing", {
   expect_length(cluster_features(thin), 30)
   expect_length(cluster_features(thin[, c(1, 1)]), 1)
 })
+
+test_that("a formula picks the columns of a data frame or a matrix", {
+  expected <- cluster_features(mtcars[-(1:2)])
+  expect_equal(cluster_features(mpg ~ . - cyl, data = mtcars), expected)
+  expect_equal(cluster_features(mpg ~ . - cyl, data = as.matrix(mtcars)), expected)
+})
