@@ -57,10 +57,6 @@ cpp_shadow_trends <- function(binned, targets, left, round, threads) {
     .Call(`_featsift_cpp_shadow_trends`, binned, targets, left, round, threads)
 }
 
-cpp_first_infinite_column <- function(x) {
-    .Call(`_featsift_cpp_first_infinite_column`, x)
-}
-
 cpp_glm_importance <- function(x, y, weights, penalty, round, threads) {
     .Call(`_featsift_cpp_glm_importance`, x, y, weights, penalty, round, threads)
 }
@@ -163,6 +159,10 @@ cpp_ridge_forward <- function(x, columns, outcome, samples, settings, threads) {
 
 cpp_ridge_fit <- function(x, columns, outcome, weights, settings, threads) {
     .Call(`_featsift_cpp_ridge_fit`, x, columns, outcome, weights, settings, threads)
+}
+
+cpp_calibrate_scores <- function(scores, labels) {
+    .Call(`_featsift_cpp_calibrate_scores`, scores, labels)
 }
 
 cpp_ridge_predict <- function(fit, x, columns, rows) {

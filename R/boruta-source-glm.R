@@ -61,13 +61,8 @@ prepare_source.featsift_source_glm <- function(source, data, threads) {
     ))
   }
   table <- narrow_data(data)$table
-  infinite <- data$features[data$usable[cpp_first_infinite_column(table)]]
-  if (length(infinite) > 0) {
-    stop_featsift("data", c(
-      "Column {.field {infinite}} has infinite values, which a linear model can't use.",
-      i = "Make them NA, or use {.fn importance_extra_trees}."
-    ))
-  }
+  variances <- cpp_variance_scores(data$table, data$columns, data$rows, threads)
+  check_finite_features(variances, data$features[data$usable])
   weights <- outcome$weights / mean(outcome$weights)
   function(round, on_progress) {
     outcome$unit * cpp_glm_importance(table, outcome$y, weights, source$penalty, round, threads)

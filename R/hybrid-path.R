@@ -6,7 +6,8 @@
 #' square root of their number, or `NA` with one fold. A fold where the metric is undefined, such as
 #' the AUC with one class, is left out. With [learner_ridge()] the whole curve is at the one penalty
 #' that was chosen. The size was picked from this curve, so its estimate is too good:
-#' [cv_selection()] gives an honest one.
+#' [cv_selection()] gives an honest one. Ridge's Brier score here is that of its class scores, cut
+#' off at 0 and scaled to sum to 1. The fitted model's calibrated probabilities usually do better.
 #'
 #' @param result A result of [select_hybrid()].
 #' @return A tibble with one row per size and the columns `size`, `metric`, `estimate`, `std_error`

@@ -111,6 +111,7 @@ score_ridge_paths <- function(paths, plan) {
         tcrossprod(path$terms[, added, drop = FALSE], path$loadings[, added, drop = FALSE])
     }
   }, paths, plan$folds)
+  truth <- plan$data$y[unlist(lapply(plan$folds, `[[`, "held_out"))]
   score <- NULL
   values <- lapply(seq_along(plan$sizes), function(index) {
     prediction <- do.call(rbind, lapply(steps, function(step) step(index)))
@@ -121,7 +122,7 @@ score_ridge_paths <- function(paths, plan) {
       handicap <- 1e-10 * (col(prediction) - 1)
       prediction <- classes[max.col(prediction - handicap, ties.method = "first")]
     } else if (plan$metrics[[1]]$needs != "ranks") {
-      prediction <- cpp_apply_link(prediction, ridge_link)
+      prediction <- calibrated_probabilities(prediction, truth)
     }
     score <<- score %||% fold_scorer(plan$data$y, plan$folds, plan$metrics, prediction)
     score(prediction)

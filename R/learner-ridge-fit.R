@@ -32,7 +32,7 @@ predict_ridge_columns <- function(fit, table, columns, rows) {
   if (is.null(fit$classes)) {
     return(scores)
   }
-  cpp_apply_link(matrix(scores, length(rows), dimnames = list(NULL, fit$classes)), ridge_link)
+  cpp_apply_link(matrix(scores, length(rows), dimnames = list(NULL, fit$classes)), "softmax")
 }
 
 #' @export
@@ -78,10 +78,16 @@ read_ridge <- function(object, x) {
     c(sources, sources[factors]),
     lookups = c(rep(list(numeric()), object$width), unname(lookups))
   )
-  link <- if (is.null(object$classes)) "identity" else ridge_link
+  link <- if (is.null(object$classes)) "identity" else "softmax"
   native_linear(
     # Columns are not centred here, which loses digits on one such as a time stamp.
     design, native_output(offset, link = link, classes = object$classes, tolerance = 1e-6),
     rbind(slopes, diag(outputs)[output, , drop = FALSE])
   )
+}
+
+# Turn the scores that ridge gave to held-out rows into probabilities, given those rows' classes.
+calibrated_probabilities <- function(scores, classes) {
+  scaling <- cpp_calibrate_scores(scores, as.integer(classes))
+  cpp_apply_link(scaling$slope * scores + rep(scaling$intercepts, each = nrow(scores)), "softmax")
 }

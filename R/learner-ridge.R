@@ -1,9 +1,6 @@
 # The longest side of a square matrix that ridge builds.
 ridge_max_side <- 10000
 
-# How ridge's predictions for the classes become probabilities.
-ridge_link <- "positive_shares"
-
 #' Ridge regression as a learner
 #'
 #' The default learner of [select_hybrid()] and [cv_selection()]. Ridge regression is a linear model
@@ -11,11 +8,13 @@ ridge_link <- "positive_shares"
 #' features than rows.
 #'
 #' For a numeric outcome it minimises the sum of squared errors plus `penalty` times the sum of
-#' squared coefficients, with an unpenalised intercept. For classes it fits one such model to each
-#' class's column of 0 and 1, and predicts the class with the largest value; a tie goes to the first
-#' level. Its probabilities are those values, cut off at 0 and scaled to sum to 1. They are rough,
-#' so judge them by `"brier"` or `"roc_auc"` rather than by `"log_loss"`. For survival times it is
-#' fitted to the log-rank scores that [select_hybrid()] describes, and predicts a risk.
+#' squared coefficients, with an unpenalised intercept. For survival times it is fitted to the
+#' log-rank scores that [select_hybrid()] describes, and predicts a risk.
+#'
+#' For classes it fits one such model to each class's column of 0 and 1, which gives every row a
+#' score for each class. A small multinomial model then turns the scores into probabilities (Platt
+#' scaling). It has one slope and an intercept for each class, and is fitted on the scores that the
+#' training rows get when each is left out in turn. The predicted class is the most probable one.
 #'
 #' An unordered factor enters as one 0/1 column per level. With more than 64 levels it enters as the
 #' mean outcome of each level's other training rows, shrunk towards the overall mean. A missing

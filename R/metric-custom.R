@@ -16,7 +16,7 @@
 #'   * `"prob"`: a factor, and the probability of `event` for two classes or a matrix with one
 #'     column per level for more.
 #'   * `"rank"`: as `"prob"`, for a metric that uses only the order of the values. It also takes
-#'     scores that are no probabilities, such as those of [learner_ridge()].
+#'     scores that are no probabilities.
 #' @return An object for the `metrics` argument of [permutation_importance()] or the `metric`
 #'   argument of [select_hybrid()].
 #' @export

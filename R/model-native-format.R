@@ -39,8 +39,7 @@ native_design <- function(table, sources, absent = 0, lookups = list()) {
 # * `link`: the inverse link: `"identity"`, `"logistic"`, `"probit"`, `"cloglog"`, `"cauchit"`,
 #   `"exp"`, `"reciprocal"`, `"reciprocal_sqrt"`, `"square"`, `"signed_square"`, `"loglog"`,
 #   `"step"` (1 if above 0), `"saturated_logistic"` (0 below -15 and 1 above 15), `"softmax"`,
-#   `"logistic_shares"` (each output's logistic, divided by their sum), or `"positive_shares"` (the
-#   same for their positive parts).
+#   or `"logistic_shares"` (each output's logistic, divided by their sum).
 # * `classes`: for a classifier, the class of each output, named as the model's `predict` names its
 #   columns. Two classes with one output: it is the second's.
 # * `tolerance`: the largest gap to the model's own `predict()` that rounding can explain, relative

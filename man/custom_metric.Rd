@@ -28,7 +28,7 @@ would rate a constant guess above perfect predictions is an error.}
 \item \code{"prob"}: a factor, and the probability of \code{event} for two classes or a matrix with one
 column per level for more.
 \item \code{"rank"}: as \code{"prob"}, for a metric that uses only the order of the values. It also takes
-scores that are no probabilities, such as those of \code{\link[=learner_ridge]{learner_ridge()}}.
+scores that are no probabilities.
 }}
 }
 \value{

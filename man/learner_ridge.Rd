@@ -24,11 +24,13 @@ features than rows.
 }
 \details{
 For a numeric outcome it minimises the sum of squared errors plus \code{penalty} times the sum of
-squared coefficients, with an unpenalised intercept. For classes it fits one such model to each
-class's column of 0 and 1, and predicts the class with the largest value; a tie goes to the first
-level. Its probabilities are those values, cut off at 0 and scaled to sum to 1. They are rough,
-so judge them by \code{"brier"} or \code{"roc_auc"} rather than by \code{"log_loss"}. For survival times it is
-fitted to the log-rank scores that \code{\link[=select_hybrid]{select_hybrid()}} describes, and predicts a risk.
+squared coefficients, with an unpenalised intercept. For survival times it is fitted to the
+log-rank scores that \code{\link[=select_hybrid]{select_hybrid()}} describes, and predicts a risk.
+
+For classes it fits one such model to each class's column of 0 and 1, which gives every row a
+score for each class. A small multinomial model then turns the scores into probabilities (Platt
+scaling). It has one slope and an intercept for each class, and is fitted on the scores that the
+training rows get when each is left out in turn. The predicted class is the most probable one.
 
 An unordered factor enters as one 0/1 column per level. With more than 64 levels it enters as the
 mean outcome of each level's other training rows, shrunk towards the overall mean. A missing

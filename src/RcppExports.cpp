@@ -206,16 +206,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_first_infinite_column
-int cpp_first_infinite_column(SEXP x);
-RcppExport SEXP _featsift_cpp_first_infinite_column(SEXP xSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_first_infinite_column(x));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_glm_importance
 Rcpp::NumericVector cpp_glm_importance(SEXP x, SEXP y, const Rcpp::NumericVector& weights, double penalty, const Rcpp::List& round, int threads);
 RcppExport SEXP _featsift_cpp_glm_importance(SEXP xSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP penaltySEXP, SEXP roundSEXP, SEXP threadsSEXP) {
@@ -540,6 +530,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_calibrate_scores
+Rcpp::List cpp_calibrate_scores(const Rcpp::NumericMatrix& scores, SEXP labels);
+RcppExport SEXP _featsift_cpp_calibrate_scores(SEXP scoresSEXP, SEXP labelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_calibrate_scores(scores, labels));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_ridge_predict
 std::vector<double> cpp_ridge_predict(const Rcpp::List& fit, SEXP x, const Rcpp::IntegerVector& columns, const Rcpp::IntegerVector& rows);
 RcppExport SEXP _featsift_cpp_ridge_predict(SEXP fitSEXP, SEXP xSEXP, SEXP columnsSEXP, SEXP rowsSEXP) {
@@ -678,7 +679,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_extra_trees_importance", (DL_FUNC) &_featsift_cpp_extra_trees_importance, 7},
     {"_featsift_cpp_fit_trends", (DL_FUNC) &_featsift_cpp_fit_trends, 6},
     {"_featsift_cpp_shadow_trends", (DL_FUNC) &_featsift_cpp_shadow_trends, 5},
-    {"_featsift_cpp_first_infinite_column", (DL_FUNC) &_featsift_cpp_first_infinite_column, 1},
     {"_featsift_cpp_glm_importance", (DL_FUNC) &_featsift_cpp_glm_importance, 6},
     {"_featsift_cpp_is_plain_column", (DL_FUNC) &_featsift_cpp_is_plain_column, 2},
     {"_featsift_cpp_columns_equal", (DL_FUNC) &_featsift_cpp_columns_equal, 3},
@@ -705,6 +705,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_ridge_paths", (DL_FUNC) &_featsift_cpp_ridge_paths, 7},
     {"_featsift_cpp_ridge_forward", (DL_FUNC) &_featsift_cpp_ridge_forward, 6},
     {"_featsift_cpp_ridge_fit", (DL_FUNC) &_featsift_cpp_ridge_fit, 6},
+    {"_featsift_cpp_calibrate_scores", (DL_FUNC) &_featsift_cpp_calibrate_scores, 2},
     {"_featsift_cpp_ridge_predict", (DL_FUNC) &_featsift_cpp_ridge_predict, 4},
     {"_featsift_cpp_row_hashes", (DL_FUNC) &_featsift_cpp_row_hashes, 4},
     {"_featsift_cpp_order_counts", (DL_FUNC) &_featsift_cpp_order_counts, 5},

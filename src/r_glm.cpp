@@ -1,23 +1,9 @@
 #include <algorithm>
-#include <cmath>
 #include <vector>
 
 #include "linear/glm.h"
 #include "r_boruta.h"
 #include "r_bridge.h"
-
-// The position, from 1, of the first column with an infinite value, or 0.
-// [[Rcpp::export(rng = false)]]
-int cpp_first_infinite_column(SEXP x) {
-  int position = 0;
-  for (const featsift::Column& column : featsift::view_table(x).columns) {
-    ++position;
-    if (column.reals == nullptr) continue;
-    const auto is_infinite = [](double value) { return std::isinf(value); };
-    if (std::any_of(column.reals, column.reals + column.stored, is_infinite)) return position;
-  }
-  return 0;
-}
 
 // `y` holds doubles, or integer labels from 0. `round` comes from new_round().
 // [[Rcpp::export(rng = false)]]

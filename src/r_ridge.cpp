@@ -6,10 +6,10 @@
 #include <optional>
 #include <vector>
 
-#include "linear/ridge.h"
-#include "linear/ridge_design.h"
+#include "linear/calibration.h"
 #include "linear/ridge_fit.h"
 #include "linear/ridge_forward.h"
+#include "linear/ridge_path.h"
 #include "metric/metrics.h"
 #include "r_metric.h"
 
@@ -143,6 +143,24 @@ Rcpp::List cpp_ridge_fit(SEXP x, const Rcpp::IntegerVector& columns, SEXP outcom
   return Rcpp::List::create(Rcpp::Named("penalty") = fit.penalty, Rcpp::Named("start") = fit.start,
                             Rcpp::Named("centres") = fit.centres,
                             Rcpp::Named("effects") = fit.effects);
+}
+
+// For held-out `scores` with a column for each class of `labels`, a ScoreCalibration.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_calibrate_scores(const Rcpp::NumericMatrix& scores, SEXP labels) {
+  const featsift::Workers interruptible = featsift::make_workers(1);
+  const std::vector<int> codes = featsift::as_codes(labels);
+  const auto read = [&](const std::vector<std::size_t>& rows) {
+    std::vector<double> values;
+    for (int column = 0; column < scores.ncol(); ++column) {
+      for (const std::size_t row : rows) values.push_back(scores(row, column));
+    }
+    return values;
+  };
+  const featsift::ScoreCalibration found = featsift::calibrate_scores(
+      read, codes, std::vector<double>(codes.size(), 1), static_cast<std::size_t>(scores.ncol()));
+  return Rcpp::List::create(Rcpp::Named("slope") = found.slope,
+                            Rcpp::Named("intercepts") = found.intercepts);
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -6,14 +6,13 @@
 #include <limits>
 
 #include "base/parallel.h"
-#include "linear/ridge_factor.h"
+#include "linear/cholesky.h"
+#include "linear/vectors.h"
 
 namespace featsift::conditional {
 namespace {
 
 constexpr std::size_t kChunk = 256;
-// A term adds nothing if less than this share of its squares is new.
-constexpr double kLeastPivot = 1e-10;
 
 // The columns are an intercept, the terms, zeros up to a whole number of panels, and the target.
 class Regression {
@@ -41,7 +40,8 @@ class Regression {
       }
       for (std::size_t left = 0; left <= side_; left += kPanel) {
         for (std::size_t right = 0; right <= left; right += kPanel) {
-          sums.add(left, right, multiply_panels(panel(left), panel(right), count), 1);
+          const Tile tile = multiply_panels(panel(left), panel(right), count);
+          add_scaled(tile.data(), 1, &sums(left, right), tile.size());
         }
       }
     }
@@ -54,11 +54,8 @@ class Regression {
     for (std::size_t part = 0; part < parts.size(); ++part) {
       if (part != left_out) sums += parts[part];
     }
-    std::vector<double> floors(side_);
-    for (std::size_t column = 0; column < side_; ++column) {
-      floors[column] = kLeastPivot * sums(column, column);
-    }
-    sums.factor(floors);
+    Workers serial(1, [](double) {});
+    sums.factor(side_, serial);
     return sums;
   }
 

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/random.h"
+#include "linear/cholesky.h"
 #include "linear/gram.h"
-#include "linear/ridge_factor.h"
 
 namespace featsift::conditional {
 namespace {
@@ -27,17 +27,14 @@ std::vector<std::vector<double>> invert_cross_product(const Dictionary& dictiona
   const std::size_t panels = count_panels(count);
   const std::size_t side = panels * kPanel;
   PanelCholesky cholesky(side);
-  cross_product(
+  cholesky.add_products(
       dictionary.sample.size(), count,
       [&](std::size_t line, std::size_t begin, std::size_t end, double* out) {
         std::copy_n(dictionary.lines[line].unit.data() + begin, end - begin, out);
       },
-      [&](std::size_t left, std::size_t right, const Tile& tile) {
-        cholesky.add(left, right, tile, 1);
-      },
       workers);
   for (std::size_t line = 0; line < count; ++line) cholesky(line, line) += kPenalty;
-  cholesky.factor(std::vector<double>(side), workers);
+  cholesky.factor(side, workers);
   std::vector<std::vector<double>> solved(panels);
   workers.for_each(panels, [&](std::size_t panel, std::size_t) {
     solved[panel] = cholesky.inverse_panel(panel);

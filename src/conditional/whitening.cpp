@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include "base/parallel.h"
-#include "linear/ridge_factor.h"
+#include "linear/cholesky.h"
 
 namespace featsift::conditional {
 namespace {
@@ -27,7 +27,8 @@ PanelCholesky factor_covariance(const std::vector<Predicted>& targets, double le
           left == right ? std::max(sum / count, least_variance) : kept * sum / count;
     }
   }
-  covariance.factor(std::vector<double>(count_panels(targets.size()) * kPanel));
+  Workers serial(1, [](double) {});
+  covariance.factor(count_panels(targets.size()) * kPanel, serial);
   return covariance;
 }
 

@@ -2,179 +2,234 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
+#include <optional>
 
-#include "base/exp.h"
-#include "linear/glm_design.h"
+#include "base/columns.h"
+#include "linear/cholesky.h"
+#include "linear/design.h"
+#include "linear/reweighting.h"
+#include "linear/vectors.h"
 
 namespace featsift {
 namespace {
 
-constexpr double kGradientTolerance = 1e-8;  // relative to the first gradient
-constexpr int kMostNewtonSteps = 200;
-constexpr int kMostConjugateSteps = 500;
-constexpr int kMostHalvings = 30;
+// With more rows than this, finding their basis costs more than it saves.
+constexpr std::size_t kMostBasisRows = 1000;
 
-// Armadillo would call the BLAS, whose own threads then keep the cores busy.
-double sum_products(const arma::mat& left, const arma::mat& right) {
-  return std::inner_product(left.begin(), left.end(), right.begin(), 0.0);
+// So many rows of all outputs stay in the first cache.
+std::size_t block_rows(const arma::mat& by_row) { return round_up(2048 / by_row.n_cols + 1, 128); }
+
+// Adds t(x) %*% by_row to the first rows of `out`.
+void add_column_products(const arma::mat& x, const arma::mat& by_row, arma::mat& out,
+                         Workers& workers) {
+  constexpr arma::uword kColumns = 8;
+  const std::size_t height = block_rows(by_row);
+  for_each_column(by_row.n_elem * kColumns, divide_up(x.n_cols, kColumns), workers,
+                  [&](arma::uword item, std::size_t) {
+                    for (std::size_t begin = 0; begin < x.n_rows; begin += height) {
+                      for (arma::uword at = item * kColumns;
+                           at < std::min(x.n_cols, (item + 1) * kColumns); ++at) {
+                        for (arma::uword output = 0; output < by_row.n_cols; ++output) {
+                          out.at(at, output) +=
+                              dot(x.colptr(at) + begin, by_row.colptr(output) + begin,
+                                  std::min(height, x.n_rows - begin));
+                        }
+                      }
+                    }
+                  });
 }
 
-// The loss of a linear predictor with a column per output, and its derivatives at the last one
-// that was evaluated.
-class Likelihood {
+// The standardised features and shadows. Numbers are held in full. A factor, with NA as a level, is
+// never expanded: its indicators are scaled so that their squared coefficients add up to the
+// variance of its effect, as a number's do. Coefficients are in the order of the Design, which has
+// the numbers first, but the intercept comes last.
+class ShadowedTerms : public GlmTerms {
  public:
-  explicit Likelihood(const GlmOutcome& outcome)
-      : weights_(outcome.weights), classes_(outcome.classes) {
-    if (classes_ <= 2) {
-      targets_ = arma::vec(outcome.values);
-      return;
-    }
-    targets_.zeros(weights_.n_elem, static_cast<arma::uword>(classes_));
-    for (arma::uword row = 0; row < weights_.n_elem; ++row) {
-      targets_(row, static_cast<arma::uword>(outcome.values[row])) = 1;
-    }
+  ShadowedTerms(const std::vector<Column>& sources, std::size_t real, const GlmOutcome& outcome,
+                const BorutaRound& round, Workers& workers)
+      : workers_(workers), rows_(outcome.values.size()), order_(sources.size()) {
+    std::iota(order_.begin(), order_.end(), 0);
+    const auto is_number = [&](std::size_t index) { return sources[index].levels == 0; };
+    const auto count =
+        std::stable_partition(order_.begin(), order_.end(), is_number) - order_.begin();
+    numbers_.set_size(static_cast<arma::uword>(rows_), static_cast<arma::uword>(count));
+    codes_.resize(sources.size() - numbers_.n_cols);
+    variables_ = {{rows_, std::vector<Column>(sources.size())},
+                  {outcome.values.data(), nullptr, rows_},
+                  std::numeric_limits<int>::max()};
+    for_each_column(rows_, sources.size(), workers, [&](std::size_t at, std::size_t) {
+      std::vector<double> values(rows_);
+      sources[order_[at]].read(0, rows_, values.data());
+      if (order_[at] >= real) {
+        round.write_shadow(order_[at] - real, std::vector(values).data(), rows_, values.data());
+      }
+      hold(at, values, sources[order_[at]].levels);
+    });
+    design_.emplace(variables_, all_features(variables_.features), Sample(outcome.weights),
+                    workers);
+    standardise();
+    if (numbers_.n_cols > 2 * rows_ && rows_ <= kMostBasisRows) use_row_basis();
   }
 
-  const arma::vec& weights() const { return weights_; }
-  arma::uword outputs() const { return targets_.n_cols; }
-  bool is_quadratic() const { return classes_ == 0; }
-
-  double evaluate(const arma::mat& predictor) {
-    if (is_quadratic()) {
-      fitted_ = predictor;
-      return sum_products(weights_, arma::square(predictor - targets_)) / 2;
-    }
-    // The logistic model is the multinomial one with a second class fixed at 0.
-    arma::vec top = arma::max(predictor, 1);
-    if (classes_ == 2) top = arma::clamp(top, 0, arma::datum::inf);
-    checkpoint();
-    fitted_ = predictor.each_col() - top;
-    checkpoint();
-    exponentiate(fitted_.memptr(), fitted_.n_elem);
-    arma::vec total = arma::sum(fitted_, 1);
-    checkpoint();
-    double loss = -sum_products(weights_, arma::sum(predictor % targets_, 1));
-    for (arma::uword row = 0; row < total.n_elem; ++row) {
-      checkpoint_at(row);
-      if (classes_ == 2) total[row] += std::exp(-top[row]);
-      loss += weights_[row] * (top[row] + std::log(total[row]));
-    }
-    fitted_ = fitted_.each_col() / total;
-    checkpoint();
-    return loss;
-  }
-
-  arma::mat gradient() const {
-    arma::mat residuals = fitted_ - targets_;
-    residuals = residuals.each_col() % weights_;
-    checkpoint();
-    return residuals;
-  }
-
-  arma::mat curvature_times(arma::mat change) const {
-    if (is_quadratic()) {
-      change.each_col() %= weights_;
-      return change;
-    }
-    arma::vec mean(change.n_rows, arma::fill::zeros);
-    for (arma::uword output = 0; output < outputs(); ++output) {
-      mean += change.unsafe_col(output) % fitted_.unsafe_col(output);
-    }
-    for (arma::uword output = 0; output < outputs(); ++output) {
-      checkpoint();
-      arma::vec column = change.unsafe_col(output);
-      column = (column - mean) % fitted_.unsafe_col(output) % weights_;
-    }
-    return change;
-  }
-
- private:
-  arma::vec weights_;
-  std::size_t classes_;
-  arma::mat targets_;
-  arma::mat fitted_;
-};
-
-// Newton's method, with each step found by conjugate gradients. No Hessian is formed, so wide data
-// and many classes cost no more memory than the design.
-class RidgeSolver {
- public:
-  RidgeSolver(const GlmDesign& design, Likelihood& likelihood, double penalty)
-      : design_(design), likelihood_(likelihood), penalty_(penalty) {}
-
-  arma::mat fit() {
-    coefficients_.zeros(design_.terms(), likelihood_.outputs());
-    predictor_.zeros(likelihood_.weights().n_elem, likelihood_.outputs());
-    objective_ = likelihood_.evaluate(predictor_);
-    double first_size = 0;
-    for (int step = 0; step < kMostNewtonSteps; ++step) {
-      const arma::mat gradient =
-          design_.transposed_times(likelihood_.gradient()) + penalised(coefficients_);
-      const double size = std::sqrt(sum_products(gradient, gradient));
-      if (step == 0) first_size = size;
-      const double enough = kGradientTolerance * first_size;
-      if (size <= enough) break;
-      // Far from the optimum, an exact step of a mere approximation would be wasted.
-      const double share = likelihood_.is_quadratic() ? 0 : std::sqrt(size / first_size);
-      const double tolerance = std::max(std::min(share, 0.3) * size, enough / 2);
-      if (!descend(newton_step(gradient, tolerance))) break;
-    }
-    return coefficients_;
-  }
-
- private:
-  arma::mat penalised(const arma::mat& coefficients) const {
-    arma::mat result = penalty_ * coefficients;
-    result.row(result.n_rows - 1).zeros();
+  arma::mat times(const arma::mat& coefficients) const override {
+    arma::mat result = arma::repmat(coefficients.tail_rows(1), numbers_.n_rows, 1);
+    const std::size_t height = std::min(block_rows(result), divide_up(rows_, workers_.threads()));
+    const arma::mat effects = level_effects(coefficients);
+    workers_.for_each(divide_up(rows_, height), [&](std::size_t item, std::size_t /*worker*/) {
+      const std::size_t begin = item * height;
+      const std::size_t count = std::min(height, rows_ - begin);
+      for (arma::uword column = 0; column < numbers_.n_cols; ++column) {
+        for (arma::uword output = 0; output < result.n_cols; ++output) {
+          add_scaled(numbers_.colptr(column) + begin, coefficients.at(column, output),
+                     result.colptr(output) + begin, count);
+        }
+        if (column % 1024 == 0) checkpoint();
+      }
+      for (std::size_t factor = 0; factor < codes_.size(); ++factor) {
+        for (arma::uword output = 0; output < result.n_cols; ++output) {
+          const double* by_level = effects.colptr(output) + first_level(factor);
+          double* sums = result.colptr(output);
+          for (std::size_t row = begin; row < begin + count; ++row) {
+            sums[row] += by_level[codes_[factor][row] - 1];
+          }
+        }
+        checkpoint();
+      }
+    });
     return result;
   }
 
-  arma::mat newton_step(const arma::mat& gradient, double tolerance) const {
-    arma::mat step(arma::size(gradient), arma::fill::zeros);
-    arma::mat residual = -gradient;
-    arma::mat direction = residual;
-    double squares = sum_products(residual, residual);
-    for (int count = 0; count < kMostConjugateSteps && std::sqrt(squares) > tolerance; ++count) {
-      const arma::mat bent =
-          design_.transposed_times(likelihood_.curvature_times(design_.times(direction))) +
-          penalised(direction);
-      const double curvature = sum_products(direction, bent);
-      if (!(curvature > 0)) break;
-      step += (squares / curvature) * direction;
-      residual -= (squares / curvature) * bent;
-      const double last_squares = squares;
-      squares = sum_products(residual, residual);
-      direction = residual + (squares / last_squares) * direction;
-    }
-    return step;
+  arma::mat transposed_times(const arma::mat& residuals) const override {
+    arma::mat result(numbers_.n_cols + scales_.n_elem + 1, residuals.n_cols, arma::fill::zeros);
+    add_column_products(numbers_, residuals, result, workers_);
+    for_each_column(
+        residuals.n_elem, codes_.size(), workers_, [&](std::size_t factor, std::size_t) {
+          for (arma::uword output = 0; output < result.n_cols; ++output) {
+            design_->multiply(first_factor() + factor, residuals.colptr(output),
+                              result.colptr(output) + numbers_.n_cols + first_level(factor), 1);
+          }
+        });
+    result.submat(numbers_.n_cols, 0, arma::size(scales_.n_elem, result.n_cols)).each_col() %=
+        scales_;
+    result.tail_rows(1) = arma::sum(residuals, 0);
+    return result;
   }
 
-  // Takes as much of the step as lowers the objective. None does once only rounding is left.
-  bool descend(arma::mat step) {
-    arma::mat change = design_.times(step);
-    for (int halvings = 0; halvings < kMostHalvings; ++halvings, step /= 2, change /= 2) {
-      checkpoint();
-      const arma::mat moved = coefficients_ + step;
-      const double objective =
-          likelihood_.evaluate(predictor_ + change) + sum_products(moved, penalised(moved)) / 2;
-      if (objective < objective_) {
-        coefficients_ = moved;
-        predictor_ += change;
-        objective_ = objective;
-        return true;
+  // For each feature and shadow, the root of its squared coefficients per degree of freedom.
+  std::vector<double> sizes(arma::mat coefficients) {
+    if (basis_) coefficients = wide_coefficients(coefficients);
+    const arma::vec squares = arma::sum(arma::square(coefficients), 1);
+    std::vector<double> result(order_.size());
+    for (std::size_t at = 0; at < order_.size(); ++at) {
+      double sum = 0;
+      double freedom = at < first_factor() ? 0 : -1;
+      for (std::size_t term = design_->first_term(at); term < design_->ends[at]; ++term) {
+        sum += squares[static_cast<arma::uword>(term - 1)];
+        freedom += static_cast<double>(design_->terms[term].variance > 0);
       }
-      if (objective - objective_ <= 1e-13 * objective_) break;
+      result[order_[at]] = freedom > 0 ? std::sqrt(sum / freedom) : 0;
     }
-    return false;
+    return result;
   }
 
-  const GlmDesign& design_;
-  Likelihood& likelihood_;
-  double penalty_;
-  arma::mat coefficients_;
-  arma::mat predictor_;
-  double objective_ = 0;
+ private:
+  std::size_t first_factor() const { return order_.size() - codes_.size(); }
+  // Among the levels of all factors.
+  std::size_t first_level(std::size_t factor) const {
+    return design_->first_term(first_factor() + factor) - 1 - first_factor();
+  }
+
+  void hold(std::size_t at, const std::vector<double>& values, int levels) {
+    Column& column = variables_.features.columns[at];
+    column.stored = rows_;
+    if (levels == 0) {
+      column.reals = std::copy_n(values.data(), rows_, numbers_.memptr() + at * rows_) - rows_;
+      return;
+    }
+    std::vector<int>& codes = codes_[at - first_factor()];
+    column.levels = levels + 1;
+    for (const double value : values) {
+      codes.push_back(value >= 1 && value <= levels ? static_cast<int>(value) : column.levels);
+    }
+    column.integers = codes.data();
+  }
+
+  void standardise() {
+    Rows all(rows_);
+    std::iota(all.begin(), all.end(), 0U);
+    for_each_column(rows_, numbers_.n_cols, workers_, [&](arma::uword column, std::size_t) {
+      const Term& term = design_->terms[column + 1];
+      term.read(all.data(), rows_, numbers_.colptr(column));
+      // A missing value is at the mean, and counts towards the variance.
+      const double squares = term.variance * term.present / static_cast<double>(rows_);
+      numbers_.col(column) *= squares > 0 ? 1 / std::sqrt(squares) : 0;
+    });
+    scales_.set_size(static_cast<arma::uword>(first_level(codes_.size())));
+    for (arma::uword level = 0; level < scales_.n_elem; ++level) {
+      const double share = design_->terms[1 + first_factor() + level].centre;
+      scales_[level] = share > 0 ? 1 / std::sqrt(share) : 0;
+    }
+  }
+
+  // What each level adds to the predictor, which has mean 0 over a factor's rows.
+  arma::mat level_effects(const arma::mat& coefficients) const {
+    arma::mat effects(scales_.n_elem, coefficients.n_cols);
+    const Term* levels = &design_->terms[1 + first_factor()];
+    for (arma::uword output = 0; output < effects.n_cols; ++output) {
+      const double* own = coefficients.colptr(output) + numbers_.n_cols;
+      double* out = effects.colptr(output);
+      for (std::size_t factor = 0; factor < codes_.size(); ++factor) {
+        double mean = 0;
+        for (std::size_t at = first_level(factor); at < first_level(factor + 1); ++at) {
+          out[at] = own[at] * scales_.mem[at];
+          mean += out[at] * levels[at].centre;
+        }
+        for (std::size_t at = first_level(factor); at < first_level(factor + 1); ++at)
+          out[at] -= mean;
+      }
+    }
+    return effects;
+  }
+
+  // Ridge coefficients lie in the span of the rows. So wide numbers can be fitted as the rows'
+  // coordinates in that span, which are the Cholesky factor of the rows' products.
+  void use_row_basis() {
+    wide_ = std::move(numbers_);
+    const auto read = [&](std::size_t row, std::size_t begin, std::size_t end, double* out) {
+      for (std::size_t column = begin; column < end; ++column)
+        *out++ = wide_.mem[column * rows_ + row];
+    };
+    basis_.emplace(rows_).add_products(wide_.n_cols, rows_, read, workers_);
+    basis_->factor(round_up(rows_, kPanel), workers_);
+    numbers_.zeros(wide_.n_rows, wide_.n_rows);
+    for (arma::uword row = 0; row < rows_; ++row) {
+      for (arma::uword column = 0; column <= row; ++column)
+        numbers_(row, column) = (*basis_)(row, column);
+    }
+  }
+
+  arma::mat wide_coefficients(const arma::mat& fitted) {
+    arma::mat by_row = fitted.head_rows(wide_.n_rows);
+    for (arma::uword output = 0; output < by_row.n_cols; ++output) {
+      basis_->solve_back(by_row.colptr(output), rows_);
+    }
+    arma::mat coefficients(wide_.n_cols, fitted.n_cols, arma::fill::zeros);
+    add_column_products(wide_, by_row, coefficients, workers_);
+    return arma::join_cols(coefficients, fitted.tail_rows(fitted.n_rows - wide_.n_rows));
+  }
+
+  Workers& workers_;
+  std::size_t rows_;
+  std::vector<std::size_t> order_;  // the source of each column
+  arma::mat numbers_;
+  std::vector<std::vector<int>> codes_;  // by factor and row
+  arma::vec scales_;                     // by level
+  Variables variables_;
+  std::optional<Design> design_;
+  arma::mat wide_;  // the numbers, if `numbers_` holds their rows' coordinates
+  std::optional<PanelCholesky> basis_;
 };
 
 }  // namespace
@@ -182,9 +237,17 @@ class RidgeSolver {
 std::vector<double> glm_importance(const std::vector<Column>& features,
                                    const std::vector<Column>& shadowed, const GlmOutcome& outcome,
                                    double penalty, const BorutaRound& round, Workers& workers) {
-  Likelihood likelihood(outcome);
-  const GlmDesign design(features, shadowed, likelihood.weights(), round, workers);
-  return design.sizes(RidgeSolver(design, likelihood, penalty).fit());
+  GlmTargets targets{arma::vec(outcome.values), arma::vec(outcome.weights), outcome.classes > 0};
+  if (outcome.classes > 2) {
+    targets.values.zeros(targets.weights.n_elem, static_cast<arma::uword>(outcome.classes));
+    for (arma::uword row = 0; row < targets.weights.n_elem; ++row) {
+      targets.values(row, static_cast<arma::uword>(outcome.values[row])) = 1;
+    }
+  }
+  std::vector<Column> sources = features;
+  sources.insert(sources.end(), shadowed.begin(), shadowed.end());
+  ShadowedTerms terms(sources, features.size(), outcome, round, workers);
+  return terms.sizes(fit_by_reweighting(terms, targets, penalty));
 }
 
 }  // namespace featsift

@@ -14,7 +14,7 @@
 
 #include "base/checkpoint.h"
 #include "base/simd.h"
-#include "linear/gram_tile.h"
+#include "linear/gram.h"
 #include "linear/ridge_scorer.h"
 
 namespace featsift {
@@ -54,7 +54,7 @@ void rotate(double* column, std::size_t pivot, std::vector<Tile>& block) {
 
 }  // namespace
 
-RidgePath solve_dual(const RidgeProblem& problem, const RidgeDesign& design, const RidgeFold& fold,
+RidgePath solve_dual(const RidgeProblem& problem, const Design& design, const RidgeFold& fold,
                      double penalty) {
   const std::size_t rows = fold.training.size();
   const std::size_t first_held_out = count_panels(rows);

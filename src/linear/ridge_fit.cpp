@@ -5,65 +5,26 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
-#include <cstdint>
 #include <numeric>
+#include <optional>
 #include <stdexcept>
 #include <utility>
 
 #include "base/columns.h"
-#include "linear/gram.h"
-#include "linear/ridge_design.h"
-#include "linear/ridge_factor.h"
+#include "linear/calibration.h"
+#include "linear/cholesky.h"
+#include "linear/vectors.h"
 
 namespace featsift {
 namespace {
 
-double sum_of_squares(const std::vector<double>& values) {
-  return std::inner_product(values.begin(), values.end(), values.begin(), 0.0);
-}
-
 struct Solution {
-  std::vector<double> values;  // by unknown, then output
-  double explained = 0;        // the right side times `values`
-  double freedom = 0;          // the trace of the hat matrix
+  double penalty;
+  PanelCholesky factor;
+  std::vector<double> values;    // by output, then unknown
+  std::vector<double> freedoms;  // by unknown: its part in the trace of the hat matrix
+  double explained = 0;          // the right side times `values`
 };
-
-// `system` has `side` rows of a symmetric matrix, a whole number of panels, then the right sides.
-Solution solve(PanelCholesky system, std::size_t side, std::size_t outputs, double penalty,
-               Workers& workers) {
-  std::vector<double> floors(side);
-  for (std::size_t at = 0; at < side; ++at) {
-    floors[at] = kPivotRounding * system(at, at);
-    system(at, at) += penalty;
-  }
-  system.factor(floors, workers);
-
-  // Each panel of the factor's inverse gives eight unknowns and their part of the trace.
-  Solution solution{std::vector<double>(side * outputs)};
-  std::vector<double> freedoms(side);
-  workers.for_each(side / kPanel, [&](std::size_t panel, std::size_t /*worker*/) {
-    const std::size_t first = panel * kPanel;
-    const std::vector<double> inverse = system.inverse_panel(panel);
-    for (std::size_t lane = 0; lane < kPanel; ++lane) {
-      double squares = 0;
-      for (std::size_t at = first; at < side; ++at) {
-        const double value = inverse[at * kPanel + lane];
-        squares += value * value;
-        for (std::size_t output = 0; output < outputs; ++output) {
-          solution.values[(first + lane) * outputs + output] += value * system(side + output, at);
-        }
-      }
-      freedoms[first + lane] = squares > 0 ? 1 - penalty * squares : 0;
-    }
-  });
-  solution.freedom = std::accumulate(freedoms.begin(), freedoms.end(), 0.0);
-  for (std::size_t at = 0; at < side * outputs; ++at) {
-    const double value = system(side + at % outputs, at / outputs);
-    solution.explained += value * value;
-  }
-  return solution;
-}
 
 class Fitter {
  public:
@@ -86,21 +47,22 @@ class Fitter {
 
   RidgeFit fit() {
     const PanelCholesky system = is_dual_ ? dual_system() : primal_system();
-    RidgeFit fit;
-    Solution best;
+    std::optional<Solution> best;
     double least = HUGE_VAL;
     for (const double penalty : problem_.penalties) {
-      Solution solution = solve(system, side_, outputs_, penalty, workers_);
-      const double error = estimate_error(solution, penalty);
-      if (fit.penalty > 0 && !(error <= least)) continue;
+      Solution solution = solve(system, penalty);
+      const double error = estimate_error(solution);
+      if (best && !(error <= least)) continue;
       least = error;
-      fit.penalty = penalty;
       best = std::move(solution);
     }
-    std::vector<double> slopes = is_dual_ ? primal_values(best.values) : std::move(best.values);
-    rescale(slopes);
-    for (std::size_t output = 0; output < outputs_; ++output) {
-      fit.start.push_back(design_.terms[design_.inputs + output].centre);
+    const ScoreCalibration scaling =
+        problem_.outcome.levels > 0 ? calibrate(*best) : ScoreCalibration{1, {outcome(0).centre}};
+    RidgeFit fit{best->penalty, scaling.intercepts, {}, {}};
+    std::vector<double> slopes = is_dual_ ? primal_values(best->values) : best->values;
+    for (std::size_t at = 0; at < slopes.size(); ++at) {
+      const double scale = scales_[at % design_.inputs];
+      slopes[at] *= scaling.slope * scale * (is_dual_ ? scale : 1);
     }
     for (std::size_t feature = 0; feature < design_.ends.size(); ++feature) {
       add_effects(feature, slopes, fit);
@@ -109,32 +71,27 @@ class Fitter {
   }
 
  private:
+  const Term& outcome(std::size_t output) const { return design_.terms[design_.inputs + output]; }
+
   void read(std::size_t term, std::size_t begin, std::size_t end, double* out) const {
     design_.terms[term].read(&rows_[begin], end - begin, out);
     for (std::size_t at = begin; at < end; ++at) out[at - begin] *= roots_[at] * scales_[term];
   }
 
-  PanelCholesky multiply(std::size_t depth, std::size_t count,
-                         const ReadColumn& read_column) const {
+  // A system has `side_` rows of a symmetric matrix, and then the right sides.
+  PanelCholesky primal_system() const {
     PanelCholesky system(side_ + outputs_);
-    const auto add = [&](std::size_t left, std::size_t right, const Tile& tile) {
-      system.add(left, right, tile, 1);
-    };
-    cross_product(depth, count, read_column, add, workers_);
+    system.add_products(
+        rows_.size(), design_.terms.size(), [this](auto... place) { read(place...); }, workers_);
     return system;
   }
 
-  PanelCholesky primal_system() const {
-    return multiply(rows_.size(), design_.terms.size(), [this](auto... place) { read(place...); });
-  }
-
   PanelCholesky dual_system() const {
-    PanelCholesky system =
-        multiply(design_.inputs, rows_.size(),
-                 [this](std::size_t row, std::size_t begin, std::size_t end, double* out) {
-                   for (std::size_t term = begin; term < end; ++term)
-                     read(term, row, row + 1, out++);
-                 });
+    PanelCholesky system(side_ + outputs_);
+    const auto read_row = [this](std::size_t row, std::size_t begin, std::size_t end, double* out) {
+      for (std::size_t term = begin; term < end; ++term) read(term, row, row + 1, out++);
+    };
+    system.add_products(design_.inputs, rows_.size(), read_row, workers_);
     for (std::size_t output = 0; output < outputs_; ++output) {
       for (std::size_t row = 0; row < rows_.size(); ++row) {
         read(design_.inputs + output, row, row + 1, &system(side_ + output, row));
@@ -143,25 +100,89 @@ class Fitter {
     return system;
   }
 
-  // `values` lie by term, then output.
-  void rescale(std::vector<double>& values) const {
-    for (std::size_t term = 0; term < design_.inputs; ++term) {
-      for (std::size_t output = 0; output < outputs_; ++output) {
-        values[term * outputs_ + output] *= scales_[term];
-      }
+  Solution solve(const PanelCholesky& system, double penalty) const {
+    Solution found{penalty, system, {}, std::vector<double>(side_)};
+    for (std::size_t at = 0; at < side_; ++at) found.factor(at, at) += penalty;
+    found.factor.factor(side_, workers_);
+    for (std::size_t at = 0; at < side_ * outputs_; ++at) {
+      found.values.push_back(found.factor(side_ + at / side_, at % side_));
     }
+    found.explained = dot(found.values, found.values);
+    workers_.for_each(outputs_, [&](std::size_t output, std::size_t /*worker*/) {
+      found.factor.solve_back(&found.values[output * side_], side_);
+    });
+    workers_.for_each(side_ / kPanel, [&](std::size_t panel, std::size_t /*worker*/) {
+      const std::vector<double> inverse = found.factor.inverse_panel(panel);
+      const Tile squares = multiply_panels(inverse.data(), inverse.data(), side_);
+      for (std::size_t lane = 0; lane < kPanel; ++lane) {
+        const double own = squares[lane * kPanel + lane];
+        found.freedoms[panel * kPanel + lane] = own > 0 ? 1 - penalty * own : 0;
+      }
+    });
+    return found;
   }
 
-  double estimate_error(const Solution& solution, double penalty) const {
-    double residuals = penalty * penalty * sum_of_squares(solution.values);
-    if (!is_dual_) {
-      residuals = -solution.explained - residuals / penalty;
-      for (std::size_t term = design_.inputs; term < design_.terms.size(); ++term) {
-        residuals += design_.terms[term].variance * design_.terms[term].present;
+  // Generalised cross-validation (Golub, Heath and Wahba 1979), up to a constant factor.
+  double estimate_error(const Solution& found) const {
+    const double shrinkage = found.penalty * dot(found.values, found.values);
+    double residuals = is_dual_ ? found.penalty * shrinkage : -found.explained - shrinkage;
+    for (std::size_t output = 0; output < outputs_ && !is_dual_; ++output) {
+      residuals += outcome(output).variance * outcome(output).present;
+    }
+    const double spare = static_cast<double>(rows_.size()) - 1 -
+                         std::accumulate(found.freedoms.begin(), found.freedoms.end(), 0.0);
+    return spare > 0 ? residuals / (spare * spare) : HUGE_VAL;
+  }
+
+  // A row's own class has shaped its scores, so it is calibrated on those of the fit without it.
+  ScoreCalibration calibrate(const Solution& found) const {
+    std::vector<int> labels;
+    std::vector<double> weights;
+    for (std::size_t at = 0; at < rows_.size(); ++at) {
+      labels.push_back(static_cast<int>(problem_.outcome[rows_[at]]) - 1);
+      weights.push_back(roots_[at] * roots_[at]);
+    }
+    const auto scores = [&](const std::vector<std::size_t>& chosen) {
+      std::vector<double> values(chosen.size() * outputs_);
+      workers_.for_each(count_panels(chosen.size()), [&](std::size_t panel, std::size_t) {
+        leave_out(found, chosen, panel * kPanel, values);
+      });
+      return values;
+    };
+    return calibrate_scores(scores, labels, weights, outputs_);
+  }
+
+  // For eight `chosen` rows, writes what the fit without each would add to its intercepts. That
+  // follows from the row's residuals and its leverage.
+  void leave_out(const Solution& found, const std::vector<std::size_t>& chosen, std::size_t first,
+                 std::vector<double>& scores) const {
+    const std::size_t count = std::min(kPanel, chosen.size() - first);
+    const std::size_t depth = is_dual_ ? 0 : side_;
+    std::vector<double> panel(depth * kPanel);
+    for (std::size_t at = 0; at < depth * count; ++at) {
+      const std::size_t row = chosen[first + at % count];
+      read(at / count, row, row + 1, &panel[at / count * kPanel + at % count]);
+    }
+    const std::vector<double> terms = panel;
+    for (std::size_t block = 0; block < depth / kPanel; ++block)
+      found.factor.solve(panel.data(), block);
+    const Tile leverages = multiply_panels(panel.data(), panel.data(), depth);
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      const std::size_t at = chosen[first + lane];
+      const double others = 1 - roots_[at] * roots_[at] / outcome(0).present;
+      const double spare =
+          others - (is_dual_ ? found.freedoms[at] : leverages[lane * kPanel + lane]);
+      for (std::size_t output = 0; output < outputs_ && spare > kPivotRounding; ++output) {
+        const double* solved = &found.values[output * side_];
+        double target = 0;
+        read(design_.inputs + output, at, at + 1, &target);
+        double residual = is_dual_ ? found.penalty * solved[at] : target;
+        for (std::size_t term = 0; term < depth; ++term)
+          residual -= terms[term * kPanel + lane] * solved[term];
+        scores[output * chosen.size() + first + lane] =
+            (target / others - residual / spare) / roots_[at];
       }
     }
-    const double spare = static_cast<double>(rows_.size()) - 1 - solution.freedom;
-    return spare > 0 ? residuals / (spare * spare) : HUGE_VAL;
   }
 
   std::vector<double> primal_values(const std::vector<double>& dual) const {
@@ -169,15 +190,14 @@ class Fitter {
     std::vector<double> by_row(problem_.features.rows);
     for (std::size_t output = 0; output < outputs_; ++output) {
       for (std::size_t at = 0; at < rows_.size(); ++at) {
-        by_row[rows_[at]] = roots_[at] * dual[at * outputs_ + output];
+        by_row[rows_[at]] = roots_[at] * dual[output * side_ + at];
       }
       for_each_column(
           by_row.size(), design_.ends.size(), workers_, [&](std::size_t at, std::size_t) {
-            design_.multiply(at, by_row.data(), &values[design_.first_term(at) * outputs_ + output],
-                             outputs_);
+            design_.multiply(at, by_row.data(),
+                             &values[output * design_.inputs + design_.first_term(at)], 1);
           });
     }
-    rescale(values);
     return values;
   }
 
@@ -185,28 +205,22 @@ class Fitter {
     const std::size_t first = design_.first_term(feature);
     const auto levels = static_cast<std::size_t>(problem_.features.columns[feature].levels);
     fit.centres.push_back(levels > 0 ? 0 : design_.terms[first].centre);
-    if (levels == 0) {
-      const double* own = &slopes[first * outputs_];
-      fit.effects.insert(fit.effects.end(), own, own + outputs_);
-      return;
-    }
-    const std::size_t offset = fit.effects.size();
-    fit.effects.resize(offset + levels * outputs_);
-    for (std::size_t term = first; term < design_.ends[feature]; ++term) {
-      for (std::size_t level = 0; level < levels; ++level) {
-        const double value = design_.terms[term].at_level(static_cast<int>(level + 1));
-        for (std::size_t output = 0; output < outputs_; ++output) {
-          fit.effects[offset + level * outputs_ + output] +=
-              value * slopes[term * outputs_ + output];
+    for (std::size_t level = 0; level < std::max<std::size_t>(levels, 1); ++level) {
+      for (std::size_t output = 0; output < outputs_; ++output) {
+        double& effect = fit.effects.emplace_back();
+        for (std::size_t term = first; term < design_.ends[feature]; ++term) {
+          const double value =
+              levels > 0 ? design_.terms[term].at_level(static_cast<int>(level + 1)) : 1;
+          effect += value * slopes[output * design_.inputs + term];
         }
       }
-      checkpoint();
+      if (levels > 0) checkpoint();
     }
   }
 
   const RidgeProblem& problem_;
   Workers& workers_;
-  RidgeDesign design_;
+  Design design_;
   std::size_t outputs_;
   Rows rows_;
   std::vector<double> roots_;   // of the rows' weights

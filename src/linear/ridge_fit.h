@@ -5,12 +5,13 @@
 
 #include "base/parallel.h"
 #include "base/table.h"
-#include "linear/ridge.h"
+#include "linear/ridge_path.h"
 
 namespace featsift {
 
 // A row's prediction is `start` plus an effect per feature: a number's slope times its distance
-// from the centre, or a factor's value for that level. A missing value has no effect.
+// from the centre, or a factor's value for that level. A missing value has no effect. For classes,
+// the softmax of the predictions gives their probabilities.
 struct RidgeFit {
   double penalty = 0;
   std::vector<double> start;    // by output

@@ -1,18 +1,16 @@
-// Ridge is least squares with one more row per term, so a term that enters is a step of
-// Gram-Schmidt. Its direction's product with each candidate is a new row of the Cholesky factor,
-// which updates the candidate's pivot and its products with the residuals.
+// Ridge is least squares with one more row per term. No other term has a value in that row, so it
+// shows only in the term's pivot.
 
 #include "linear/ridge_forward.h"
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "base/columns.h"
 #include "filter/chance.h"
-#include "linear/ridge_design.h"
-#include "linear/ridge_factor.h"
+#include "linear/cholesky.h"
+#include "linear/forward_steps.h"
 
 namespace featsift {
 namespace {
@@ -27,31 +25,30 @@ class ForwardSearch {
   ForwardSearch(const RidgeProblem& problem, const Rows& rows, Workers& workers)
       : rows_(rows),
         table_rows_(problem.features.rows),
-        design_(problem, all_features(problem.features), rows, workers),
-        outputs_(design_.outputs()),
-        pivots_(design_.inputs),
-        products_(design_.inputs * outputs_),
+        design_(problem, all_features(problem.features), Sample(count_rows(rows, table_rows_)),
+                workers),
         has_entered_(design_.ends.size()) {
+    const std::size_t outputs = steps_.outputs = design_.outputs();
+    steps_.pivots.resize(design_.inputs);
+    steps_.products.resize(design_.inputs * outputs);
     ranking_.gains.resize(design_.ends.size());
-    for (std::size_t output = 0; output < outputs_; ++output) {
-      total_ += squares(design_.terms[design_.inputs + output]);
-    }
-    remaining_ = total_;
     for (std::size_t term = 1; term < design_.inputs; ++term) {
       const Term& own = design_.terms[term];
-      pivots_[term] =
+      steps_.pivots[term] =
           squares(own) + problem.penalties[0] * (problem.standardize ? own.variance : 1);
     }
-    for (std::size_t output = 0; output < outputs_; ++output) {
+    for (std::size_t output = 0; output < outputs; ++output) {
+      total_ += squares(design_.terms[design_.inputs + output]);
       const std::vector<double> values = values_of(design_.inputs + output);
       const std::vector<double> outcome = weighted(values);
       const Sample sample(std::vector<double>(values.size(), 1), values);
       kurtosis_ = std::max(kurtosis_, excess_kurtosis(sample));
       for_each_column(table_rows_, design_.ends.size(), workers, [&](std::size_t at, std::size_t) {
-        design_.multiply(at, outcome.data(), &products_[design_.first_term(at) * outputs_ + output],
-                         outputs_);
+        design_.multiply(at, outcome.data(),
+                         &steps_.products[design_.first_term(at) * outputs + output], outputs);
       });
     }
+    remaining_ = total_;
   }
 
   // Applies the terms that last entered to one candidate, and renews its gain.
@@ -60,7 +57,7 @@ class ForwardSearch {
     const std::size_t first = design_.first_term(feature);
     const std::size_t width = design_.ends[feature] - first;
     if (scratch.size() < width + kScratchPadding) scratch.resize(width + kScratchPadding);
-    for (const Step& step : pending_) apply(step, feature, scratch.data());
+    for (std::size_t at = 0; at < pending_.size(); ++at) apply(at, feature, scratch.data());
     ranking_.gains[feature] = gain(feature);
   }
 
@@ -87,8 +84,10 @@ class ForwardSearch {
     std::vector<double> scratch(design_.ends[feature] - design_.first_term(feature));
     for (std::size_t term = design_.first_term(feature); term < design_.ends[feature]; ++term) {
       if (!is_live(term)) continue;
-      pending_.push_back(orthogonalise(term));
-      apply(pending_.back(), feature, scratch.data());
+      remaining_ -= steps_.gain(term);
+      steps_.take(term, steps_.remainder(values_of(term)));
+      pending_.push_back(weighted(steps_.directions.back()));
+      apply(pending_.size() - 1, feature, scratch.data());
     }
   }
 
@@ -98,16 +97,11 @@ class ForwardSearch {
   }
 
  private:
-  struct Step {
-    std::vector<double> direction;  // by row of the table, times how often the row is taken
-    std::vector<double> loadings;   // by output
-  };
-
   double squares(const Term& term) const { return term.variance * term.present; }
 
   bool is_live(std::size_t term) const {
     const Term& own = design_.terms[term];
-    return own.variance > 0 && pivots_[term] > kPivotRounding * squares(own);
+    return own.variance > 0 && steps_.pivots[term] > kPivotRounding * squares(own);
   }
 
   std::vector<double> values_of(std::size_t term) const {
@@ -122,33 +116,11 @@ class ForwardSearch {
     return by_row;
   }
 
-  Step orthogonalise(std::size_t term) {
-    const std::vector<double> values = values_of(term);
-    std::vector<double> direction = values;
-    for (const std::vector<double>& earlier : directions_) {
-      const double share = std::inner_product(values.begin(), values.end(), earlier.begin(), 0.0);
-      for (std::size_t at = 0; at < values.size(); ++at) direction[at] -= share * earlier[at];
-      checkpoint();
-    }
-    const double scale = 1 / std::sqrt(pivots_[term]);
-    for (double& value : direction) value *= scale;
-    Step step{weighted(direction), {}};
-    for (std::size_t output = 0; output < outputs_; ++output) {
-      step.loadings.push_back(products_[term * outputs_ + output] * scale);
-      remaining_ -= step.loadings.back() * step.loadings.back();
-    }
-    directions_.push_back(std::move(direction));
-    return step;
-  }
-
-  void apply(const Step& step, std::size_t feature, double* shares) {
-    design_.multiply(feature, step.direction.data(), shares, 1);
+  void apply(std::size_t pending, std::size_t feature, double* overlaps) {
+    design_.multiply(feature, pending_[pending].data(), overlaps, 1);
+    const std::size_t step = steps_.directions.size() - pending_.size() + pending;
     for (std::size_t term = design_.first_term(feature); term < design_.ends[feature]; ++term) {
-      const double share = *shares++;
-      pivots_[term] -= share * share;
-      for (std::size_t output = 0; output < outputs_; ++output) {
-        products_[term * outputs_ + output] -= share * step.loadings[output];
-      }
+      steps_.update(term, step, *overlaps++);
     }
   }
 
@@ -165,16 +137,13 @@ class ForwardSearch {
       const Term& own = design_.terms[term];
       varying += static_cast<double>(own.variance > 0);
       double weight = 1;
-      const double* products = &products_[term * outputs_];
       if (own.level > 0) {
         sizes.add(own.centre * own.present);
         weight = 1 - own.centre;
       } else if (own.means != nullptr) {
-        weight = products[term - first] > 0 ? 0.5 : 0;
+        weight = steps_.products[term * steps_.outputs + term - first] > 0 ? 0.5 : 0;
       }
-      if (!is_live(term)) continue;
-      sum +=
-          weight * std::inner_product(products, products + outputs_, products, 0.0) / pivots_[term];
+      if (is_live(term)) sum += weight * steps_.gain(term);
     }
     if (varying <= 2) return varying > 0 ? sum : kMissing;
     const double chance = chance_chi_squared(varying - 2, sizes.extra_variance(kurtosis_));
@@ -183,16 +152,14 @@ class ForwardSearch {
 
   const Rows& rows_;
   std::size_t table_rows_;
-  RidgeDesign design_;
-  std::size_t outputs_;
-  double total_ = 0;              // the outcome's sum of squares
-  double kurtosis_ = 0;           // the largest of the outputs
-  double remaining_ = 0;          // the ridge loss
-  std::vector<double> pivots_;    // by term
-  std::vector<double> products_;  // by term, then output
+  Design design_;
+  double total_ = 0;            // the outcome's sum of squares
+  double kurtosis_ = 0;         // the largest of the outputs
+  double remaining_ = 0;        // the ridge loss
+  ForwardSteps<double> steps_;  // over the sample's rows, with the terms as candidates
   std::vector<char> has_entered_;
-  std::vector<std::vector<double>> directions_;  // over the sample's rows
-  std::vector<Step> pending_;
+  // The directions of the feature that last entered, summed by row of the table.
+  std::vector<std::vector<double>> pending_;
   ForwardRanking ranking_;
 };
 

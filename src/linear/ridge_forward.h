@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/parallel.h"
-#include "linear/ridge.h"
+#include "linear/ridge_path.h"
 
 namespace featsift {
 

@@ -8,8 +8,7 @@
 
 namespace featsift {
 
-RidgePath start_path(const RidgeProblem& problem, const RidgeDesign& design,
-                     const RidgeFold& fold) {
+RidgePath start_path(const RidgeProblem& problem, const Design& design, const RidgeFold& fold) {
   RidgePath path;
   path.ends = design.ends;
   for (std::size_t term = design.inputs; term < design.terms.size(); ++term) {

@@ -6,14 +6,14 @@
 #include <optional>
 #include <vector>
 
-#include "linear/gram_tile.h"
-#include "linear/ridge.h"
-#include "linear/ridge_design.h"
+#include "linear/design.h"
+#include "linear/gram.h"
+#include "linear/ridge_path.h"
 
 namespace featsift {
 
 // A path with room for its results, and only `ends` and `start` filled in.
-RidgePath start_path(const RidgeProblem& problem, const RidgeDesign& design, const RidgeFold& fold);
+RidgePath start_path(const RidgeProblem& problem, const Design& design, const RidgeFold& fold);
 
 // Follows the predictions for one panel of held-out rows as terms are added.
 class PanelScorer {

@@ -19,8 +19,6 @@ double probit(double x) { return std::erfc(-x / std::sqrt(2.0)) / 2; }
 double cloglog(double x) { return -std::expm1(-std::exp(x)); }
 double loglog(double x) { return std::exp(-std::exp(-x)); }
 double cauchit(double x) { return 0.5 + std::atan(x) / kPi; }
-double squash(double x) { return 1 + x / (1 + std::fabs(x)); }
-double positive_part(double x) { return std::max(x, 0.0); }
 double reciprocal(double x) { return 1 / x; }
 double reciprocal_sqrt(double x) { return 1 / std::sqrt(x); }
 double square(double x) { return x * x; }
@@ -77,19 +75,6 @@ void logistic_shares(double* values, std::size_t count, std::size_t columns) {
   divide_by_row_sums(values, count, columns);
 }
 
-// For least squares on indicators, whose predictions sum to 1 but may be negative. A trace of the
-// predictions themselves keeps rows that were cut off in their order.
-void positive_shares(double* values, std::size_t count, std::size_t columns) {
-  constexpr double kTrace = 1e-6;
-  std::vector<double> trace(values, values + count * columns);
-  each<squash>(trace.data(), count, columns);
-  divide_by_row_sums(trace.data(), count, columns);
-  each<positive_part>(values, count, columns);
-  divide_by_row_sums(values, count, columns);
-  std::transform(trace.begin(), trace.end(), values, values,
-                 [](double small, double share) { return (1 - kTrace) * share + kTrace * small; });
-}
-
 }  // namespace
 
 Output::Output(std::vector<double> offset, double scale, const std::string& link, bool complement,
@@ -112,8 +97,7 @@ Output::Output(std::vector<double> offset, double scale, const std::string& link
                                              {"loglog", each<loglog>},
                                              {"step", each<step>},
                                              {"softmax", softmax},
-                                             {"logistic_shares", logistic_shares},
-                                             {"positive_shares", positive_shares}};
+                                             {"logistic_shares", logistic_shares}};
   if (links.count(link) == 0) throw std::invalid_argument("the model has an unknown link");
   if (offset_.empty()) throw std::invalid_argument("the model has no output");
   link_ = links.at(link);

@@ -1,6 +1,6 @@
 # One source's importances for the columns of `x`, with no shadow unless `shadowed` asks for some.
 score_once <- function(source, x, y, weights = NULL, shadowed = integer(), seed = 1, threads = 2L) {
-  view <- selector_view(x, y, weights = weights, outcome = "any")
+  view <- selector_data(x, y, weights = weights, outcome = "any")
   round <- new_round(seq_along(view$columns), shadowed, seed, 1L)
   prepare_source(as_source(source), view, threads)(round, function(share) NULL)
 }

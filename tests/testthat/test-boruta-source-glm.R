@@ -121,7 +121,7 @@ test_that("bad settings, infinite values and oversized jobs are refused", {
   x <- data.frame(a = 1:9, `{b}` = c(1:8, -Inf), check.names = FALSE)
   expect_error(
     select_boruta(x, rnorm(9), importance = importance_glm()), "{b}",
-    fixed = TRUE, class = "featsift_error_data"
+    fixed = TRUE, class = "featsift_error_infinite"
   )
   view <- list(y = gl(2, 5e4), task = "classification", rows = 1:1e5, columns = 1:1e5)
   expect_error(prepare_source(importance_glm(), view, 1L), class = "featsift_error_limit")

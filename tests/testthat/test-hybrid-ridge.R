@@ -66,7 +66,9 @@ test_that("the AUC is that of the scores, and other metrics get probabilities", 
   brier <- custom_metric(
     function(truth, estimate) mean((estimate - (truth == "1"))^2), "own", "minimize", "prob"
   )
-  expect_equal(hybrid_path(run(brier))$estimate, hybrid_path(run(NULL))$estimate, tolerance = 1e-5)
+  target <- ifelse(is_event, 1 - 0.5 / (sum(is_event) + 1), 0.5 / (sum(!is_event) + 1))
+  platt <- stats::fitted(stats::glm(target ~ scores, stats::quasibinomial()))
+  expect_equal(hybrid_path(run(brier))$estimate[[2]], mean((platt - is_event)^2), tolerance = 1e-4)
 })
 
 test_that("a held-out outlier does not spoil its fold's fit", {

@@ -15,8 +15,9 @@ test_that("one fit equals the normal equations, tall or wide", {
       }
       naive <- function(y) naive_ridge(3, standardize)(x[own, ], y[own])(x)
       expect_equal(ours(y), naive(y), tolerance = 1e-6)
-      expect_equal(max.col(ours(classes)), as.integer(naive(classes)))
-      expect_equal(rowSums(ours(classes)), rep(1, rows + 9))
+      # The log odds of two classes are a rising line in the difference of their scores.
+      log_odds <- log(ours(classes)[, 3] / ours(classes)[, 1])
+      expect_equal(cor(log_odds, naive(c(-1, 0, 1)[classes])), 1)
     }
   }
 })
@@ -77,11 +78,39 @@ test_that("new rows are read by name and label, and a new level counts as missin
   expect_error(ridge_fit(x, mtcars$mpg), "wt", class = "featsift_error_infinite")
 })
 
-test_that("class probabilities are the shares of the positive predictions", {
-  scores <- rbind(c(0.5, 0.75, -0.25), c(0.5, 0.6, -0.1))
-  shares <- cpp_apply_link(scores, ridge_link)
-  expect_equal(shares, pmax(scores, 0) / c(1.25, 1.1), tolerance = 1e-5)
-  expect_lt(shares[1, 3], shares[2, 3])
+test_that("probabilities are Platt's scaling of the scores that each row gets when left out", {
+  withr::local_seed(6)
+  for (columns in c(4, 70)) {
+    x <- matrix(stats::rnorm(40 * columns), 40) + stats::rnorm(40)
+    event <- as.numeric(rowMeans(x) + stats::rnorm(40, sd = 0.5) > 0.5)
+    scores <- function(rows) naive_ridge(5, FALSE)(x[rows, ], event[rows])(x) - mean(event[rows])
+    left_out <- vapply(1:40, function(row) scores(-row)[[row]], numeric(1))
+    target <- ifelse(event == 1, 1 - 0.5 / (sum(event) + 1), 0.5 / (sum(1 - event) + 1))
+    platt <- stats::coef(stats::glm(target ~ left_out, stats::quasibinomial()))
+    fit <- ridge_fit(x, factor(event), penalty = 5, standardize = FALSE)
+    expected <- stats::plogis(platt[[1]] + platt[[2]] * scores(1:40))
+    expect_equal(predict_ridge(fit, x)[, 2], expected, tolerance = 1e-4)
+  }
+})
+
+test_that("probabilities are near the true ones: sharp, rare, of many classes, or of noise", {
+  withr::local_seed(7)
+  x <- matrix(stats::rnorm(6000 * 3), 6000)
+  logits <- list(
+    sharp = cbind(0, 8 * x[, 1]), rare = cbind(0, 1.5 * x[, 1] - 4), many = 3 * x, noise = 0 * x
+  )
+  for (name in names(logits)) {
+    truth <- exp(logits[[name]]) / rowSums(exp(logits[[name]]))
+    y <- factor(max.col(log(truth) - log(stats::rexp(length(truth))), "first"))
+    found <- predict_ridge(ridge_fit(x, y), x)
+    expect_lt(mean(abs(found - truth)), 0.015, label = name)
+  }
+  # Wide noise can be fitted perfectly, but not once a row is left out.
+  wide <- matrix(stats::rnorm(120 * 500), 120)
+  found <- predict_ridge(ridge_fit(wide[1:60, ], gl(2, 30)), wide[-(1:60), ])
+  expect_lt(mean(abs(found - 0.5)), 0.15)
+  one_class <- ridge_fit(x, factor(rep("a", 6000), c("a", "b")))
+  expect_gt(min(predict_ridge(one_class, x)[, "a"]), 0.999)
 })
 
 test_that("the native engine reads a fit on any table, with gaps and new levels", {

@@ -1,29 +1,33 @@
-#include "linear/ridge_factor.h"
+#include "linear/cholesky.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "base/simd.h"
+#include "linear/vectors.h"
 
 namespace featsift {
 
 PanelCholesky::PanelCholesky(std::size_t side)
     : panels_(count_panels(side)), values_(offset(panels_)) {}
 
-void PanelCholesky::add(std::size_t left, std::size_t right, const Tile& tile, double sign) {
-  double* values = &(*this)(left, right);
-  for (std::size_t at = 0; at < tile.size(); ++at) values[at] += sign * tile[at];
+void PanelCholesky::add_products(std::size_t rows, std::size_t columns, const ReadColumn& read,
+                                 Workers& workers, double sign) {
+  const auto add = [&](std::size_t left, std::size_t right, const Tile& tile) {
+    add_scaled(tile.data(), sign, &(*this)(left, right), tile.size());
+  };
+  cross_product(rows, columns, read, add, workers);
 }
 
 void PanelCholesky::operator+=(const PanelCholesky& other) {
   for (std::size_t at = 0; at < values_.size(); ++at) values_[at] += other.values_[at];
 }
 
-void PanelCholesky::factor(const std::vector<double>& floors, Workers& workers) {
+void PanelCholesky::factor(std::size_t side, Workers& workers) {
   constexpr std::size_t kStep = 8;
-  inverse_pivots_ = floors;
-  const std::size_t blocks = floors.size() / kPanel;
+  inverse_pivots_.resize(side);
+  const std::size_t blocks = side / kPanel;
   for (std::size_t first = 0; first < blocks; first += kStep) {
     const std::size_t end = std::min(blocks, first + kStep);
     for (std::size_t own = first; own < end; ++own) {
@@ -36,9 +40,13 @@ void PanelCholesky::factor(const std::vector<double>& floors, Workers& workers) 
   }
 }
 
-void PanelCholesky::factor(const std::vector<double>& floors) {
-  Workers serial(1, [](double) {});
-  factor(floors, serial);
+void PanelCholesky::solve_back(double* values, std::size_t count) {
+  for (std::size_t row = count; row-- > 0;) {
+    values[row] *= inverse_pivots_[row];
+    for (std::size_t column = 0; column < row; ++column) {
+      values[column] -= values[row] * (*this)(row, column);
+    }
+  }
 }
 
 std::vector<double> PanelCholesky::inverse_panel(std::size_t index) const {
@@ -70,7 +78,8 @@ void PanelCholesky::eliminate(double* vectors, std::size_t block, double* pivots
         }
       }
       if (pivots != nullptr) {
-        pivots[step] = rest[step] > pivots[step] ? 1 / std::sqrt(rest[step]) : 0;
+        const double least = kPivotRounding * values[step * kPanel + step];
+        pivots[step] = rest[step] > least ? 1 / std::sqrt(rest[step]) : 0;
       }
       const double inverse = inverse_pivots_[first + step];
       for (std::size_t lane = 0; lane < kPanel; ++lane) {

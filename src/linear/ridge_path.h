@@ -1,29 +1,19 @@
-#ifndef FEATSIFT_LINEAR_RIDGE_H
-#define FEATSIFT_LINEAR_RIDGE_H
+#ifndef FEATSIFT_LINEAR_RIDGE_PATH_H
+#define FEATSIFT_LINEAR_RIDGE_PATH_H
 
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <optional>
 #include <vector>
 
 #include "base/parallel.h"
-#include "base/table.h"
+#include "linear/design.h"
 #include "metric/losses.h"
 
 namespace featsift {
 
-// Ascending row numbers, which may repeat.
-using Rows = std::vector<std::uint32_t>;
-
-// A factor with more levels than this, and than the outcome, enters as its LevelMeans.
-constexpr int kMostIndicators = 64;
-
-// Ridge regression with a free intercept. A factor, whether a feature or the outcome, stands for
-// one 0/1 term per level. A missing value takes the mean of the training rows.
-struct RidgeProblem {
-  Table features;
-  Column outcome;
+// Ridge regression with a free intercept.
+struct RidgeProblem : Variables {
   std::vector<double> penalties;  // one or more, positive and ascending
   bool standardize = true;
   // What is summed over the held-out rows: any but kLog. With none the predictions are kept.

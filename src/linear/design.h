@@ -1,5 +1,5 @@
-#ifndef FEATSIFT_LINEAR_RIDGE_DESIGN_H
-#define FEATSIFT_LINEAR_RIDGE_DESIGN_H
+#ifndef FEATSIFT_LINEAR_DESIGN_H
+#define FEATSIFT_LINEAR_DESIGN_H
 
 #include <cstddef>
 #include <cstdint>
@@ -9,10 +9,21 @@
 #include "base/moments.h"
 #include "base/parallel.h"
 #include "base/table.h"
-#include "linear/ridge.h"
-#include "linear/ridge_level_means.h"
+#include "linear/level_means.h"
 
 namespace featsift {
+
+// Ascending row numbers, which may repeat.
+using Rows = std::vector<std::uint32_t>;
+
+// What a linear model is fitted to. A factor, whether a feature or the outcome, stands for one 0/1
+// term per level. A missing value takes the mean of the training rows.
+struct Variables {
+  Table features;
+  Column outcome;
+  // A factor with more levels than this, and than the outcome, enters as its LevelMeans.
+  int most_indicators = 64;
+};
 
 // One column of a design: a numeric column, one level's indicator, or with no column all ones.
 struct Term {
@@ -34,11 +45,9 @@ struct Term {
 };
 
 // The terms of some features and of the outcome, with their means and variances on some rows.
-struct RidgeDesign {
-  RidgeDesign(const RidgeProblem& problem, const std::vector<std::size_t>& features,
-              const Rows& rows, Workers& workers);
-  RidgeDesign(const RidgeProblem& problem, const std::vector<std::size_t>& features,
-              const Sample& sample, Workers& workers);
+struct Design {
+  Design(const Variables& variables, const std::vector<std::size_t>& features, const Sample& sample,
+         Workers& workers);
 
   // The intercept, the features' terms, then zeros up to a whole number of panels; from `inputs`
   // on, the outcome's terms.
@@ -52,12 +61,12 @@ struct RidgeDesign {
   std::size_t first_term(std::size_t feature) const { return feature > 0 ? ends[feature - 1] : 1; }
 
   // Writes each of a feature's terms times `by_row`, `stride` apart. `by_row` has a value for every
-  // row of the table, and sums to 0.
+  // row of the table, and for a sparse column it must sum to 0.
   void multiply(std::size_t feature, const double* by_row, double* out, std::size_t stride) const;
 };
 
-std::size_t count_terms(const RidgeProblem& problem, std::size_t feature);
-std::size_t count_terms(const RidgeProblem& problem, const std::vector<std::size_t>& features);
+std::size_t count_terms(const Variables& variables, std::size_t feature);
+std::size_t count_terms(const Variables& variables, const std::vector<std::size_t>& features);
 
 std::vector<std::size_t> all_features(const Table& table);
 

@@ -1,4 +1,4 @@
-#include "linear/ridge_level_means.h"
+#include "linear/level_means.h"
 
 #include <algorithm>
 #include <cstddef>
@@ -9,6 +9,7 @@ namespace {
 // The variance within levels over that between them, by the method of moments. It is how many rows
 // of 0 a random-effects model adds to each level.
 double prior_rows(const std::vector<OutcomeSums>& levels) {
+  // The estimate is noisy, so no level is trusted in full or ignored altogether.
   constexpr double kFewest = 0.01;
   constexpr double kMost = 100;
   double rows = 0;

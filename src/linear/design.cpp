@@ -1,4 +1,4 @@
-#include "linear/ridge_design.h"
+#include "linear/design.h"
 
 #include <algorithm>
 #include <array>
@@ -9,7 +9,7 @@
 
 #include "base/columns.h"
 #include "base/simd.h"
-#include "linear/gram_tile.h"
+#include "linear/gram.h"
 
 namespace featsift {
 namespace {
@@ -18,8 +18,8 @@ std::size_t width_of(const Column& column) {
   return static_cast<std::size_t>(std::max(column.levels, 1));
 }
 
-bool takes_means(const Column& column, const RidgeProblem& problem) {
-  return column.levels > std::max(kMostIndicators, problem.outcome.levels);
+bool takes_means(const Column& column, const Variables& variables) {
+  return column.levels > std::max(variables.most_indicators, variables.outcome.levels);
 }
 
 void describe_terms(const Column& column, const Sample& sample, Term* terms) {
@@ -124,26 +124,22 @@ double Term::scale(bool standardize) const {
   return standardize ? 1 / std::sqrt(variance) : 1;
 }
 
-RidgeDesign::RidgeDesign(const RidgeProblem& problem, const std::vector<std::size_t>& features,
-                         const Rows& rows, Workers& workers)
-    : RidgeDesign(problem, features, Sample(count_rows(rows, problem.features.rows)), workers) {}
-
-RidgeDesign::RidgeDesign(const RidgeProblem& problem, const std::vector<std::size_t>& features,
-                         const Sample& sample, Workers& workers) {
-  const Table& table = problem.features;
+Design::Design(const Variables& variables, const std::vector<std::size_t>& features,
+               const Sample& sample, Workers& workers) {
+  const Table& table = variables.features;
   std::size_t end = 1;
-  for (const std::size_t feature : features) ends.push_back(end += count_terms(problem, feature));
+  for (const std::size_t feature : features) ends.push_back(end += count_terms(variables, feature));
   inputs = count_panels(end) * kPanel;
-  terms.resize(inputs + width_of(problem.outcome));
+  terms.resize(inputs + width_of(variables.outcome));
   level_means.resize(inputs);
   terms[0].centre = 0;
-  describe_terms(problem.outcome, sample, &terms[inputs]);
+  describe_terms(variables.outcome, sample, &terms[inputs]);
 
   std::atomic<bool> depends{false};
   for_each_column(table.rows, features.size(), workers, [&](std::size_t at, std::size_t) {
     const Column& column = table.columns[features[at]];
     const std::size_t first = first_term(at);
-    if (takes_means(column, problem)) {
+    if (takes_means(column, variables)) {
       for (std::size_t term = first; term < ends[at]; ++term) {
         level_means[term] =
             describe_means(column, terms[inputs + term - first], sample, terms[term]);
@@ -157,8 +153,8 @@ RidgeDesign::RidgeDesign(const RidgeProblem& problem, const std::vector<std::siz
   depends_on_rows = depends;
 }
 
-void RidgeDesign::multiply(std::size_t feature, const double* by_row, double* out,
-                           std::size_t stride) const {
+void Design::multiply(std::size_t feature, const double* by_row, double* out,
+                      std::size_t stride) const {
   const Term* own = &terms[first_term(feature)];
   const std::size_t width = ends[feature] - first_term(feature);
   if (own->level == 0) {
@@ -169,26 +165,27 @@ void RidgeDesign::multiply(std::size_t feature, const double* by_row, double* ou
   }
   for (std::size_t at = 0; at < width; ++at) out[at * stride] = 0;
   const Column& factor = *own->column;
-  double present = 0;
-  for (std::size_t row = 0; row < factor.stored; ++row) {
-    const int code = factor.integers[row];
-    if (code < 1 || code > factor.levels) continue;
-    out[static_cast<std::size_t>(code - 1) * stride] += by_row[row];
-    present += by_row[row];
+  const int* codes = factor.integers;
+  for (std::size_t row = 0, rows = factor.stored; row < rows; ++row) {
+    // A missing code wraps round to beyond the levels.
+    const std::size_t level = static_cast<std::size_t>(codes[row]) - 1;
+    if (level < width) out[level * stride] += by_row[row];
   }
+  double present = 0;
+  for (std::size_t at = 0; at < width; ++at) present += out[at * stride];
   for (std::size_t at = 0; at < width; ++at) out[at * stride] -= own[at].centre * present;
 }
 
-std::size_t count_terms(const RidgeProblem& problem, std::size_t feature) {
-  const Column& column = problem.features.columns[feature];
-  if (!takes_means(column, problem)) return width_of(column);
+std::size_t count_terms(const Variables& variables, std::size_t feature) {
+  const Column& column = variables.features.columns[feature];
+  if (!takes_means(column, variables)) return width_of(column);
   // The share of one of two classes gives the other's.
-  return problem.outcome.levels == 2 ? 1 : width_of(problem.outcome);
+  return variables.outcome.levels == 2 ? 1 : width_of(variables.outcome);
 }
 
-std::size_t count_terms(const RidgeProblem& problem, const std::vector<std::size_t>& features) {
+std::size_t count_terms(const Variables& variables, const std::vector<std::size_t>& features) {
   std::size_t count = 0;
-  for (const std::size_t feature : features) count += count_terms(problem, feature);
+  for (const std::size_t feature : features) count += count_terms(variables, feature);
   return count;
 }
 
