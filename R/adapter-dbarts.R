@@ -2,10 +2,8 @@
 as_sift_model.bart <- function(object, ..., threads = 1L) {
   load_packages("dbarts")
   if (is.null(object[["fit"]]) || !object$fit$control@keepTrees) {
-    stop_featsift("model", c(
-      "The trees were not kept, so the model cannot predict.",
-      i = "Fit it again with {.code keeptrees = TRUE}, or {.code keepTrees = TRUE} in {.fn bart2}."
-    ))
+    is_second <- rlang::is_call(object$call, "bart2")
+    stop_trees_dropped(if (is_second) "keepTrees = TRUE" else "keeptrees = TRUE")
   }
   if (length(unique(object$fit$data@offset)) > 1) {
     stop_unknown_offset("offset")
@@ -38,11 +36,14 @@ dbarts_matrix <- function(object, x) {
   } else {
     formula_variables(stats::terms(stats::reformulate(labels, env = globalenv())), x)$frame
   }
+  present <- frame_levels(frame)
+  prefixes <- paste0(names(frame), ifelse(names(frame) %in% names(present), ".", ""))
+  coded <- dummy_labels(rlang::set_names(prefixes, names(frame)), colnames(training), present)
   columns <- unlist(recursive = FALSE, unname(Map(function(values, name) {
     if (!holds_labels(values)) {
       return(rlang::set_names(list(values), name))
     }
-    levels <- dummy_labels(name, names(frame), colnames(training), ".")
+    levels <- coded[[name]]
     stats::setNames(lapply(levels, `==`, values), sprintf("%s.%s", name, levels))
   }, frame, names(frame))))
   matrix_like(vctrs::new_data_frame(columns), training)

@@ -27,7 +27,7 @@ as_sift_model.default <- function(object, ...) {
   has_link <- inherits(family, "family") && !identical(family$link, "identity")
   new_sift_model(
     if (has_link) with_settings(predict_generic, type = "response") else predict_generic,
-    response = formula_response(formula)
+    response = formula_response(formula), objective = family_objective(family)
   )
 }
 

@@ -2,8 +2,6 @@
 as_sift_model.svm <- function(object, ..., x = NULL) {
   # Types 0 and 1 are the classifiers.
   has_probabilities <- isTRUE(object$compprob) && object$type < 2
-  # Older versions store no levels.
-  variables <- attr(object$terms, "term.labels")
   new_sift_model(
     with_settings(predict_svm, has_probabilities),
     read = with_settings(read_svm, has_probabilities),
@@ -11,8 +9,7 @@ as_sift_model.svm <- function(object, ..., x = NULL) {
     labels = if (has_probabilities) with_settings(predict_svm, FALSE),
     read_labels = if (has_probabilities) with_settings(read_svm, FALSE),
     task = if (object$type > 2) "regression" else "classification",
-    levels = object$xlevels %||%
-      dummy_levels(x, variables, colnames(object$SV), first_is_full = TRUE),
+    levels = training_levels(x, object$terms, object$xlevels, colnames(object$SV)),
     response = formula_response(object$terms),
     classes = if (has_probabilities) object$levels[object$labels], packages = "e1071"
   )
@@ -27,11 +24,7 @@ as_sift_model.naiveBayes <- function(object, ...) {
 predict_svm <- function(object, new_data, has_probabilities) {
   predict_rows <- function(data) {
     values <- stats::predict(object, data, probability = has_probabilities)
-    if (!has_probabilities) {
-      return(unname(values))
-    }
-    probabilities <- attr(values, "probabilities")
-    as_predictions(probabilities, colnames(probabilities))
+    if (has_probabilities) as_predictions(attr(values, "probabilities")) else unname(values)
   }
   if (inherits(object, "svm.formula")) {
     # predict() drops a row for a missing value in any column, used or not.
@@ -39,8 +32,8 @@ predict_svm <- function(object, new_data, has_probabilities) {
     data <- data[intersect(all.vars(stats::delete.response(object$terms)), names(data))]
     return(predict_formula(object$terms, data, predict_rows))
   }
-  table <- slice_columns(new_data, svm_columns(object, new_data), plain = TRUE)
-  predict_complete(as_model_matrix(check_numeric_columns(table)), predict_rows)
+  table <- numeric_design(new_data, svm_columns(object, new_data))$table
+  predict_complete(as_model_matrix(table), predict_rows)
 }
 
 # Read a support vector machine of e1071.
@@ -49,11 +42,7 @@ read_svm <- function(object, x, has_probabilities) {
   if (object$type == 2 || object$sparse) {
     stop_not_native("the machine has one class or was fitted to a sparse matrix")
   }
-  inputs <- if (inherits(object, "svm.formula")) {
-    formula_inputs(object, x)
-  } else {
-    column_inputs(x, svm_columns(object, x))
-  }
+  inputs <- model_matrix_inputs(object, x, svm_columns(object, x))
   kernel <- list(
     name = c("linear", "polynomial", "radial", "sigmoid")[[object$kernel + 1]],
     scale = object$gamma, offset = object$coef0, degree = as.integer(object$degree)
@@ -98,8 +87,7 @@ svm_columns <- function(object, x) {
 # Call a naive Bayes classifier.
 predict_naive_bayes <- function(object, new_data) {
   # predict() only warns about an absent column, and reads a factor by its codes.
-  data <- as_model_frame(new_data)
-  data <- slice_columns(data, model_columns(data, names(object$tables)), plain = TRUE)
+  data <- frame_with_columns(as_model_frame(new_data), names(object$tables))
   is_factor <- !object$isnumeric & !vapply(data, is.logical, logical(1))
   data[is_factor] <- Map(factor, data[is_factor], lapply(object$tables[is_factor], colnames))
   probabilities <- stats::predict(object, data, type = "raw")

@@ -7,8 +7,11 @@ as_sift_model.earth <- function(object, ..., x = NULL) {
     with_settings(predict_earth, classes),
     read = with_settings(read_earth, classes), task = family_task(inner$family, classes),
     response = formula_response(object$terms),
-    levels = object$xlevels %||% dummy_levels(x, object$namesx, colnames(object$dirs)),
-    classes = classes, packages = "earth"
+    levels = training_levels(
+      x, object$terms, object$xlevels, colnames(object$dirs),
+      attr(object$terms, "term.labels") %||% object$namesx
+    ),
+    objective = family_objective(inner$family), classes = classes, packages = "earth"
   )
 }
 
@@ -62,10 +65,10 @@ read_earth <- function(object, x, classes) {
   native_linear(hinges$design, output, weights[-1, ], hinges$terms)
 }
 
-# What `formula_inputs()` gives, also for a model that has no formula.
+# What `model_matrix_inputs()` gives. Without a formula, earth still codes factors.
 earth_inputs <- function(object, x) {
   if (!is.null(object$terms)) {
-    return(formula_inputs(object[intersect(c("terms", "xlevels"), names(object))], x))
+    return(model_matrix_inputs(object[intersect(c("terms", "xlevels"), names(object))], x))
   }
   positions <- earth_columns(object, x)
   table <- as_model_frame(slice_columns(x, positions))

@@ -22,6 +22,10 @@ as_sift_model.gbm <- function(object, ..., x = NULL) {
     bit_columns = bit_columns(
       x, object$var.names, gbm_nodes(object$trees, 1) + 1, gbm_nodes(object$trees, 2)
     ),
+    objective = switch(name,
+      poisson = metric_tweedie(1),
+      quantile = metric_pinball(object$distribution$alpha)
+    ),
     classes = classes, packages = "gbm"
   )
 }
@@ -72,13 +76,7 @@ predict_gbm <- function(object, new_data) {
   # The formula has been applied.
   object$Terms <- NULL
   scores <- matrix(stats::predict(object, data, gbm_rounds(object)), nrow(data)) + offset
-  values <- switch(gbm_links[[object$distribution$name]],
-    identity = scores,
-    exp = exp(scores),
-    logistic = stats::plogis(gbm_scale(object) * scores),
-    step = (scores > 0) + 0,
-    softmax = softmax(scores)
-  )
+  values <- cpp_apply_link(gbm_scale(object) * scores, gbm_links[[object$distribution$name]])
   as_predictions(values, gbm_classes(object))
 }
 

@@ -20,6 +20,7 @@ as_sift_model.glmnet <- function(object, ..., penalty = NULL) {
     with_settings(predict_glmnet, penalty),
     read = with_settings(read_glmnet, penalty),
     task = if (inherits(fit, "coxnet")) "survival" else if (is.null(classes)) "regression",
+    objective = if (inherits(fit, "fishnet")) metric_tweedie(1) else family_objective(fit$family),
     classes = classes, packages = "glmnet"
   )
 }
@@ -47,7 +48,7 @@ glmnet_design <- function(fit, x) {
     x, rownames(beta), nrow(beta),
     default_names = paste0("V", seq_len(nrow(beta)))
   )
-  native_design(check_numeric_columns(slice_columns(x, positions, plain = TRUE)), positions)
+  numeric_design(x, positions)
 }
 
 # Call a glmnet model.

@@ -13,26 +13,16 @@ as_sift_model.grf <- function(object, ..., threads = 1L) {
     with_settings(predict_grf, threads),
     survival = if (is_survival) with_settings(survival_grf, threads),
     task = if (is_survival) "survival" else if (is.null(classes)) "regression",
-    training = if (kind %in% c("regression_forest", "probability_forest")) grf_training(object),
+    training = if (kind %in% c("regression_forest", "probability_forest")) {
+      out_of_bag_loss(object$Y.orig, object$predictions)
+    },
+    objective = if (kind == "quantile_forest") metric_pinball(object$quantiles.orig),
     classes = classes, packages = "grf"
   )
 }
 
 #' @export
 as_sift_model.boosted_regression_forest <- as_sift_model.grf
-
-# The `training` of a forest that stored its out-of-bag predictions.
-grf_training <- function(object) {
-  outcome <- object$Y.orig
-  if (length(object$predictions) == 0) {
-    return(NULL)
-  }
-  if (!is.factor(outcome)) {
-    return(training_loss(length(outcome), mean((outcome - object$predictions)^2), "mse"))
-  }
-  errors <- outer(as.integer(outcome), seq_len(nlevels(outcome)), `==`) - object$predictions
-  training_loss(length(outcome), mean(rowSums(errors^2)) / 2, "brier")
-}
 
 # Call grf's `predict()`, which takes columns by position.
 call_grf <- function(object, new_data, threads) {

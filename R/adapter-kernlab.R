@@ -9,7 +9,6 @@ as_sift_model.vm <- function(object, ..., x = NULL) {
   is_classifier <- any(grepl("svc$|classification", type))
   is_calibrated <- inherits(object, "ksvm") && length(unlist(kernlab::prob.model(object))) > 0
   has_probabilities <- is_classifier && (is_calibrated || inherits(object, "gausspr"))
-  variables <- attr(object@terms, "term.labels")
   new_sift_model(
     with_settings(predict_kernlab, if (has_probabilities) "probabilities"),
     read = with_settings(read_ksvm, has_probabilities),
@@ -17,8 +16,8 @@ as_sift_model.vm <- function(object, ..., x = NULL) {
     labels = if (has_probabilities) with_settings(predict_kernlab, NULL),
     read_labels = if (has_probabilities) with_settings(read_ksvm, FALSE),
     task = if (is_classifier) "classification" else "regression",
-    # The design has no intercept, so its first factor keeps every level.
-    levels = dummy_levels(x, variables, colnames(kernlab_training(object)), first_is_full = TRUE),
+    levels = training_levels(x, object@terms, NULL, colnames(kernlab_training(object))),
+    objective = if (inherits(object, "kqr")) metric_pinball(kernlab::param(object)[[2]]),
     response = formula_response(object@terms), packages = "kernlab"
   )
 }
@@ -39,10 +38,12 @@ predict_kernlab <- function(object, new_data, type) {
     values <- kernlab::predict(object, data)
     if (is.factor(values)) values else as_predictions(values)
   }
-  if (!is.null(object@terms)) {
-    return(predict_formula(object@terms, new_data, predict_rows))
-  }
-  predict_complete(matrix_like(new_data, kernlab_training(object)), predict_rows)
+  training <- kernlab_training(object)
+  # A Gaussian process has room for the votes of only as many rows as it was trained on.
+  most <- if (inherits(object, "gausspr")) NROW(training) else Inf
+  predict_model_matrix(object@terms, new_data, training, function(data) {
+    predict_in_parts(data, predict_rows, most)
+  })
 }
 
 # Read a support vector machine of kernlab.
@@ -53,12 +54,8 @@ read_ksvm <- function(object, x, has_probabilities) {
     stop_not_native(paste("machines of the type", dQuote(type, FALSE), "have no native reader"))
   }
   kernel <- ksvm_kernel(object)
-  inputs <- if (is.null(object@terms)) {
-    training <- kernlab_training(object)
-    column_inputs(check_dense(x), model_columns(x, colnames(training), NCOL(training)))
-  } else {
-    formula_inputs(list(terms = object@terms), x)
-  }
+  positions <- if (is.null(object@terms)) columns_like(x, kernlab_training(object))
+  inputs <- model_matrix_inputs(list(terms = object@terms), x, positions)
   scaling <- as.list(kernlab::scaling(object))
   if (endsWith(type, "r")) {
     machine <- list(

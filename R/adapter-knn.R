@@ -4,9 +4,9 @@
 as_sift_model.knn3 <- function(object, ..., x = NULL) {
   classes <- levels(object$learn$y)
   new_sift_model(
-    with_settings(predict_knn, classes),
+    predict_knn,
     task = if (is.null(classes)) "regression",
-    levels = formula_levels(object$xlevels, x, object$terms, colnames(object$learn$X)),
+    levels = training_levels(x, object$terms, object$xlevels, colnames(object$learn$X)),
     response = formula_response(object$terms), classes = classes, packages = "caret"
   )
 }
@@ -15,10 +15,8 @@ as_sift_model.knn3 <- function(object, ..., x = NULL) {
 as_sift_model.knnreg <- as_sift_model.knn3
 
 # Call a k-nearest neighbours model: for classes, it gives the neighbours' vote shares.
-predict_knn <- function(object, new_data, classes) {
-  predict_rows <- function(data) as_predictions(stats::predict(object, data), classes)
-  if (!is.null(object$terms)) {
-    return(predict_formula(object$terms, new_data, predict_rows))
-  }
-  predict_complete(matrix_like(new_data, object$learn$X), predict_rows)
+predict_knn <- function(object, new_data) {
+  predict_model_matrix(object$terms, new_data, object$learn$X, function(data) {
+    as_predictions(stats::predict(object, data), levels(object$learn$y))
+  })
 }

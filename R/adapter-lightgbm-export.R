@@ -10,7 +10,7 @@ lightgbm_design <- function(x, about) {
     x_names = gsub(" ", "_", colnames(x), fixed = TRUE),
     default_names = paste0("Column_", seq_along(about$names) - 1L)
   )
-  native_design(check_numeric_columns(slice_columns(x, positions, plain = TRUE)), positions)
+  numeric_design(x, positions)
 }
 
 # Translate lightgbm's export.
@@ -48,7 +48,7 @@ read_lightgbm_export <- function(bytes, x, about) {
     replace(numeric(length(is_inner)), !is_inner, fields$leaf_value$numbers),
     per_node(splits$missing_left),
     first_output = if (about$outputs > 1) rep((seq_along(sizes) - 1) %% about$outputs, sizes),
-    categories = c(list(nodes = which(is_inner)[splits$is_set] - 1), lightgbm_sets(fields, splits))
+    categories = lightgbm_sets(fields, splits, which(is_inner)[splits$is_set])
   )
 }
 
@@ -80,8 +80,8 @@ lightgbm_zeros_missing <- function(design, splits) {
   design
 }
 
-# The `sizes` and `members` of the sets, which the export holds as runs of 32-bit masks.
-lightgbm_sets <- function(fields, splits) {
+# The splits by set, which the export holds as runs of 32-bit masks.
+lightgbm_sets <- function(fields, splits, nodes) {
   if (!any(splits$is_set)) {
     return(NULL)
   }
@@ -95,9 +95,6 @@ lightgbm_sets <- function(fields, splits) {
   if (!isTRUE(all(words >= 0, first >= 0) && sum(words) <= length(masks))) {
     stop_not_native("lightgbm's export of the model is damaged")
   }
-  bits <- cpp_mask_members(masks[sequence(words, starts(fields$cat_threshold) + first + 1)])
-  list(
-    sizes = tabulate(rep(rep(seq_along(words), words), bits$sizes), length(words)),
-    members = bits$members + 32L * rep(sequence(words) - 1L, bits$sizes)
-  )
+  masks <- masks[sequence(words, starts(fields$cat_threshold) + first + 1)]
+  mask_categories(nodes, masks, words, first = 0L)
 }

@@ -16,7 +16,13 @@ as_sift_model.lgb.Booster <- function(object, ..., threads = 1L) {
   }
   new_sift_model(
     with_settings(predict_lightgbm, about),
-    read = with_settings(read_lightgbm, about), task = about$task, packages = "lightgbm"
+    read = with_settings(read_lightgbm, about), task = about$task, packages = "lightgbm",
+    objective = switch(about$objective,
+      poisson = metric_tweedie(1),
+      gamma = metric_tweedie(2),
+      tweedie = if (!is.na(about$power)) metric_tweedie(about$power),
+      quantile = if (!is.na(about$quantile)) metric_pinball(about$quantile)
+    )
   )
 }
 
@@ -31,10 +37,14 @@ export_lightgbm <- function(object, threads, rounds = NULL) {
 
 # What calling and reading a model both need to know.
 describe_lightgbm <- function(object, threads = 1L) {
+  bytes <- export_lightgbm(object, threads, rounds = 1L)
   header <- cpp_parse_lightgbm(
-    export_lightgbm(object, threads, rounds = 1L),
-    c("objective", "num_tree_per_iteration", "feature_names", "average_output")
+    bytes, c("objective", "num_tree_per_iteration", "feature_names", "average_output")
   )
+  parameter <- function(name) {
+    line <- grepRaw(paste0("\n\\[", name, ": [-+.e0-9]+"), bytes, value = TRUE)
+    as.numeric(sub(".* ", "", rawToChar(line)))
+  }
   # Such as "binary" "sigmoid:1"; nothing for a custom objective.
   words <- c(header$objective$strings, "custom")
   objective <- words[[1]]
@@ -45,7 +55,7 @@ describe_lightgbm <- function(object, threads = 1L) {
   codes <- class_codes(max(outputs, 2))
   list(
     objective = objective, threads = threads, names = header$feature_names$strings,
-    outputs = outputs,
+    outputs = outputs, power = parameter("tweedie_variance_power"), quantile = parameter("alpha"),
     link = if (objective %in% names(lightgbm_links)) lightgbm_links[[objective]] else link,
     sigmoid = as.numeric(c(substring(words[startsWith(words, "sigmoid:")], 9), 1)[[1]]),
     task = if (is_classifier) "classification" else if (!is_open) "regression",

@@ -1,8 +1,9 @@
 #' @export
-as_sift_model.lda <- function(object, ...) {
+as_sift_model.lda <- function(object, ..., x = NULL) {
   new_sift_model(
     predict_discriminant,
-    task = "classification", levels = object$xlevels, packages = "MASS"
+    task = "classification", packages = "MASS",
+    levels = training_levels(x, object$terms, object$xlevels, variables = NULL)
   )
 }
 
@@ -22,14 +23,9 @@ as_sift_model.polr <- function(object, ...) {
 # Call a linear or quadratic discriminant analysis. Its labels break near ties at random, so the
 # posterior probabilities are scored.
 predict_discriminant <- function(object, new_data) {
-  predict_rows <- function(data) {
-    posterior <- stats::predict(object, data)$posterior
-    as_predictions(posterior, colnames(posterior))
-  }
-  if (!is.null(object$terms)) {
-    return(predict_formula(object$terms, new_data, predict_rows))
-  }
-  predict_complete(matrix_like(new_data, object$means), predict_rows)
+  predict_model_matrix(object$terms, new_data, object$means, function(data) {
+    as_predictions(stats::predict(object, data)$posterior)
+  })
 }
 
 # Call an ordered logistic or probit regression, whose `predict()` leaves out an offset.
@@ -41,14 +37,7 @@ predict_polr <- function(object, new_data) {
   weights <- object$coefficients
   design <- formula_matrix(object, new_data)[, names(weights), drop = FALSE]
   score <- drop(design %*% weights) + offset_values(offsets, object$terms, new_data)
-  distribution <- switch(object$method,
-    logistic = stats::plogis,
-    probit = stats::pnorm,
-    cauchit = stats::pcauchy,
-    loglog = function(bound) exp(-exp(-bound)),
-    cloglog = function(bound) -expm1(-exp(bound))
-  )
-  below <- distribution(outer(-score, object$zeta, `+`))
+  below <- cpp_apply_link(outer(-score, object$zeta, `+`), object$method)
   as_predictions(cbind(below, 1) - cbind(0, below), object$lev)
 }
 

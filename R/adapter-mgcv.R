@@ -9,6 +9,7 @@ as_sift_model.gam <- function(object, ...) {
   if (has_offset && (is.function(family$predict) || inherits(family, "general.family"))) {
     stop_unknown_offset("offset")
   }
+  is_stratified <- family$family == "Cox PH" && rlang::is_call(object$formula[[2]], "cbind")
   classes <- switch(gam_family(object),
     multinom = class_codes(family$nlp + 1),
     "Ordered Categorical" = as.character(seq_len(length(family$getTheta(TRUE)) + 1)),
@@ -19,8 +20,16 @@ as_sift_model.gam <- function(object, ...) {
     read = with_settings(read_gam, classes),
     task = if (family$family == "Cox PH") "survival" else family_task(family, classes),
     levels = gam_levels(object), response = gam_response(object), mends_predict = has_offset,
+    objective = family_objective(family), strata = if (is_stratified) gam_strata,
     classes = classes, packages = "mgcv"
   )
+}
+
+# The strata of a Cox model, whose outcome is `cbind(time, stratum)`.
+gam_strata <- function(object, x) {
+  stratum <- object$formula[[2]][[3]]
+  data <- frame_with_columns(as_model_frame(x), all.vars(stratum))
+  as.integer(vctrs::vec_group_id(eval(stratum, data, environment(object$formula))))
 }
 
 # The name of a GAM's family, without the parameters that fitting appends.

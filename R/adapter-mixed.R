@@ -11,13 +11,17 @@ as_sift_model.merMod <- function(object, ..., random_effects = TRUE) {
 as_sift_model.glmmTMB <- function(object, ...) {
   load_packages("glmmTMB")
   groups <- unlist(lapply(object$modelInfo$reTrms, function(part) names(part$flist)))
-  mixed_model(object, predict_glmmtmb, read_glmmtmb, groups, "glmmTMB")
+  is_tweedie <- stats::family(object)$family == "tweedie"
+  mixed_model(
+    object, predict_glmmtmb, read_glmmtmb, groups, "glmmTMB",
+    objective = if (is_tweedie) metric_tweedie(unname(glmmTMB::family_params(object)))
+  )
 }
 
 # The sift model for a mixed model.
 # * `predict`, a `function(object, data)`: predicts the outcome's mean.
 # * `read`, a `function(object, x, classes)`: reads it.
-mixed_model <- function(object, predict, read, groups, package, ...) {
+mixed_model <- function(object, predict, read, groups, package, ..., objective = NULL) {
   frame <- stats::model.frame(object)
   family <- stats::family(object)
   classes <- family_classes(family, frame[[1]])
@@ -26,6 +30,7 @@ mixed_model <- function(object, predict, read, groups, package, ...) {
     read = with_settings(read, classes, ...), task = family_task(family, classes),
     levels = frame_levels(frame[-1], c(groups, unlist(strsplit(as.character(groups), "[:()]")))),
     response = formula_response(attr(frame, "terms")),
+    objective = objective %||% family_objective(family),
     mends_predict = !is.null(stats::getCall(object)$offset), classes = classes, packages = package
   )
 }

@@ -12,7 +12,7 @@ plain_learners <- c(
 as_sift_model.Learner <- function(object, ..., x = NULL, threads = 1L) {
   load_packages("mlr3")
   if (is.null(object$model)) {
-    stop_featsift("model", c("The learner is not trained.", i = "Call its {.fn train} first."))
+    stop_unfitted("train")
   }
   if (!object$task_type %in% c("regr", "classif")) {
     stop_incomparable(paste("is a learner for tasks of the type", object$task_type))
@@ -28,6 +28,7 @@ as_sift_model.Learner <- function(object, ..., x = NULL, threads = 1L) {
     task = if (object$task_type == "regr") "regression" else "classification",
     event = if (length(classes) == 2) task$positive, levels = Filter(is.character, levels),
     labels = if (object$predict_type == "prob") label_mlr3,
+    objective = if (object$predict_type == "quantiles") metric_pinball(object$quantile_response),
     # mlr3 codes the classes in reverse, so that the positive one is 1.
     classes = rev(classes), coded = c("xgb.Booster", "glm"), packages = object$packages,
     penalty = object$param_set$values[["s"]] %||% object$param_set$default[["s"]]

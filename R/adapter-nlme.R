@@ -19,7 +19,8 @@ as_sift_model.glmmPQL <- function(object, ..., x = NULL) {
   new_sift_model(
     with_settings(predict_nlme, classes, type = "response"),
     task = family_task(object$family, classes), levels = nlme_levels(object, x),
-    response = formula_response(object$terms), classes = classes, packages = c("MASS", "nlme")
+    response = formula_response(object$terms), objective = family_objective(object$family),
+    classes = classes, packages = c("MASS", "nlme")
   )
 }
 
@@ -34,7 +35,7 @@ as_sift_model.gamm <- function(object, ...) {
 # The levels of a model's factors and text.
 nlme_levels <- function(object, x) {
   weights <- if (inherits(object, "lme")) object$coefficients$fixed else object$coefficients
-  formula_levels(lapply(object$contrasts, rownames), x, object$terms, names(weights))
+  training_levels(x, object$terms, lapply(object$contrasts, rownames), names(weights))
 }
 
 # Call a model of nlme. A row of a new group gets the effects of the groups around it, or none.

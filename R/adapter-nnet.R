@@ -37,11 +37,7 @@ read_nnet <- function(object, x) {
         sum(counts) != length(object$wts)) {
     stop_not_native("the network's table of connections is damaged")
   }
-  inputs <- if (inherits(object, "nnet.formula")) {
-    formula_inputs(object, x)
-  } else {
-    column_inputs(check_dense(x), model_columns(x, NULL, sizes[[2]]))
-  }
+  inputs <- model_matrix_inputs(object, x, columns_like(x, diag(0, 0, sizes[[2]])))
   layer <- rep(c("constant", "input", "hidden", "output"), sizes)
   weights <- matrix(0, sum(sizes[3:4]), length(layer))
   weights[cbind(rep(seq_along(counts), counts) - sum(sizes[1:2]), object$conn + 1)] <- object$wts
@@ -91,7 +87,7 @@ predict_multinom_offset <- function(object, new_data, classes) {
   # Two classes have one offset, for the second; more have one each.
   scores <- cbind(0, formula_matrix(object, new_data) %*% t(weights)) +
     if (length(classes) == 2) cbind(0, offset) else offset
-  as_predictions(softmax(scores), classes)
+  as_predictions(cpp_apply_link(scores, "softmax"), classes)
 }
 
 # Call a formula model whose `type = "probs"` drops to a vector for one row or two classes.

@@ -9,7 +9,7 @@ as_sift_model.model_fit <- function(object, ..., x = NULL, threads = 1L) {
 
 #' @export
 as_sift_model.model_spec <- function(object, ...) {
-  stop_featsift("model", c("The model has not been fitted.", i = "Call {.fn fit} first."))
+  stop_unfitted("fit")
 }
 
 # The sift model for a parsnip fit, or for a workflow around one.
@@ -45,6 +45,7 @@ parsnip_wrapper <- function(object, fit, threads, x, predict, ..., packages = ch
     pooling = if (inherits(spec, "mlp") && identical(type, "prob")) "softmax",
     survival = if ("survival" %in% types) with_settings(predict, "survival", NULL),
     classes = if (is_reversed) rev(fit$lvl) else fit$lvl,
+    objective = if (length(spec$quantile_levels) == 1) metric_pinball(spec$quantile_levels),
     penalty = if (inherits(fit$fit, "glmnet")) rlang::eval_tidy(spec$args$penalty),
     packages = c("parsnip", spec$method$libs, packages)
   )
@@ -94,8 +95,7 @@ prepare_parsnip <- function(object, x) {
   }
   # bonsai codes factors from 0.
   if (inherits(object$fit, "lgb.Booster") && is.data.frame(data)) {
-    is_factor <- vapply(data, is.factor, logical(1))
-    data[is_factor] <- lapply(data[is_factor], function(values) as.integer(values) - 1L)
+    data <- factors_as_codes(data, first = 0L)
   }
   data
 }

@@ -1,12 +1,12 @@
 #' @export
-as_sift_model.mvr <- function(object, ...) {
+as_sift_model.mvr <- function(object, ..., x = NULL) {
   # caret's classifier has no formula, and its predict() gives labels.
   if (inherits(object, "plsda")) {
     return(new_sift_model(predict_generic, task = "classification", packages = "caret"))
   }
   new_sift_model(
     predict_pls,
-    task = "regression", levels = frame_levels(object$model[-1]),
+    task = "regression", levels = training_levels(x, object$terms, frame_levels(object$model[-1])),
     response = formula_response(object$terms), packages = "pls"
   )
 }

@@ -1,16 +1,17 @@
 #' @export
 as_sift_model.randomForest <- function(object, ..., x = NULL) {
-  if (is.null(object$forest) || object$type == "unsupervised") {
-    stop_featsift("model", c(
-      "The forest was not kept or has no outcome, so it cannot predict.",
-      i = "Fit it again with an outcome and {.code keep.forest = TRUE}."
-    ))
+  if (object$type == "unsupervised") {
+    stop_incomparable("has no outcome")
+  }
+  if (is.null(object$forest)) {
+    stop_trees_dropped("keep.forest = TRUE")
   }
   names <- random_forest_names(object)
   stored <- Filter(is.character, object$forest$xlevels)
   about <- list(stored = stored, text = text_levels(x, setdiff(names, names(stored))))
   check_text_complete(about$text, names, object$forest$bestvar, object$forest$xbestsplit)
   # A formula turns an ordered factor into its codes, and no levels are stored for text.
+  check_still_ordered(x, setdiff(ordered_variables(object$terms), names(stored)))
   is_unordered <- function(values) is.factor(values) && !is.ordered(values)
   check_not_categories(x, setdiff(names, names(stored)), is_unordered)
   cutoff <- object$forest$cutoff
@@ -55,14 +56,12 @@ random_forest_design <- function(object, x, about) {
     sources <- variables$sources
   }
   positions <- model_columns(x, names, count, default_names = as.character(seq_len(count)))
-  table <- slice_columns(check_dense(x), positions, plain = TRUE)
-  if (is.data.frame(table)) {
-    table <- restore_levels(table, about$stored)
-    is_text <- vapply(table, is.character, logical(1))
-    table[is_text] <- restore_levels(table[is_text], about$text)
-    table[] <- lapply(table, function(values) if (is.factor(values)) as.integer(values) else values)
-  }
-  native_design(check_numeric_columns(table), sources[positions])
+  numeric_design(check_dense(x), positions, sources = sources[positions], function(frame) {
+    frame <- restore_levels(frame, about$stored)
+    is_text <- vapply(frame, is.character, logical(1))
+    frame[is_text] <- restore_levels(frame[is_text], about$text)
+    factors_as_codes(frame)
+  })
 }
 
 # Call a randomForest model; vote shares have no random ties.
@@ -90,8 +89,7 @@ read_random_forest <- function(object, x, about) {
   if (any(forest$ncat > 1)) {
     nodes <- which(left > 0)
     nodes <- nodes[which(forest$ncat[forest$bestvar[nodes]] > 1)]
-    sets <- or_not_native(cpp_mask_members(forest$xbestsplit[nodes]))
-    categories <- list(nodes = nodes - 1L, sizes = sets$sizes, members = sets$members + 1L)
+    categories <- mask_categories(nodes, forest$xbestsplit[nodes])
     check_native_codes(design$table, which(forest$ncat > 1))
   }
   output <- forest_output(forest$ntree, object$classes)

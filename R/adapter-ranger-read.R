@@ -25,15 +25,8 @@ read_ranger <- function(object, x, about) {
     if (anyNA(slice_columns(design$table, which(!forest$is.ordered), plain = TRUE))) {
       stop_not_native("ranger leaves undefined where a partitioned factor's missing values go")
     }
-    # A mask's bits are the levels that go right, so these nodes' sides are swapped.
-    left <- unlist(left)
-    right <- unlist(right)
-    nodes <- which(left > 0 & !forest$is.ordered[unlist(forest$split.varIDs) + 1L])
-    sets <- or_not_native(cpp_mask_members(unlist(forest$split.values)[nodes]))
-    categories <- list(nodes = nodes - 1L, sizes = sets$sizes, members = sets$members + 1L)
-    members_left <- right[nodes]
-    right[nodes] <- left[nodes]
-    left[nodes] <- members_left
+    nodes <- which(unlist(left) > 0 & !forest$is.ordered[unlist(forest$split.varIDs) + 1L])
+    categories <- mask_categories(nodes, unlist(forest$split.values)[nodes], go_right = TRUE)
     check_native_codes(design$table, which(!forest$is.ordered))
   }
   classes <- ranger_classes(forest)
@@ -55,11 +48,9 @@ ranger_codes <- function(table, levels) {
     if (length(levels[[index]]) > 0) {
       values <- factor(values, union(levels[[index]], levels(values)), exclude = NULL)
     }
-    if (is.factor(values)) {
-      table[[index]] <- as.integer(values)
-    }
+    table[[index]] <- values
   }
-  check_numeric_columns(table)
+  check_numeric_columns(factors_as_codes(table))
 }
 
 # The `value`, `first_output` and `width` of a forest's leaves.

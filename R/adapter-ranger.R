@@ -6,10 +6,7 @@ as_sift_model.ranger <- function(object, ..., x = NULL, threads = 1L) {
   load_packages("ranger")
   forest <- object$forest
   if (is.null(forest)) {
-    stop_featsift("model", c(
-      "The forest was not kept, so it cannot predict.",
-      i = "Fit it again with {.code write.forest = TRUE}."
-    ))
+    stop_trees_dropped("write.forest = TRUE")
   }
   has_levels <- lengths(forest$covariate.levels) > 0
   names <- forest$independent.variable.names
@@ -100,8 +97,8 @@ predict_ranger <- function(object, new_data, about, threads, eval_time = NULL) {
   }
   predict_rows <- function(data) {
     values <- switch(forest$treetype,
-      Survival = predict_in_parts(data, predict_curves, length(times)),
-      Classification = predict_in_parts(data, predict_shares, forest$num.trees),
+      Survival = predict_in_parts(data, predict_curves, ranger_cells %/% length(times)),
+      Classification = predict_in_parts(data, predict_shares, ranger_cells %/% forest$num.trees),
       Regression = call_forest(data)$predictions,
       ranger_shares(call_forest(data)$predictions, forest)
     )
@@ -109,11 +106,4 @@ predict_ranger <- function(object, new_data, about, threads, eval_time = NULL) {
   }
   data <- ranger_design(forest, new_data, about)$table
   if (about$takes_missing) predict_rows(data) else predict_complete(data, predict_rows)
-}
-
-# Predict so few rows at a time that ranger's output stays within `ranger_cells`.
-# * `width`: the numbers that ranger returns for each row.
-predict_in_parts <- function(data, predict, width) {
-  parts <- split(seq_len(nrow(data)), (seq_len(nrow(data)) - 1) %/% max(1, ranger_cells %/% width))
-  do.call(rbind, lapply(parts, function(rows) as.matrix(predict(slice_rows(data, rows)))))
 }

@@ -9,7 +9,9 @@ as_sift_model.rpart <- function(object, ..., x = NULL) {
     predict_rpart,
     read = read_rpart,
     task = if (object$method == "exp") "survival" else if (is.null(classes)) "regression",
-    levels = attr(object, "xlevels"), mends_predict = length(rpart_offsets(object)) > 0,
+    levels = training_levels(x, object$terms, attr(object, "xlevels"), variables = NULL),
+    mends_predict = length(rpart_offsets(object)) > 0,
+    objective = if (object$method == "poisson") metric_tweedie(1),
     bit_columns = bit_columns(x, names, match(names, names), object$splits[, 4]),
     decision = if (has_costs) structure(max(loss) - loss, dimnames = list(classes, classes)),
     response = formula_response(object$terms), classes = classes, packages = "rpart"

@@ -5,7 +5,7 @@ as_sift_model.sklearn.base.BaseEstimator <- function(object, ...) {
   classes <- if (!is.null(about$classes)) as.character(unlist(about$classes))
   predict_own <- with_settings(predict_sklearn, about$names, FALSE)
   if (!about$has_probabilities) {
-    task <- if (!about$is_classifier) "regression"
+    task <- if (!is.null(classes)) "classification" else if (!about$is_classifier) "regression"
     return(new_sift_model(predict_own, packages = "reticulate", task = task))
   }
   predict <- with_settings(predict_sklearn, about$names, TRUE)

@@ -15,8 +15,25 @@ as_sift_model.glm <- function(object, ...) {
   new_sift_model(
     with_settings(predict_lm, classes, type = "response"),
     read = with_settings(read_lm, classes), task = family_task(object$family, classes),
-    levels = object$xlevels, response = formula_response(object$terms), classes = classes
+    levels = object$xlevels, response = formula_response(object$terms), classes = classes,
+    objective = family_objective(object$family)
   )
+}
+
+# quantreg's linear quantile regression.
+#' @export
+as_sift_model.rq <- function(object, ...) {
+  new_sift_model(
+    with_settings(predict_lm, NULL),
+    read = with_settings(read_lm, NULL), task = "regression", levels = object$xlevels,
+    response = formula_response(object$terms), objective = metric_pinball(object$tau),
+    packages = "quantreg"
+  )
+}
+
+#' @export
+as_sift_model.rqs <- function(object, ...) {
+  stop_incomparable("predicts several quantiles")
 }
 
 # Call a linear or generalised linear model.
@@ -29,7 +46,7 @@ predict_lm <- function(object, new_data, classes, ...) {
 
 # Read a linear or generalised linear model.
 read_lm <- function(object, x, classes) {
-  check_native_class(object, c("lm", "mlm", "aov", "rlm", "glm", "negbin"))
+  check_native_class(object, c("lm", "mlm", "aov", "rlm", "glm", "negbin", "rq"))
   link <- if (inherits(object, "glm")) native_link(object$family) else "identity"
   read_linear_predictor(object, x, object$coefficients, link = link, classes = classes)
 }

@@ -2,10 +2,16 @@
 
 #' @export
 as_sift_model.coxph <- function(object, ...) {
+  load_packages("survival")
   if (inherits(object, "coxphms") || length(attr(object$terms, "specials")$tt) > 0) {
     stop_incomparable("has several risks for each row")
   }
-  survival_model(object, predict_coxph, read_coxph, survival_coxph)
+  frailties <- coxph_frailties(object)
+  survival_model(
+    object, with_settings(predict_coxph, frailties), read_coxph,
+    with_settings(survival_coxph, frailties),
+    strata = if (length(strata_variables(object$terms)) > 0) coxph_strata
+  )
 }
 
 #' @export
@@ -14,18 +20,49 @@ as_sift_model.survreg <- function(object, ...) {
 }
 
 # The sift model for a regression of the survival package.
-survival_model <- function(object, predict, read, survival) {
+survival_model <- function(object, predict, read, survival, ...) {
   # The labels that strata() makes depend on the other rows.
   levels <- object$xlevels[!grepl("^(survival::)?strata\\(", names(object$xlevels))]
   new_sift_model(
     predict,
-    read = read, survival = survival, task = "survival", levels = levels, packages = "survival"
+    read = read, survival = survival, task = "survival", levels = levels, ...,
+    packages = "survival"
   )
+}
+
+# The names of a formula's `strata()` terms.
+strata_variables <- function(terms) {
+  survival::untangle.specials(terms, "strata", 1)$vars
+}
+
+# A code for each row's stratum. Each has a hazard of its own, so risks compare only within it.
+coxph_strata <- function(object, x) {
+  frame <- formula_variables(object$terms, x)$frame
+  as.integer(vctrs::vec_group_id(frame[strata_variables(object$terms)]))
+}
+
+# The frailty terms that `predict()` leaves out: the expression for the `group`, and the `effects`
+# named by group; `NULL` if there are none.
+coxph_frailties <- function(object) {
+  if (is.null(object$frail)) {
+    return(NULL)
+  }
+  group <- match.call(survival::frailty, str2lang(names(which(object$pterms == 2))))$x
+  # The model keeps its groups only as codes, in the order of their values.
+  frame <- or_else(stats::expand.model.frame(object, call("~", call("I", group)), na.expand = TRUE))
+  labels <- levels(factor(frame[[deparse1(call("I", group))]]))
+  if (length(labels) != length(object$frail)) {
+    stop_featsift("model", c(
+      "The model did not store which group each frailty belongs to, and its data are not found.",
+      i = "Keep the training data under their name, or fit it with {.code sparse = FALSE}."
+    ))
+  }
+  list(group = group, effects = stats::setNames(object$frail, labels))
 }
 
 # The position of each row's stratum among those of training; 1 for a model with no strata.
 match_strata <- function(terms, x, labels) {
-  names <- survival::untangle.specials(terms, "strata", 1)$vars
+  names <- strata_variables(terms)
   if (length(names) == 0 || length(labels) == 0) {
     return(rep(1L, nrow(x)))
   }
@@ -35,27 +72,33 @@ match_strata <- function(terms, x, labels) {
 }
 
 # Call a Cox model. All strata are centred alike, so that a stratum adds nothing to the risk.
-predict_coxph <- function(object, new_data) {
+predict_coxph <- function(object, new_data, frailties) {
   data <- formula_data(object$terms, new_data)
-  as_predictions(stats::predict(object, data, type = "lp", reference = "sample"))
+  risk <- as_predictions(stats::predict(object, data, type = "lp", reference = "sample"))
+  if (is.null(frailties)) {
+    return(risk)
+  }
+  # As in a mixed model, a new group has no effect.
+  groups <- as.character(eval(frailties$group, data, environment(object$terms)))
+  risk + c(0, unname(frailties$effects))[match(groups, names(frailties$effects), 0) + 1]
 }
 
 # A Cox model's probabilities of surviving. `survfit()` would build a whole curve for each row. One
 # for each stratum is enough, because every row's hazard is a multiple of it.
-survival_coxph <- function(object, new_data, eval_time) {
+survival_coxph <- function(object, new_data, frailties, eval_time) {
   base <- coxph_baseline(object)
   parts <- split(base, base$strata)
   curves <- do.call(rbind, lapply(parts, function(part) {
     curves_at(exp(-part$hazard), part$time, eval_time)
   }))
   strata <- match_strata(object$terms, new_data, names(parts))
-  curves[strata, , drop = FALSE]^exp(predict_coxph(object, new_data))
+  curves[strata, , drop = FALSE]^exp(predict_coxph(object, new_data, frailties))
 }
 
 # The cumulative `hazard` of a row whose risk is 0, by `time` and `strata`. It comes from a model of
 # the risk alone, as `basehaz()` refuses some formulas.
 coxph_baseline <- function(object) {
-  names <- survival::untangle.specials(object$terms, "strata", 1)$vars
+  names <- strata_variables(object$terms)
   has_offset <- length(formula_offsets(object$terms)) > 0
   frame <- if (length(names) > 0 || has_offset || is.null(object$y)) stats::model.frame(object)
   rows <- data.frame(risk = object$linear.predictors)

@@ -2,7 +2,7 @@
 as_sift_model.workflow <- function(object, ..., x = NULL, threads = 1L) {
   load_packages("workflows")
   if (!workflows::is_trained_workflow(object)) {
-    stop_featsift("model", c("The workflow has not been fitted.", i = "Call {.fn fit} first."))
+    stop_unfitted("fit")
   }
   blueprint <- workflow_blueprint(object)
   recipe <- blueprint$recipe

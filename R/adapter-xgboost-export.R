@@ -3,17 +3,18 @@
 # The model's columns as numbers, with their positions in `x`.
 xgboost_design <- function(x, about) {
   positions <- model_columns(x, about$names, about$columns)
-  table <- slice_columns(x, positions, plain = TRUE)
-  if (is.data.frame(table)) {
-    factors <- about$categorical[vapply(table[about$categorical], is.factor, logical(1))]
-    table[factors] <- lapply(table[factors], function(values) as.integer(values) - 1L)
-  }
-  native_design(check_numeric_columns(table), positions, absent = NA)
+  code <- function(frame) factors_as_codes(frame, about$categorical, first = 0L)
+  numeric_design(x, positions, code, absent = NA)
 }
 
 # Some fields of an export, named by the last part of their paths.
 parse_xgboost <- function(bytes, paths) {
   stats::setNames(cpp_parse_xgboost(bytes, paths), sub(".*\\.", "", paths))
+}
+
+# A setting that is one number or a list of them, such as "[1E-1,9E-1]".
+parse_xgboost_numbers <- function(text) {
+  as.numeric(strsplit(gsub("[][()]", "", text), ",")[[1]])
 }
 
 # The positions among all nodes, from 0, of those that split by a set.
@@ -35,7 +36,7 @@ read_xgboost_export <- function(bytes, x, about) {
   design <- xgboost_design(x, about)
   outputs <- max(as.integer(c(fields$num_class$strings, fields$num_target$strings)))
   check_limit(outputs, "classes", "object")
-  score <- as.numeric(strsplit(gsub("[][]", "", fields$base_score$strings), ",")[[1]])
+  score <- parse_xgboost_numbers(fields$base_score$strings)
   link <- if (about$is_survival) "exp" else about$link
   margin <- switch(if (about$objective == "binary:logitraw") "identity" else link,
     logistic = stats::qlogis(score),
@@ -69,38 +70,30 @@ xgboost_trees <- function(fields, design, output) {
   }
   sizes <- fields$left_children$sizes
   left <- fields$left_children$numbers
-  right <- fields$right_children$numbers
   column <- fields$split_indices$numbers
-  missing_left <- fields$default_left$numbers != 0
   value <- fields$split_conditions$numbers
   threshold <- cpp_last_below(value, as_float = TRUE)
   if (length(fields$weight_drop$numbers) > 0) {
     value <- value * rep(fields$weight_drop$numbers, sizes)
   }
-
-  # A set's members go right in xgboost, so these nodes' sides are swapped.
-  sets <- xgboost_sets(fields)
   used <- xgboost_trees_used(fields, length(output$offset))
   nodes <- sum(sizes[seq_len(used)])
+
+  sets <- xgboost_sets(fields)
   is_used <- sets < nodes
   is_used[is_used] <- left[sets[is_used] + 1] > 0
-  swapped <- sets[is_used] + 1
-  members_left <- right[swapped]
-  right[swapped] <- left[swapped]
-  left[swapped] <- members_left
-  missing_left[swapped] <- !missing_left[swapped]
-  check_native_codes(design$table, column[swapped] + 1)
+  check_native_codes(design$table, column[sets[is_used] + 1] + 1)
   set_sizes <- fields$categories_sizes$numbers
   owner <- findInterval(seq_along(fields$categories$numbers) - 1, c(0, cumsum(set_sizes)))
 
   first <- function(values) if (length(values) == nodes) values else values[seq_len(nodes)]
   native_trees(
-    design, output, sizes[seq_len(used)], first(left), first(right), first(column),
-    first(threshold), first(value), first(missing_left),
+    design, output, sizes[seq_len(used)], first(left), first(fields$right_children$numbers),
+    first(column), first(threshold), first(value), first(fields$default_left$numbers),
     first_output = if (length(output$offset) > 1) first(rep(fields$tree_info$numbers, sizes)),
     categories = list(
       nodes = sets[is_used], sizes = set_sizes[is_used],
-      members = fields$categories$numbers[is_used[owner]]
+      members = fields$categories$numbers[is_used[owner]], go_right = TRUE
     )
   )
 }

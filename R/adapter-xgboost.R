@@ -19,6 +19,12 @@ as_sift_model.xgb.Booster <- function(object, ..., x = NULL, threads = 1L) {
     with_settings(predict_xgboost, about),
     read = with_settings(read_xgboost, about), task = if (about$is_survival) "survival" else task,
     survival = if (about$objective == "survival:aft") with_settings(survival_xgboost, about),
+    objective = switch(about$objective,
+      "count:poisson" = metric_tweedie(1),
+      "reg:gamma" = metric_tweedie(2),
+      "reg:tweedie" = metric_tweedie(about$power),
+      "reg:quantileerror" = metric_pinball(about$quantile)
+    ),
     mends_predict = about$objective %in% c("multi:softmax", "binary:hinge"), packages = "xgboost"
   )
 }
@@ -42,8 +48,7 @@ check_xgboost <- function(object, about) {
 
 # Refuse a factor that has lost levels: xgboost stores none, and would take one for another.
 check_xgboost_levels <- function(object, x, about) {
-  is_factor <- function(name) is.factor(.subset2(x, name))
-  factors <- if (is.data.frame(x)) Filter(is_factor, about$names[about$categorical])
+  factors <- columns_where(x, about$names[about$categorical], is.factor)
   if (length(factors) == 0) {
     return(invisible())
   }
@@ -82,7 +87,7 @@ describe_xgboost <- function(object, threads = 1L) {
   is_old <- is_old_xgboost(object)
   sections <- c("generic_param", "learner_model_param", "learner_train_param")
   settings <- if (!is_old) {
-    unlist(unname(c(config$learner[sections], config$learner$objective["aft_loss_param"])))
+    unlist(unname(c(config$learner[sections], Filter(is.list, config$learner$objective))))
   }
   setting <- function(name) {
     if (is_old) {
@@ -98,13 +103,15 @@ describe_xgboost <- function(object, threads = 1L) {
     objective = objective, booster = setting("booster"), threads = threads,
     own_threads = as.integer(setting("nthread")), targets = as.integer(setting("num_target")),
     is_survival = startsWith(objective, "survival:"), outcomes = attr(object, "metadata")$y_names,
+    power = as.numeric(setting("tweedie_variance_power")),
+    quantile = parse_xgboost_numbers(setting("quantile_alpha")),
     error = setting("aft_loss_distribution"),
     error_scale = as.numeric(setting("aft_loss_distribution_scale")),
     link = if (objective %in% names(xgboost_links)) xgboost_links[[objective]] else "identity",
     classes = if (classes > 1) attr(object, "metadata")$y_levels %||% class_codes(classes),
     columns = as.integer(setting("num_feature")),
     names = if (is_old) object$feature_names else xgboost::getinfo(object, "feature_name"),
-    categorical = if (!is_old) which(xgboost::getinfo(object, "feature_type") == "c")
+    categorical = which(if (is_old) FALSE else xgboost::getinfo(object, "feature_type") == "c")
   )
 }
 
@@ -138,7 +145,7 @@ predict_xgboost <- function(object, new_data, about) {
     method(object, data, outputmargin = margin)
   })
   values <- switch(about$objective,
-    "multi:softmax" = softmax(values),
+    "multi:softmax" = cpp_apply_link(as.matrix(values), "softmax"),
     "binary:logitraw" = stats::plogis(values),
     "survival:aft" = -values,
     values

@@ -57,3 +57,11 @@ user_frame <- function() {
   frame <- Find(is_exported, seq_len(sys.nframe()), right = TRUE)
   if (!is.null(frame)) sys.frame(frame)
 }
+
+# Load the packages of a model or an outcome: one read from a file has no methods until then.
+load_packages <- function(packages) {
+  absent <- Filter(function(package) !requireNamespace(package, quietly = TRUE), packages)
+  if (length(absent) > 0) {
+    stop_featsift("model", "The model needs the package{?s} {.pkg {absent}}: install {?it/them}.")
+  }
+}

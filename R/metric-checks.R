@@ -71,7 +71,10 @@ rank_agreement <- function(task, estimate) {
     if (inherits(task$y, "Surv")) unclass(task$y) else cbind(truth[, column], 1)
   })
   concordance <- vapply(seq_along(outcomes), function(column) {
-    ranked <- list(kind = "risk", rows = task$rows, width = 1L, truth = c(outcomes[[column]]))
+    ranked <- list(
+      kind = "risk", rows = task$rows, width = 1L, truth = c(outcomes[[column]]),
+      strata = task$strata
+    )
     cpp_score(ranked, builtin_metrics["concordance"], estimate[, column])
   }, numeric(1))
   # Censored and tied rows order few pairs.

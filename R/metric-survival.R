@@ -64,5 +64,8 @@ check_eval_time <- function(eval_time, y) {
       i = "Choose times at which some rows are still followed, in the units of {.arg y}."
     ))
   }
-  as.double(eval_time)
+  # An event that is later only by rounding has happened by then.
+  times <- unclass(y)[, 1]
+  latest <- function(time) max(time, times[times <= time * (1 + 1e-12)])
+  vapply(unname(eval_time), latest, numeric(1))
 }

@@ -34,8 +34,8 @@ on_training_columns <- function(fn, known, is_reader) {
 # The 64-bit integer columns whose bits a tree model took for doubles. Those doubles are tiny but in
 # the right order, so the trees are sound if they get them again.
 bit_columns <- function(x, names, column, threshold) {
-  wide <- if (is.data.frame(x)) names(x)[vapply(x, inherits, logical(1), "integer64")]
-  Filter(x = intersect(wide, names), function(name) {
+  wide <- columns_where(x, names, function(values) inherits(values, "integer64"))
+  Filter(x = wide, function(name) {
     sizes <- abs(threshold[column == match(name, names)])
     any(sizes > 0) && all(sizes < 1e-100)
   })

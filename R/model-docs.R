@@ -20,6 +20,7 @@
 #' |---|---|---|
 #' | `lm()`, `aov()`, `MASS::rlm()` | Predictions, of one or several outcomes | Yes |
 #' | `glm()`, `MASS::glm.nb()` | The outcome's mean, or probabilities | With any of R's named links |
+#' | `quantreg::rq()` | Predictions of one quantile | Yes |
 #' | `mgcv::gam()`, `bam()` | The outcome's mean, also in families with several parameters; probabilities for `binomial`, `multinom` and `ocat` | Families with one linear predictor and one of R's named links, except `ziP`; also `ocat`, `multinom` and `gaulss` |
 #' | lme4, glmmTMB, nlme, `MASS::glmmPQL()` | The outcome's mean, or probabilities, with the effects of the row's group; a new group has none | lme4; glmmTMB with the structures `us`, `diag` and `cs`, except truncated families and a few rare ones |
 #' | `glmnet()`, `cv.glmnet()` | The outcome's mean, or probabilities, at the only `lambda` or at `lambda.1se` | Yes |
@@ -30,6 +31,7 @@
 #' | `C5.0()`, `cubist()` | Predictions or probabilities; labels for a model with `costs` | No |
 #' | `randomForest()` | Predictions or vote shares; labels follow `cutoff` | Yes |
 #' | `ranger()` | Predictions, probabilities or vote shares | Except for `NA` in a factor split by `"partition"` |
+#' | `randomForestSRC::rfsrc()` | Predictions or probabilities of one outcome; labels follow the rule of `imbalanced()` | Except with `save.memory = TRUE` |
 #' | grf | Predictions, probabilities or a single quantile | No |
 #' | `dbarts::bart()`, `bart2()` | The mean over the posterior draws | No |
 #' | `gbm()` | Predictions or probabilities, up to the best round; labels for `"huberized"` | Except with an offset |
@@ -40,17 +42,26 @@
 #' | `e1071::naiveBayes()`, `MASS::lda()`, `qda()`, `polr()` | Probabilities | `polr()` |
 #' | `caret::knn3()`, `knnreg()` | Vote shares or predictions | No |
 #' | A PyTorch module, through reticulate | Its outputs, or probabilities made from them: see [torch_model()] | No |
-#' | A scikit-learn estimator or pipeline, through reticulate | Predictions, or probabilities named by `classes_`. It gets a pandas table if it was fitted on one | No |
+#' | A scikit-learn estimator or pipeline, through reticulate | Predictions, or probabilities named by `classes_`; labels where it has no `predict_proba`. It gets a pandas table if it was fitted on one | No |
 #'
 #' In a formula, factors, splines, interactions, offsets, random slopes and mgcv's tensor products
-#' (`te()`, `ti()`, `t2()`) are all read. A single variable made from several columns is read only
-#' if these columns are shuffled together or not at all. Examples are `I(a * b)` and a smooth such as
-#' `s(longitude, latitude)`. So are nested groups, as in `(1 | school / class)`, once the rows times
-#' the schools exceed two million.
+#' (`te()`, `ti()`, `t2()`) are all read. A term that makes one variable from several columns, such
+#' as `I(a * b)` or `s(longitude, latitude)`, is read only if you put those columns in one group.
+#' The same holds for nested random effects such as `(1 | school / class)` in a large table with
+#' many schools. Otherwise the predict engine gives the same result, more slowly.
 #'
 #' Some models predict nothing that can be compared with `y`, and are refused with the reason unless
 #' you give a `predict_fn`: causal forests, rankers, models of several quantiles, and a glmnet path
 #' with several penalties.
+#'
+#' @section Quantiles, counts and amounts:
+#' These models state what they were fitted to minimise, so you can ask for it by name. For any
+#' other, use [metric_pinball()] or [metric_tweedie()].
+#'
+#' | Metric | Models |
+#' |---|---|
+#' | `"pinball"`, which is their default | `rq()`, `kernlab::kqr()`, `grf::quantile_forest()`, the quantile losses of gbm, xgboost and lightgbm, and quantile regression in parsnip and mlr3 |
+#' | `"deviance"` | Any model with a Poisson, gamma, inverse Gaussian or Tweedie family, and those losses in glmnet, rpart, gbm, xgboost and lightgbm |
 #'
 #' @section Survival models:
 #' These need a `survival::Surv()` as `y`. Each gives a *risk*, a number that is higher for rows
@@ -59,18 +70,19 @@
 #'
 #' | Model | Risk | Probabilities | Native engine, for concordance |
 #' |---|---|---|---|
-#' | `coxph()` | The linear predictor | Yes | Except with penalised terms |
+#' | `coxph()` | The linear predictor, with the frailty of the row's group; a new group has none | Yes | Except with penalised terms |
 #' | `survreg()` | The negative linear predictor | Yes | Except with penalised terms |
 #' | Cox models of glmnet, gbm and xgboost | The linear predictor | No | Yes |
 #' | xgboost's `survival:aft` | The negative logarithm of the time | Yes | Yes |
-#' | `ranger()` | The sum of the cumulative hazard over the times of events | Yes | Yes |
+#' | `ranger()`, `rfsrc()` | The sum of the cumulative hazard over the times of events | Yes | Yes |
 #' | `rpart()` | The relative rate of events | No | Yes |
 #' | mgcv's `cox.ph` | The linear predictor | No | Yes |
 #' | `grf::survival_forest()` | The negative sum of the survival curve | Yes | No |
 #' | Censored regression in parsnip and workflows | That of an engine above, or else 1 over the predicted time | Yes | With the survival and glmnet engines |
 #'
-#' A `strata()` term adds nothing to the risk, so its columns have no importance for concordance.
-#' They do count for the Brier score.
+#' Each stratum of `coxph()` or of mgcv's `cox.ph` has a hazard of its own, so concordance compares
+#' only rows of the same stratum, as `survival::concordance()` does. A `strata()` column then has no
+#' importance for concordance, but it counts for the Brier score.
 #'
 #' @section Wrappers:
 #' parsnip fits (with bonsai), workflows, caret models and mlr3 learners are scored on
@@ -112,6 +124,8 @@
 #'   Text for which no levels were stored is coded by the sorted values of all of `x`; a warning
 #'   says so where a forest's splits show that training had more values. A factor in place of
 #'   numbers is an error where the model shows which columns were factors.
+#' * kernlab, `earth(x, y)` and `randomForest()` with a formula do not store the order of an ordered
+#'   factor. Give it as an ordered factor with the levels of training; text is an error.
 #' * Several outcomes are matched to the columns of `y` by name, where the model stored names.
 #' * xgboost, lightgbm and glmnet cannot know how a factor was turned into numbers, so a factor is
 #'   an error, unless xgboost was trained on it as a factor.

@@ -39,3 +39,19 @@ family_classes <- function(family, outcome) {
 family_task <- function(family, classes) {
   if (!is.null(classes)) "classification" else if (!is_binomial(family)) "regression"
 }
+
+# The deviance that a family minimises, if its variance is a power of its mean from 1.
+family_objective <- function(family) {
+  if (!inherits(family, "family")) {
+    return(NULL)
+  }
+  # mgcv's tw() holds the power that it estimated.
+  power <- if (startsWith(family$family, "Tweedie") && is.function(family$getTheta)) {
+    family$getTheta(TRUE)
+  } else {
+    means <- c(2, 4, 1000)
+    or_else(suppressMessages(suppressWarnings(log(family$variance(means), means))))
+  }
+  is_power <- length(power) > 0 && isTRUE(power[[1]] >= 1 && diff(range(power)) < 1e-9)
+  if (is_power) metric_tweedie(power[[1]])
+}

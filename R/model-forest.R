@@ -1,4 +1,4 @@
-# What ranger and randomForest share: the mean over trees, and leaves that vote.
+# What forests share: the mean over trees, leaves that vote, and the rows that each tree drew.
 
 # The output of a forest that averages its trees.
 # * `classes`: the classes. Two need only the second's output.
@@ -28,4 +28,23 @@ forest_bag <- function(counts, predictions, argument = "keep.inbag = TRUE") {
     counts = if (length(counts) > 0) counts,
     predictions = if (length(predictions) > 0) predictions, argument = argument
   )
+}
+
+# A forest's `training`, by which its own training rows are known; `NULL` if it stored no loss.
+# * `metric`: `"mse"`, `"brier"`, or `"accuracy"` or `"concordance"`, whose loss is 1 less the
+#   metric.
+training_loss <- function(rows, loss, metric) {
+  if (isTRUE(is.finite(loss))) list(rows = as.integer(rows), loss = unname(loss), metric = metric)
+}
+
+# `training_loss()` for a forest that stored its outcome and its out-of-bag predictions.
+out_of_bag_loss <- function(outcome, predictions) {
+  if (length(predictions) == 0) {
+    return(NULL)
+  }
+  if (!is.factor(outcome)) {
+    return(training_loss(length(outcome), mean((outcome - predictions)^2, na.rm = TRUE), "mse"))
+  }
+  errors <- outer(as.integer(outcome), seq_len(nlevels(outcome)), `==`) - predictions
+  training_loss(length(outcome), mean(rowSums(errors^2), na.rm = TRUE) / 2, "brier")
 }

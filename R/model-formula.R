@@ -78,3 +78,12 @@ check_formula_apart <- function(terms, x) {
     }
   }
 }
+
+# Call a model that was fitted either with a formula or to a matrix, on the rows that it can take.
+# * `training`: a matrix with the columns of training, for a model with no `terms`.
+predict_model_matrix <- function(terms, x, training, predict) {
+  if (is.null(terms)) {
+    return(predict_complete(matrix_like(x, training), predict))
+  }
+  predict_formula(terms, x, predict)
+}

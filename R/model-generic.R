@@ -16,7 +16,8 @@
 #'   * `survival` (`function(object, new_data, eval_time)`): the probabilities of surviving, as
 #'     a matrix with one column per time.
 #'   * `levels` (`list`): the levels of each factor in training, named by column. `predict` then
-#'     gets factors with exactly these levels, and no row that has another.
+#'     gets factors with exactly these levels, and no row that has another. Give the levels as an
+#'     ordered factor to get an ordered one.
 #'   * `objective` (`featsift_metric`): the [metric_pinball()] or [metric_tweedie()] that it was
 #'     fitted to minimise, which `"pinball"` and `"deviance"` then stand for.
 #'   * `batch_size` (`integer(1)`): the most rows that it takes in one call.
@@ -57,6 +58,7 @@ as_sift_model.featsift_model <- function(object, ...) object
 # * `response`: from `formula_response()`.
 # * `training`: from `training_loss()`.
 # * `bag(object)`: a forest's `forest_bag()`.
+# * `strata(object, x)`: a code for each row, if only risks with the same code can be compared.
 # * `note`: what was applied to the model's outputs, for the header.
 # * `bit_columns`: from `bit_columns()`.
 # * `mends_predict`: the model's own `predict()` would give bare labels or misread these data, so
@@ -68,7 +70,7 @@ sift_fields <- c(
   read = "function", decision = "numeric", response = "list", mends_predict = "logical",
   survival = "function", levels = "list", training = "list", bit_columns = "character",
   revise = "function", predict_shuffles = "function", note = "character", read_labels = "function",
-  objective = "list", bag = "function"
+  objective = "list", bag = "function", strata = "function"
 )
 
 #' @rdname as_sift_model
@@ -107,14 +109,6 @@ check_sift_fields <- function(fields) {
     stop_argument(fields$levels, "levels", "a list that is named by column")
   }
   check_count(fields$batch_size, allow_null = TRUE, arg = "batch_size")
-}
-
-# Load a model's packages: one read from a file has no `predict()` method until then.
-load_packages <- function(packages) {
-  absent <- Filter(function(package) !requireNamespace(package, quietly = TRUE), packages)
-  if (length(absent) > 0) {
-    stop_featsift("model", "The model needs the package{?s} {.pkg {absent}}: install {?it/them}.")
-  }
 }
 
 # Name the columns of predictions that have no names.

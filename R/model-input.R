@@ -46,8 +46,30 @@ frame_with_columns <- function(x, names) {
 
 # Give a model that takes a dense matrix of numbers exactly its columns.
 matrix_like <- function(x, training) {
-  positions <- model_columns(x, colnames(training), NCOL(training))
-  as_model_matrix(check_numeric_columns(slice_columns(check_dense(x), positions, plain = TRUE)))
+  as_model_matrix(numeric_design(x, columns_like(x, training))$table)
+}
+
+# The positions in `x` of the columns of a dense matrix from training.
+columns_like <- function(x, training) {
+  model_columns(check_dense(x), colnames(training), NCOL(training))
+}
+
+# Some columns of `x` as a `native_design()`, for a model that takes only numbers.
+# * `code`, a `function(frame)`: turns a data frame's categories into the model's codes.
+numeric_design <- function(x, positions, code = identity, sources = positions, absent = 0) {
+  table <- slice_columns(x, positions, plain = TRUE)
+  if (is.data.frame(table)) {
+    table <- code(table)
+  }
+  native_design(check_numeric_columns(table), sources, absent)
+}
+
+# A data frame with its factors as their codes.
+# * `first`: the code of the first level.
+factors_as_codes <- function(frame, columns = seq_along(frame), first = 1L) {
+  columns <- columns[vapply(frame[columns], is.factor, logical(1))]
+  frame[columns] <- lapply(frame[columns], function(values) as.integer(values) - 1L + first)
+  frame
 }
 
 # Refuse a sparse matrix for a model that would need it dense, and return `x`.

@@ -32,7 +32,7 @@ check_text_complete <- function(levels, names, column, threshold) {
 # * `names`: the model's columns that were no factors in training.
 # * `is_refused`, a `function(values)`: whether a column cannot be one of those.
 check_not_categories <- function(x, names, is_refused) {
-  refused <- if (is.data.frame(x)) names(Filter(is_refused, .subset(x, intersect(names, names(x)))))
+  refused <- columns_where(x, names, is_refused)
   if (length(refused) > 0) {
     stop_featsift("model_columns", c(
       "{.arg x} has categories in {.val {refused}}, where the model was trained on none.",
@@ -41,11 +41,20 @@ check_not_categories <- function(x, names, is_refused) {
   }
 }
 
+# Those of `names` that are columns of a data frame and pass a test.
+columns_where <- function(x, names, test) {
+  if (is.data.frame(x)) names(Filter(test, .subset(x, intersect(names, names(x)))))
+}
+
 # Recode columns as factors with the levels of training, matched by label; a new label is `NA`.
+# * `levels`: for each column its levels, as a factor if it matters whether they are ordered.
 restore_levels <- function(frame, levels) {
   for (name in intersect(names(levels), names(frame))) {
-    if (!identical(levels(frame[[name]]), levels[[name]])) {
-      frame[[name]] <- factor(frame[[name]], levels[[name]], exclude = NULL)
+    values <- frame[[name]]
+    known <- as.character(levels[[name]])
+    is_ordered <- is.ordered(if (is.factor(levels[[name]])) levels[[name]] else values)
+    if (!identical(levels(values), known) || is_ordered != is.ordered(values)) {
+      frame[[name]] <- factor(values, known, exclude = NULL, ordered = is_ordered)
     }
   }
   frame
@@ -60,6 +69,7 @@ unseen_rows <- function(frame, levels) {
     if (!is.atomic(values) || length(values) != nrow(frame)) {
       return(NULL)
     }
+    known <- as.character(known)
     labels <- levels(values) %||% unique(as.character(values[!is.na(values)]))
     if (all(labels %in% known)) {
       return(NULL)
@@ -81,44 +91,95 @@ frame_levels <- function(frame, except = character()) {
   })
 }
 
-# The levels of training, for a model that stored only the names of its dummy columns.
+# The `levels` of a model that stored no contrasts, and so codes an ordered factor in one way and
+# any other in another. Levels that it did not store either are read from the names of its columns.
+# * `stored`: the levels that it stored.
 # * `dummies`: the names of the columns of its model matrix.
-# * `first_is_full`: whether the first factor has a column for its first level.
-dummy_levels <- function(x, variables, dummies, first_is_full = FALSE) {
-  present <- frame_levels(if (is.data.frame(x)) .subset(x, intersect(variables, names(x))))
-  levels <- Map(function(labels, name, position) {
-    coded <- dummy_labels(name, variables, dummies)
-    # Some models make the names syntactic.
-    spelt <- match(paste0(name, coded), make.names(paste0(name, labels)))
-    is_respelt <- !is.na(spelt) & !coded %in% labels
-    coded[is_respelt] <- labels[spelt[is_respelt]]
-    is_full <- first_is_full && position == 1
-    # Other contrasts do not name the levels.
-    if (!any(labels %in% coded) || getOption("contrasts")[[1]] != "contr.treatment") {
-      return(labels)
-    }
-    if (is_full) coded else c(c(setdiff(labels, coded), "(first level)")[[1]], coded)
-  }, present, names(present), seq_along(present))
-  Filter(length, levels)
-}
-
-# The levels of training, for a model that stored those of its factors but not those of text.
-formula_levels <- function(stored, x, terms, dummies) {
-  first_is_full <- identical(attr(terms, "intercept"), 0L)
-  found <- dummy_levels(x, attr(terms, "term.labels"), dummies, first_is_full)
-  c(stored, found[setdiff(names(found), names(stored))])
-}
-
-# The labels in the names of one factor's dummy columns.
-# * `separator`: what stands between its name and a label.
-dummy_labels <- function(name, variables, dummies, separator = "") {
-  prefix <- paste0(name, separator)
-  own <- dummies[startsWith(dummies, prefix)]
-  for (other in setdiff(variables, name)) {
-    is_longer <- startsWith(other, prefix) & startsWith(own, other)
-    own <- own[!is_longer & !grepl(paste0(":", other), own, fixed = TRUE)]
+# * `variables`: the names of its variables, as they begin those names.
+training_levels <- function(x, terms, stored = NULL, dummies = NULL,
+                            variables = attr(terms, "term.labels")) {
+  dummies <- as.character(dummies)
+  prefixes <- rlang::set_names(as.character(variables), gsub("^`|`$", "", variables))
+  if (identical(dummies, make.names(dummies))) {
+    prefixes[] <- sub("x$", "", make.names(sprintf("%sx", prefixes)))
   }
-  substring(own, nchar(prefix) + 1)
+  present <- frame_levels(if (is.data.frame(x)) .subset(x, intersect(names(prefixes), names(x))))
+  ordered <- c(ordered_variables(terms), names(prefixes)[sprintf("%s.L", prefixes) %in% dummies])
+  # With no intercept, the first factor has a column named after each of its levels.
+  full <- if (isTRUE(attr(terms, "intercept") == 0)) utils::head(names(present), 1)
+  check_still_ordered(x, setdiff(ordered, c(names(stored), full)))
+  unknown <- setdiff(names(present), names(stored))
+  levels <- c(stored, if (length(unknown) > 0) {
+    coded <- dummy_labels(prefixes, dummies, present, full)
+    Map(dummy_levels, present[unknown], coded[unknown], prefixes[unknown], unknown %in% full)
+  })
+  Map(function(known, name) {
+    factor(known, known, exclude = NULL, ordered = name %in% ordered)
+  }, levels, names(levels))
+}
+
+# The variables of a formula that were ordered factors in training.
+ordered_variables <- function(terms) {
+  classes <- attr(terms, "dataClasses")
+  setdiff(names(classes)[classes == "ordered"], names(classes)[attr(terms, "response")])
+}
+
+# Refuse text or a plain factor in place of an ordered factor whose order the model did not store.
+check_still_ordered <- function(x, names) {
+  is_unordered <- function(values) holds_labels(values) && !is.ordered(values)
+  refused <- columns_where(x, names, is_unordered)
+  if (length(refused) > 0) {
+    stop_featsift("model_columns", c(
+      "The model was trained on {.val {refused}} as {?an ordered factor/ordered factors}, but did
+       not store the order.",
+      i = "Give {.fn ordered} all the levels of training, in their order."
+    ))
+  }
+}
+
+# A factor's levels in training, from its `labels` now and those that were `coded` as dummies.
+dummy_levels <- function(labels, coded, prefix, is_full) {
+  # Some models make the names syntactic.
+  spelt <- match(paste0(prefix, coded), make.names(paste0(prefix, labels)))
+  is_respelt <- !is.na(spelt) & !coded %in% labels
+  coded[is_respelt] <- labels[spelt[is_respelt]]
+  # Other contrasts do not name the levels.
+  if (!any(labels %in% coded) || getOption("contrasts")[[1]] != "contr.treatment") {
+    return(labels)
+  }
+  if (is_full) coded else c(c(setdiff(labels, coded), "(first level)")[[1]], coded)
+}
+
+# For each variable, the labels in the names of its columns in a model matrix. A name alone cannot
+# tell whose it is: `q11` may be level 1 of `q1`. So the variables take their columns in turn.
+# * `prefixes`: how each variable's columns begin, named by variable.
+# * `present`: the labels that each factor has now.
+# * `full`: the factors whose first level has a column.
+dummy_labels <- function(prefixes, dummies, present, full = NULL) {
+  # No interaction is named after one variable's level.
+  is_product <- Reduce(`|`, lapply(paste0(":", prefixes), grepl, dummies, fixed = TRUE), FALSE)
+  rest <- dummies[!is_product & dummies != "(Intercept)"]
+  taken <- character()
+  labels <- list()
+  for (index in seq_along(prefixes)) {
+    name <- names(prefixes)[[index]]
+    prefix <- prefixes[[index]]
+    is_own <- startsWith(rest, prefix)
+    if (index < length(prefixes)) {
+      following <- prefixes[[index + 1]]
+      is_next <- rest %in% paste0(following, present[[names(prefixes)[[index + 1]]]]) |
+        (startsWith(following, prefix) & startsWith(rest, following))
+      fewest <- max(length(present[[name]]) - !name %in% full, 1)
+      is_own <- is_own & (seq_along(rest) <= fewest | !is_next)
+    }
+    own <- rest[cumsum(!is_own) == 0]
+    rest <- rest[seq_along(rest) > length(own)]
+    # Some models number a name that came before.
+    stems <- sub("\\.[0-9]+$", "", own)
+    labels[[name]] <- substring(ifelse(stems %in% taken, stems, own), nchar(prefix) + 1)
+    taken <- c(taken, own)
+  }
+  labels
 }
 
 # Refuse to read category codes with a fraction, which each library cuts off in its own way.

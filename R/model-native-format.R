@@ -72,7 +72,8 @@ native_output <- function(offset, scale = 1, link = "identity", classes = NULL, 
 # * `first_output`: the output that a leaf's first value adds to; `NULL` is 0.
 # * `categories`: splits by set: `nodes` (positions in the node vectors, from 0), `sizes` (members
 #   of each set) and `members` (whole numbers, set after set). A row goes left when its value is a
-#   member, `NA` follows `missing_left`, and all else goes right.
+#   member, `NA` follows `missing_left`, and all else goes right. With `go_right = TRUE` there, it
+#   is the members that go right.
 native_trees <- function(design, output, sizes, left, right, column, threshold, value,
                          missing_left = NULL, first_output = NULL, width = 1L, categories = NULL) {
   reals <- function(values) if (is.list(values) || is.double(values)) values else as.double(values)
@@ -81,7 +82,22 @@ native_trees <- function(design, output, sizes, left, right, column, threshold, 
     left = left, right = right, column = column, threshold = reals(threshold), value = reals(value),
     missing_left = as.logical(missing_left), first_output = as.integer(first_output),
     width = as.integer(width), set_nodes = as.integer(categories$nodes),
-    set_sizes = as.integer(categories$sizes), set_members = as.integer(categories$members)
+    set_sizes = as.integer(categories$sizes), set_members = as.integer(categories$members),
+    sets_go_right = isTRUE(categories$go_right)
+  )
+}
+
+# The `categories` of `native_trees()`, for sets that are held as masks of bits.
+# * `nodes`: their positions in the node vectors, from 1.
+# * `words`: how many masks each set has. Where there are several, each holds 32 bits.
+# * `first`: the member that the lowest bit stands for.
+mask_categories <- function(nodes, masks, words = rep(1L, length(nodes)), first = 1L,
+                            go_right = FALSE) {
+  bits <- or_not_native(cpp_mask_members(masks))
+  list(
+    nodes = nodes - 1L, go_right = go_right,
+    sizes = tabulate(rep(rep(seq_along(words), words), bits$sizes), length(words)),
+    members = bits$members + first + 32L * rep(sequence(words) - 1L, bits$sizes)
   )
 }
 

@@ -8,6 +8,19 @@ stop_incomparable <- function(reason) {
   ))
 }
 
+# Refuse a specification in place of a model.
+stop_unfitted <- function(verb) {
+  stop_featsift("model", c("The model has not been fitted.", i = "Call {.fn {verb}} first."))
+}
+
+# Refuse a model that was told not to keep its trees.
+stop_trees_dropped <- function(argument) {
+  stop_featsift("model", c(
+    "The trees were not kept, so the model cannot predict.",
+    i = "Fit it again with {.code {argument}}."
+  ))
+}
+
 # Refuse to read a subclass, which may predict in its own way.
 check_native_class <- function(object, classes) {
   if (!class(object)[[1]] %in% classes) {
@@ -41,13 +54,6 @@ cutoff_decision <- function(cutoffs, classes) {
   structure(diag(1 / cutoffs), dimnames = list(classes, classes))
 }
 
-# Probabilities from a matrix of scores with one column per class.
-# * `scores`: logarithms of the probabilities, up to a constant in each row.
-softmax <- function(scores) {
-  values <- exp(scores - scores[cbind(seq_len(nrow(scores)), max.col(scores, "first"))])
-  values / rowSums(values)
-}
-
 # The values of survival curves at some times.
 # * `curves`: one row per observation, and one column for each of `times`.
 # * `times`: the rising times at which the curves step.
@@ -56,11 +62,4 @@ curves_at <- function(curves, times, eval_time) {
   values <- matrix(curves, ncol = length(times))[, pmax(steps, 1), drop = FALSE]
   values[, steps == 0] <- 1
   values
-}
-
-# A forest's `training`, by which its own training rows are known; `NULL` if it stored no loss.
-# * `metric`: `"mse"`, `"brier"`, or `"accuracy"` or `"concordance"`, whose loss is 1 less the
-#   metric.
-training_loss <- function(rows, loss, metric) {
-  if (isTRUE(is.finite(loss))) list(rows = as.integer(rows), loss = unname(loss), metric = metric)
 }

@@ -50,17 +50,16 @@ join_predictors <- function(predictors, ...) {
 }
 
 # The columns of a model matrix, without the intercept: their `design`, and its product `terms`.
-formula_inputs <- function(object, x) {
+# * `positions`: the columns of `x` that a model with no formula takes as they are.
+model_matrix_inputs <- function(object, x, positions) {
+  if (is.null(object$terms)) {
+    design <- numeric_design(x, positions)
+    check_native_complete(design$table)
+    return(list(design = design, terms = as.list(seq_along(positions) - 1L)))
+  }
   check_formula_complete(object$terms, x)
   terms <- code_terms(term_variables(object, x), object$contrasts)
   join_term_parts(lapply(terms, function(term) term_part(term$codings, term$sources)))
-}
-
-# `formula_inputs()` for a model that takes some columns of numbers as they are.
-column_inputs <- function(x, positions) {
-  table <- check_numeric_columns(slice_columns(x, positions, plain = TRUE))
-  check_native_complete(table)
-  list(design = native_design(table, positions), terms = as.list(seq_along(positions) - 1L))
 }
 
 # Refuse to read a model that gives `NA` for a missing value in any variable, used or not.

@@ -21,7 +21,7 @@ new_wrapper_model <- function(object, threads, x, predict, engine, prepare, chec
                               classes = NULL, coded = booster_classes,
                               penalty = NULL, random_effects = TRUE, labels = NULL, survival = NULL,
                               has_engine_labels = FALSE, pooling = NULL, levels = NULL,
-                              response = NULL, packages = character()) {
+                              response = NULL, objective = NULL, packages = character()) {
   model <- engine(object)
   # The wrapper may know how to call an engine that we refuse, such as glmnet with an offset.
   inner <- tryCatch(
@@ -49,7 +49,9 @@ new_wrapper_model <- function(object, threads, x, predict, engine, prepare, chec
     labels = if (has_own_labels) labels, training = inner$training, batch_size = inner$batch_size,
     survival = if (is.null(inner$survival)) survival else with_settings(survival_wrapper, wrapper),
     levels = levels %||% inner$levels, response = response %||% inner$response,
-    objective = inner$objective, bag = if (!is.null(inner$bag)) engine_bag(engine, inner$bag),
+    strata = if (!is.null(inner$strata)) with_settings(strata_wrapper, wrapper),
+    objective = objective %||% inner$objective,
+    bag = if (!is.null(inner$bag)) engine_bag(engine, inner$bag),
     packages = union(packages, inner$packages)
   )
 }
@@ -89,6 +91,11 @@ predict_wrapper <- function(object, new_data, wrapper) {
 # The probabilities of surviving that a wrapper's engine gives.
 survival_wrapper <- function(object, new_data, wrapper, eval_time) {
   wrapper$inner$survival(wrapper$engine(object), wrapper$prepare(object, new_data), eval_time)
+}
+
+# The strata of a wrapper's Cox model.
+strata_wrapper <- function(object, x, wrapper) {
+  wrapper$inner$strata(wrapper$engine(object), wrapper$prepare(object, x))
 }
 
 # Read a wrapper's engine, and point its design at the user's columns.

@@ -1,5 +1,22 @@
 # Right-censored times: `survival::Surv()` holds each row's time, and 1 if it ends in the event.
 
+# Survival times in which those that differ only by rounding are ties, as the survival package's own
+# models take them.
+plain_survival <- function(y) {
+  load_packages("survival")
+  times <- unclass(y)
+  if (any(is.na(times[, 2]) & !is.na(times[, 1]))) {
+    warn_featsift("status", c(
+      "Some rows of {.arg y} have a time but no status.",
+      i = "{.fn Surv} misreads a status of 0, 1 and 2. For such competing risks take one cause at a
+           time, as in {.code Surv(time, status == 2)}."
+    ))
+  }
+  is_finite <- is.finite(times[, 1])
+  times[is_finite, 1] <- unclass(survival::aeqSurv(y))[is_finite, 1]
+  `class<-`(times, class(y))
+}
+
 # Refuse survival times that cannot be ranked.
 check_survival <- function(y) {
   times <- unclass(y)

@@ -8,6 +8,9 @@ plain_outcome <- function(y, rows) {
   if (NROW(y) != rows) {
     stop_argument(y, "y", paste("a column name, or classes or numbers for", rows, "rows"))
   }
+  if (outcome_task(y) == "survival") {
+    return(plain_survival(y))
+  }
   if (length(dim(y)) > 1 || !(holds_numbers(y) || holds_labels(y))) {
     return(y)
   }
@@ -41,6 +44,9 @@ settle_outcome <- function(y, wanted = NULL) {
     check_classes(used_labels(y))
   } else if (outcome_task(y) == "survival") {
     check_survival(y)
+  } else if (inherits(y, "Surv") && !identical(wanted, "regression")) {
+    # Only a metric of the user's own, which takes numbers, can score other kinds of censoring.
+    stop_outcome_kind(y)
   }
   y
 }
@@ -60,6 +66,13 @@ outcome_task <- function(y) {
 
 # Refuse an outcome whose task is `"other"`.
 stop_outcome_kind <- function(y) {
+  if (inherits(y, "Surv") && length(attr(y, "states")) > 0) {
+    stop_featsift("outcome", c(
+      "{.arg y} has competing risks, which can't be scored together.",
+      i = "Take one cause at a time and count the others as censored, as in
+           {.code Surv(time, status == {deparse(attr(y, 'states')[[1]])})}."
+    ))
+  }
   if (inherits(y, "Surv")) {
     stop_featsift("outcome", c(
       "{.arg y} has censoring of type {.val {attr(y, 'type')}}, and only {.val right} is read.",

@@ -24,7 +24,8 @@ for each of several yes-or-no outcomes) or \code{"survival"}.
 \item \code{survival} (\verb{function(object, new_data, eval_time)}): the probabilities of surviving, as
 a matrix with one column per time.
 \item \code{levels} (\code{list}): the levels of each factor in training, named by column. \code{predict} then
-gets factors with exactly these levels, and no row that has another.
+gets factors with exactly these levels, and no row that has another. Give the levels as an
+ordered factor to get an ordered one.
 \item \code{objective} (\code{featsift_metric}): the \code{\link[=metric_pinball]{metric_pinball()}} or \code{\link[=metric_tweedie]{metric_tweedie()}} that it was
 fitted to minimise, which \code{"pinball"} and \code{"deviance"} then stand for.
 \item \code{batch_size} (\code{integer(1)}): the most rows that it takes in one call.

@@ -22,6 +22,7 @@ like its parent, but is not read unless the table names it. \code{\link[=as_sift
    Model \tab What is scored \tab Native engine \cr
    \code{lm()}, \code{aov()}, \code{MASS::rlm()} \tab Predictions, of one or several outcomes \tab Yes \cr
    \code{glm()}, \code{MASS::glm.nb()} \tab The outcome's mean, or probabilities \tab With any of R's named links \cr
+   \code{quantreg::rq()} \tab Predictions of one quantile \tab Yes \cr
    \code{mgcv::gam()}, \code{bam()} \tab The outcome's mean, also in families with several parameters; probabilities for \code{binomial}, \code{multinom} and \code{ocat} \tab Families with one linear predictor and one of R's named links, except \code{ziP}; also \code{ocat}, \code{multinom} and \code{gaulss} \cr
    lme4, glmmTMB, nlme, \code{MASS::glmmPQL()} \tab The outcome's mean, or probabilities, with the effects of the row's group; a new group has none \tab lme4; glmmTMB with the structures \code{us}, \code{diag} and \code{cs}, except truncated families and a few rare ones \cr
    \code{glmnet()}, \code{cv.glmnet()} \tab The outcome's mean, or probabilities, at the only \code{lambda} or at \code{lambda.1se} \tab Yes \cr
@@ -32,6 +33,7 @@ like its parent, but is not read unless the table names it. \code{\link[=as_sift
    \code{C5.0()}, \code{cubist()} \tab Predictions or probabilities; labels for a model with \code{costs} \tab No \cr
    \code{randomForest()} \tab Predictions or vote shares; labels follow \code{cutoff} \tab Yes \cr
    \code{ranger()} \tab Predictions, probabilities or vote shares \tab Except for \code{NA} in a factor split by \code{"partition"} \cr
+   \code{randomForestSRC::rfsrc()} \tab Predictions or probabilities of one outcome; labels follow the rule of \code{imbalanced()} \tab Except with \code{save.memory = TRUE} \cr
    grf \tab Predictions, probabilities or a single quantile \tab No \cr
    \code{dbarts::bart()}, \code{bart2()} \tab The mean over the posterior draws \tab No \cr
    \code{gbm()} \tab Predictions or probabilities, up to the best round; labels for \code{"huberized"} \tab Except with an offset \cr
@@ -42,19 +44,29 @@ like its parent, but is not read unless the table names it. \code{\link[=as_sift
    \code{e1071::naiveBayes()}, \code{MASS::lda()}, \code{qda()}, \code{polr()} \tab Probabilities \tab \code{polr()} \cr
    \code{caret::knn3()}, \code{knnreg()} \tab Vote shares or predictions \tab No \cr
    A PyTorch module, through reticulate \tab Its outputs, or probabilities made from them: see \code{\link[=torch_model]{torch_model()}} \tab No \cr
-   A scikit-learn estimator or pipeline, through reticulate \tab Predictions, or probabilities named by \code{classes_}. It gets a pandas table if it was fitted on one \tab No \cr
+   A scikit-learn estimator or pipeline, through reticulate \tab Predictions, or probabilities named by \code{classes_}; labels where it has no \code{predict_proba}. It gets a pandas table if it was fitted on one \tab No \cr
 }
 
 
 In a formula, factors, splines, interactions, offsets, random slopes and mgcv's tensor products
-(\code{te()}, \code{ti()}, \code{t2()}) are all read. A single variable made from several columns is read only
-if these columns are shuffled together or not at all. Examples are \code{I(a * b)} and a smooth such as
-\code{s(longitude, latitude)}. So are nested groups, as in \code{(1 | school / class)}, once the rows times
-the schools exceed two million.
+(\code{te()}, \code{ti()}, \code{t2()}) are all read. A term that makes one variable from several columns, such
+as \code{I(a * b)} or \code{s(longitude, latitude)}, is read only if you put those columns in one group.
+The same holds for nested random effects such as \code{(1 | school / class)} in a large table with
+many schools. Otherwise the predict engine gives the same result, more slowly.
 
 Some models predict nothing that can be compared with \code{y}, and are refused with the reason unless
 you give a \code{predict_fn}: causal forests, rankers, models of several quantiles, and a glmnet path
 with several penalties.
+}
+
+\section{Quantiles, counts and amounts}{
+
+These models state what they were fitted to minimise, so you can ask for it by name. For any
+other, use \code{\link[=metric_pinball]{metric_pinball()}} or \code{\link[=metric_tweedie]{metric_tweedie()}}.\tabular{ll}{
+   Metric \tab Models \cr
+   \code{"pinball"}, which is their default \tab \code{rq()}, \code{kernlab::kqr()}, \code{grf::quantile_forest()}, the quantile losses of gbm, xgboost and lightgbm, and quantile regression in parsnip and mlr3 \cr
+   \code{"deviance"} \tab Any model with a Poisson, gamma, inverse Gaussian or Tweedie family, and those losses in glmnet, rpart, gbm, xgboost and lightgbm \cr
+}
 }
 
 \section{Survival models}{
@@ -63,11 +75,11 @@ These need a \code{survival::Surv()} as \code{y}. Each gives a \emph{risk}, a nu
 whose event comes earlier, and concordance compares these risks. The Brier score needs the
 probabilities of surviving, which only some have.\tabular{llll}{
    Model \tab Risk \tab Probabilities \tab Native engine, for concordance \cr
-   \code{coxph()} \tab The linear predictor \tab Yes \tab Except with penalised terms \cr
+   \code{coxph()} \tab The linear predictor, with the frailty of the row's group; a new group has none \tab Yes \tab Except with penalised terms \cr
    \code{survreg()} \tab The negative linear predictor \tab Yes \tab Except with penalised terms \cr
    Cox models of glmnet, gbm and xgboost \tab The linear predictor \tab No \tab Yes \cr
    xgboost's \code{survival:aft} \tab The negative logarithm of the time \tab Yes \tab Yes \cr
-   \code{ranger()} \tab The sum of the cumulative hazard over the times of events \tab Yes \tab Yes \cr
+   \code{ranger()}, \code{rfsrc()} \tab The sum of the cumulative hazard over the times of events \tab Yes \tab Yes \cr
    \code{rpart()} \tab The relative rate of events \tab No \tab Yes \cr
    mgcv's \code{cox.ph} \tab The linear predictor \tab No \tab Yes \cr
    \code{grf::survival_forest()} \tab The negative sum of the survival curve \tab Yes \tab No \cr
@@ -75,8 +87,9 @@ probabilities of surviving, which only some have.\tabular{llll}{
 }
 
 
-A \code{strata()} term adds nothing to the risk, so its columns have no importance for concordance.
-They do count for the Brier score.
+Each stratum of \code{coxph()} or of mgcv's \code{cox.ph} has a hazard of its own, so concordance compares
+only rows of the same stratum, as \code{survival::concordance()} does. A \code{strata()} column then has no
+importance for concordance, but it counts for the Brier score.
 }
 
 \section{Wrappers}{
@@ -124,6 +137,8 @@ their order. It is an error if xgboost's splits show that it had more.
 Text for which no levels were stored is coded by the sorted values of all of \code{x}; a warning
 says so where a forest's splits show that training had more values. A factor in place of
 numbers is an error where the model shows which columns were factors.
+\item kernlab, \code{earth(x, y)} and \code{randomForest()} with a formula do not store the order of an ordered
+factor. Give it as an ordered factor with the levels of training; text is an error.
 \item Several outcomes are matched to the columns of \code{y} by name, where the model stored names.
 \item xgboost, lightgbm and glmnet cannot know how a factor was turned into numbers, so a factor is
 an error, unless xgboost was trained on it as a factor.

@@ -69,6 +69,7 @@ TreeArrays view_trees(const Rcpp::List& model, std::size_t outputs) {
   arrays.set_nodes = Rcpp::as<std::vector<int>>(model["set_nodes"]);
   arrays.set_sizes = Rcpp::as<std::vector<int>>(model["set_sizes"]);
   arrays.set_members = Rcpp::as<std::vector<int>>(model["set_members"]);
+  arrays.sets_go_right = Rcpp::as<bool>(model["sets_go_right"]);
   return arrays;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
@@ -236,12 +237,13 @@ void Ensemble::bin_column(std::size_t rows, ColumnSplits splits, BinnedColumn& c
     const ColumnSplits::Set& set = splits.by_set[index];
     std::uint32_t* bits = column.set_bits.data() + index * words;
     nodes_[set.node].cut = static_cast<std::uint32_t>(index * words);
-    bits[0] = nodes_[set.node].missing_left;
     for (const int* member = set.first; member != set.last; ++member) {
       const std::uint32_t below = count_below(cuts, *member);
       const std::uint32_t bin = bin_of_slot[below + 1];
       if (cuts[below] == *member && bin != bin_of_slot[below]) bits[bin / 32] |= 1U << (bin % 32);
     }
+    if (arrays_.sets_go_right) std::transform(bits, bits + words, bits, std::bit_not<>());
+    bits[0] = (bits[0] & ~1U) | nodes_[set.node].missing_left;
   }
 }
 

@@ -41,6 +41,7 @@ struct TreeArrays {
   std::vector<int> set_nodes;
   std::vector<int> set_sizes;
   std::vector<int> set_members;
+  bool sets_go_right = false;
 };
 
 // A column as the bins that the model's splits cut it into. Bin 0 is NA; every other bin has rows.

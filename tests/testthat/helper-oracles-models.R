@@ -31,7 +31,7 @@ walk_trees <- function(model, columns) {
       value <- columns[cbind(open, model$column[node] + 1)]
       goes_left <- value <= model$threshold[node]
       is_set <- node %in% (model$set_nodes + 1L)
-      goes_left[is_set] <- paste(node[is_set], value[is_set]) %in% members
+      goes_left[is_set] <- paste(node[is_set], value[is_set]) %in% members != model$sets_go_right
       missing_left <- if (length(model$missing_left) > 0) model$missing_left[node] else TRUE
       goes_left <- ifelse(is.na(value), missing_left, goes_left)
       at[open] <- root + ifelse(goes_left, model$left[node], model$right[node])

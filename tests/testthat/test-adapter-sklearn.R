@@ -32,6 +32,9 @@ test_that("regressors, classifiers with no probabilities and sparse input are ca
   svm$fit(reticulate::np_array(x)$copy(), mtcars$am == 1)
   same(svm, x, mtcars$am == 1)
   expect_equal(x[, 1], mtcars$wt)
+  codes <- as.integer(iris$Species) - 1L
+  labeller <- sklearn("svm")$SVC()$fit(unname(as.matrix(iris[1:2])), codes)
+  expect_equal(seeded_importance(labeller, iris[1:2], codes)$metric[[1]], "accuracy")
   tree <- sklearn("tree")$DecisionTreeRegressor(max_depth = 2L, random_state = 1L)$fit(x, mtcars$am)
   expect_equal(seeded_importance(tree, x, mtcars$am)$metric[[1]], "rmse")
   unfitted <- sklearn("svm")$SVC()

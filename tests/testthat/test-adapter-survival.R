@@ -161,3 +161,17 @@ test_that("a survival model whose sign is unknown is refused", {
   .S3method("predict", "mystery", function(object, ...) 1)
   expect_error(as_sift_model(fit), "risks or times", class = "featsift_error_model")
 })
+
+test_that("a Cox model's frailties count, and a new group has none", {
+  data <- transform(train, centre = as.character(site))
+  data$a[data$centre == "c"] <- NA
+  for (formula in c(~ a + frailty(centre), ~ frailty.gaussian(centre) + b + strata(kind))) {
+    fit <- suppressWarnings(coxph(update(Surv(time, status) ~ ., formula), data))
+    risk <- adapter_predict(fit, data)
+    expect_same_numbers(risk[!is.na(risk)], fit$linear.predictors)
+  }
+  strangers <- transform(data, centre = "new")
+  expect_same_numbers(adapter_predict(fit, strangers), predict(fit, data, reference = "sample"))
+  data <- data[1:5, ]
+  expect_error(as_sift_model(fit), "frailty", class = "featsift_error_model")
+})

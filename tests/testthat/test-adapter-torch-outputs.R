@@ -22,8 +22,8 @@ test_that("outputs are read only where they leave no doubt", {
 
   expect_equal(read(logits, problem$classes), "softmax")
   expect_equal(read(logits / 20, problem$classes), "softmax")
-  expect_equal(read(log(softmax(logits)), as.double(problem$classes)), "softmax")
-  expect_equal(read(softmax(logits), problem$classes), "none")
+  expect_equal(read(log(proportions(exp(logits), 1)), as.double(problem$classes)), "softmax")
+  expect_equal(read(proportions(exp(logits), 1), problem$classes), "none")
   expect_equal(read(replace(logits[, 1], 1, NaN), first), "sigmoid")
   expect_equal(read(plogis(logits[, 1]), factor(first)), "none")
   expect_equal(read(logits, problem$labels), "sigmoid")

@@ -146,7 +146,7 @@ test_that("levels are recovered from the names of dummy columns", {
   x <- data.frame(f = c("b c", "d", "z"), f2 = c("p", "q", "q"), g = ordered(3:1))
   dummies <- c("fa", "fb.c", "fd", "f2q", "f2r", "g.L", "g.Q", "fd:f2q")
   expect_equal(
-    dummy_levels(x, names(x), dummies, first_is_full = TRUE),
+    lapply(training_levels(x, terms(~ 0 + f + f2 + g), NULL, dummies), levels),
     list(f = c("a", "b c", "d"), f2 = c("p", "q", "r"), g = c("1", "2", "3"))
   )
 })
@@ -169,4 +169,62 @@ test_that("a model that was trained on text takes rows that lack some of its val
       expect_equal(adapter_predict(fit, text[rows, ]), adapter_predict(fit, text)[rows])
     }
   }
+})
+
+test_that("an ordered factor may come as text or unordered, or else the order is asked for", {
+  data <- transform(train, grade = ordered(three, c("low", "mid", "high")))
+  formula <- size ~ kind + grade + a
+  stores_order <- list(
+    e1071 = function() e1071::svm(formula, data), rpart = function() rpart::rpart(formula, data),
+    earth = function() earth::earth(formula, data), caret = function() caret::knnreg(formula, data),
+    pls = function() pls::plsr(formula, data = data)
+  )
+  does_not <- list(
+    kernlab = function() kernlab::ksvm(formula, data),
+    earth = function() earth::earth(data[c("a", "grade")], data$size),
+    randomForest = function() randomForest::randomForest(formula, data, ntree = 5)
+  )
+  text <- transform(data, grade = as.character(grade))
+  swapped <- transform(data, grade = factor(text$grade), kind = ordered(kind))
+  for (package in names(stores_order)) {
+    skip_if_not_installed(package)
+    fit <- stores_order[[package]]()
+    expect_same_numbers(adapter_predict(fit, text), adapter_predict(fit, data))
+    expect_same_numbers(adapter_predict(fit, swapped), adapter_predict(fit, data))
+  }
+  for (package in names(does_not)) {
+    skip_if_not_installed(package)
+    expect_error(
+      adapter_predict(does_not[[package]](), text), "order",
+      class = "featsift_error_model_columns"
+    )
+  }
+})
+
+test_that("kernlab's columns are told apart, however alike or odd their names", {
+  skip_if_not_installed("kernlab")
+  withr::local_seed(1)
+  levels <- function(count) factor(sample(count, 140, TRUE))
+  tables <- list(
+    data.frame(q1 = levels(4), q11 = train$a),
+    data.frame(q11 = train$a, k = levels(2), q1 = levels(4)),
+    data.frame(q1 = levels(13), q11 = levels(3)),
+    data.frame(a = train$a, `my kind` = train$kind, `site (old)` = train$site, check.names = FALSE)
+  )
+  for (x in tables) {
+    fit <- kernlab::ksvm(size ~ ., cbind(x, size = train$size))
+    given <- x
+    given[] <- lapply(x, function(values) if (is.factor(values)) as.character(values) else values)
+    expect_same_numbers(adapter_predict(fit, given), kernlab::predict(fit, x))
+    expect_engines_agree(fit, given, train$size, times = 1)
+  }
+})
+
+test_that("a Gaussian process labels more rows than it was trained on", {
+  skip_if_not_installed("kernlab")
+  rows <- seq(1, 150, 3)
+  fit <- kernlab::gausspr(Species ~ ., iris[rows, ], kpar = list(sigma = 0.2))
+  own <- unlist(lapply(0:2, function(shift) kernlab::predict(fit, iris[rows + shift, ])))
+  result <- permutation_importance(fit, iris, "Species", metrics = "accuracy", times = 1)
+  expect_equal(result$baseline[[1]], mean(own == iris$Species[outer(rows, 0:2, "+")]))
 })

@@ -16,7 +16,31 @@ test_that("other censoring, negative times and no events are refused by name", {
   }
   refused(survival::Surv(mtcars$mpg, mtcars$mpg + 1, mtcars$am), "counting")
   refused(survival::Surv(mtcars$mpg, mtcars$am, type = "left"), "left")
-  refused(survival::Surv(mtcars$mpg, factor(mtcars$gear)), "mright")
+  refused(survival::Surv(mtcars$mpg, factor(mtcars$gear)), "competing")
   refused(survival::Surv(mtcars$mpg - 15, mtcars$am), "negative")
   refused(survival::Surv(mtcars$mpg, 0 * mtcars$am), "no events")
+})
+
+test_that("times that differ only by rounding are ties", {
+  withr::local_seed(1)
+  x <- data.frame(a = rnorm(100))
+  entry <- runif(100, 0, 1e4)
+  y <- survival::Surv((entry + ceiling(rexp(100, exp(x$a))) / 10) - entry)
+  fit <- survival::coxph(y ~ a, x)
+  expect_equal(permutation_importance(fit, x, y)$baseline, survival::concordance(fit)$concordance)
+  brier <- function(y) permutation_importance(fit, x, y, eval_time = 0.3)$baseline
+  late <- survival::Surv(round(y[, 1], 1) + 1e-16)
+  expect_equal(brier(late), brier(survival::Surv(round(y[, 1], 1))))
+})
+
+test_that("competing risks are refused before any fit, with the remedy", {
+  status <- rep(0:2, 10)
+  y <- survival::Surv(1:30, factor(status, 0:2, c("none", "relapse", "death")))
+  x <- data.frame(a = sin(1:30), b = cos(1:30))
+  remedy <- function(code) expect_error(code, "relapse", class = "featsift_error_outcome")
+  remedy(cv_importance(function(x, y) stop("fitted"), x, y))
+  remedy(select_distance(x, y))
+  remedy(permutation_importance(NULL, x, y, predict_fn = function(model, data) data$a))
+  misread <- suppressWarnings(survival::Surv(1:30, status))
+  expect_warning(plain_outcome(misread, 30), "status == 2", class = "featsift_warning_status")
 })
