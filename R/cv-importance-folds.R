@@ -36,9 +36,10 @@ measure_fold <- function(fold, shared, threads, progress) {
   training <- slice_rows(data$x, fold$training)
   y <- outcome_of(data, fold$training)
   fit_without <- function(columns) {
+    columns <- columns[!data$names[columns] %in% shared$learner$carried]
     kept <- setdiff(data$columns, columns)
     x <- if (length(columns) > 0) slice_columns(training, kept) else training
-    weights <- data$weights[fold$training]
+    weights <- data$fit_weights[fold$training]
     fit <- blame_learner(number = fold$number, size = length(kept), with_seed(
       fold$seed, fit_learner(shared$learner, model_data(x), y, weights, data$names[columns])
     ))

@@ -67,6 +67,7 @@ cv_importance <- function(learner, x, y, ..., folds = 5, repeats = 1, method = c
   learner <- as_learner(learner)
   method <- check_choice(method, c("permute", "drop"))
   given <- learner_inputs(learner, if (!missing(x)) x, if (!missing(y)) y, folds)
+  learner <- given$learner
   given <- model_inputs(NULL, given$x, given$y)
   data <- sift_data(given$x, given$y, NULL, weights, strata, subjects, allow_array = TRUE, by = by)
   wanted <- learner$task %||% if (is.null(event)) metrics_task(as_metrics(metrics))

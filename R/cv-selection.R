@@ -61,11 +61,9 @@ cv_selection <- function(x, y, ..., data = NULL, selector = select_hybrid,
   threads <- resolve_threads(threads)
   metrics <- as_metrics(metrics)
   learner <- as_learner(learner)
-  given <- list(x = if (!missing(x)) x, y = if (!missing(y)) y)
-  if (!rlang::is_formula(given$x)) {
-    given <- learner_inputs(learner, given$x, given$y, folds)
-  }
-  data <- fitting_data(given$x, given$y, data, subjects, learner, metrics)
+  given <- learner_inputs(learner, if (!missing(x)) x, if (!missing(y)) y, folds, data)
+  learner <- given$learner
+  data <- fitting_data(given$x, given$y, given$data, subjects, learner, metrics)
   folds <- resample_folds(folds, data, repeats)
 
   jobs <- fold_jobs(folds)

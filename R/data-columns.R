@@ -119,3 +119,11 @@ holds_numbers <- function(values) {
 holds_labels <- function(values) {
   is.character(values) || is.factor(values)
 }
+
+# Features that share no column with `x`, for code that may edit a data frame in place.
+unshared <- function(x) {
+  if (rlang::is_bare_list(x)) {
+    return(lapply(x, unshared))
+  }
+  if (is.data.frame(x)) rebuild_frame(rlang::duplicate(.subset(x, TRUE)), x) else x
+}

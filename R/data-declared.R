@@ -4,7 +4,7 @@
 # labels, and the other columns are not copied. Anything else is returned as it is.
 without_missing_codes <- function(x) {
   if (inherits(x, "featsift_inputs")) {
-    return(new_inputs(lapply(x, without_missing_codes)))
+    return(`oldClass<-`(lapply(x, without_missing_codes), oldClass(x)))
   }
   if (inherits(x, "haven_labelled_spss")) {
     return(`attributes<-`(plain_values(x), attributes(x)))

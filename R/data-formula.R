@@ -6,16 +6,7 @@ split_formula <- function(formula, data) {
     stop_argument(data, "data", "a data frame, a matrix or a dgCMatrix")
   }
   names <- column_names(check_table(data))
-  evaluate <- function(term) {
-    used <- intersect(all.vars(term), names)
-    columns <- lapply(rlang::set_names(match(used, names), used), pull_column, x = data)
-    withCallingHandlers(eval(term, columns, environment(formula)), error = function(cause) {
-      stop_featsift(
-        "argument", "Can't compute {.code {deparse1(term)}} from {.arg data}.",
-        parent = cause
-      )
-    })
-  }
+  evaluate <- function(term) evaluate_term(term, data, environment(formula))
   left <- rlang::f_lhs(formula)
   y <- if (!is.null(left)) evaluate(left)
   terms <- formula_terms(rlang::f_rhs(formula), names, dot = setdiff(names, all.vars(left)))
@@ -32,16 +23,33 @@ split_formula <- function(formula, data) {
   list(x = flatten_table(vctrs::new_data_frame(terms, n = nrow(data))), y = y)
 }
 
-# The features on a formula's right side: a named list of calls, with `NULL` for plain columns.
-# * `side`: the right side, or a part of it.
-formula_terms <- function(side, names, dot) {
-  # A long sum nests to the left, too deeply for recursion.
+# The values of one part of a formula.
+evaluate_term <- function(term, data, env) {
+  positions <- match(all.vars(term), column_names(data))
+  names(positions) <- all.vars(term)
+  columns <- lapply(positions[!is.na(positions)], pull_column, x = data)
+  withCallingHandlers(eval(term, columns, env), error = function(cause) {
+    stop_featsift(
+      "argument", "Can't compute {.code {deparse1(term)}} from the data.",
+      parent = cause
+    )
+  })
+}
+
+# The parts of a sum, each a `term` and whether it `adds`. A long sum is too deep for recursion.
+sum_steps <- function(side) {
   steps <- list()
   while (rlang::is_call(side, c("+", "-"))) {
     steps[[length(steps) + 1]] <- list(term = side[[length(side)]], adds = side[[1]] == "+")
     side <- if (length(side) == 3) side[[2]] else 1
   }
-  steps <- c(list(list(term = side, adds = TRUE)), rev(steps))
+  c(list(list(term = side, adds = TRUE)), rev(steps))
+}
+
+# The features on a formula's right side: a named list of calls, with `NULL` for plain columns.
+# * `side`: the right side, or a part of it.
+formula_terms <- function(side, names, dot) {
+  steps <- sum_steps(side)
   parts <- lapply(steps, function(step) formula_term(step$term, names, dot))
   adds <- rep(vapply(steps, `[[`, logical(1), "adds"), lengths(parts))
   terms <- do.call(c, parts)
@@ -64,7 +72,7 @@ formula_term <- function(term, names, dot) {
   }
   if (rlang::is_call(term, c(":", "*", "^", "/", "%in%", "|", "offset"))) {
     stop_featsift("argument", c(
-      "A selector scores single features, so its formula can't hold {.code {deparse1(term)}}.",
+      "The formula lists single features, so it can't hold {.code {deparse1(term)}}.",
       i = "Join features with {.code +}, and wrap arithmetic in {.fn I}."
     ))
   }

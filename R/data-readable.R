@@ -96,7 +96,7 @@ readable_column <- function(values, name, rows) {
     is_id <- length(labels) >= 5 && length(labels) > 0.8 * sum(!is.na(categories))
     # Any reader would have taken bare digits for numbers, so these were kept as text on purpose.
     if (!is_id || any(matches_text("\\D", labels))) {
-      check_not_numbers(labels, name, most = if (is_id) 0 else 20)
+      check_not_numbers(labels, name, is_id)
     }
     if (is_id) {
       return(NULL)

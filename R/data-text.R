@@ -67,11 +67,21 @@ read_categories <- function(values) {
   as_categories(trimmed, unique(trimmed[nzchar(trimmed)]))[match(values, labels)]
 }
 
-# Refuse text with many distinct values, over 80% of which start with a digit after any symbol. Such
-# text holds numbers or dates that were not read as such.
-# * `most`: the most distinct values that are taken as categories in any case.
-check_not_numbers <- function(labels, name, most = 20) {
-  is_number <- length(labels) > most & matches_text("^[^A-Za-z0-9]{0,5}\\d", labels)
+# Text that starts with a digit, after any symbol.
+starts_as_number <- "^[^A-Za-z0-9]{0,5}\\d"
+
+# Such text that goes on as a number or a date, and may end in a unit. Its only other letters are an
+# exponent's, the T before a time, and a month's. So `301_1` and `12AB34` are not.
+reads_as_number <- paste0(
+  starts_as_number, "(?:[^A-Za-z_]|[eET](?=[-+\\d])|(?i:", paste(month.abb, collapse = "|"),
+  ")[a-z]*)*+[^\\d_]*$"
+)
+
+# Refuse text that holds numbers or dates that were not read as such: over 80% of its values do.
+# * `is_id`: whether nearly every row has its own value. Otherwise up to 20 values are categories.
+check_not_numbers <- function(labels, name, is_id = FALSE) {
+  pattern <- if (is_id) reads_as_number else starts_as_number
+  is_number <- (is_id || length(labels) > 20) & matches_text(pattern, labels)
   if (sum(is_number) > 0.8 * length(labels)) {
     # A value that cannot be read as a number shows the cause best.
     labels <- c(labels[is.na(suppressWarnings(as.double(iconv(labels, to = "ASCII"))))], labels)

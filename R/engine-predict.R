@@ -9,37 +9,23 @@ evaluate_by_predicting <- function(bound, sampler, groups, threads, progress) {
   shared <- list(
     caller = caller, task = bound$task, baseline = bound$baseline, sampler = sampler,
     on_arrival = rebind_on_worker,
-    user_functions = c(
-      user_functions(caller$predict_fn, bound$task$metrics),
-      if (plan_workers() > 1) session_user(caller$object)
-    )
+    probe = probe_model,
+    user_functions = c(user_functions(caller$predict_fn, bound$task$metrics), list(caller$object))
   )
   do.call(cbind, map_jobs(groups, predict_groups, shared, threads, progress, caller$model$packages))
 }
 
-# The shared work on a worker, after checking that the model predicts there as it did at home.
+# The shared work on a worker, where the model's packages may describe it anew.
 rebind_on_worker <- function(shared, threads) {
   home <- shared$caller
-  withCallingHandlers(
-    {
-      caller <- replace(home, "model", new_caller(home$object, home$x, home, threads)["model"])
-      caller <- with_output(caller, home$output)
-      prediction <- with_seed(shared$sampler$seed, predict_baseline(caller))$prediction
-      found <- conform_predictions(prediction, shared$task)
-      # A random model differs in any case, but one that has lost its state no longer varies.
-      varies <- function(values) any(values != values[[1]])
-      is_same <- if (home$by_row) nearly_equal(found, shared$baseline) else varies(found)
-      stopifnot("Its predictions differ." = is_same || !varies(shared$baseline))
-    },
-    error = function(cause) {
-      stop_featsift("worker", parent = cause, c(
-        "The model does not work on a parallel worker.",
-        i = "A model that holds a pointer, a connection or a Python object cannot be sent there.",
-        i = "Run it serially with {.code future::plan(\"sequential\")}."
-      ))
-    }
-  )
-  replace(shared, "caller", list(caller))
+  caller <- replace(home, "model", new_caller(home$object, home$x, home, threads)["model"])
+  replace(shared, "caller", list(with_output(caller, home$output)))
+}
+
+# What a worker must reproduce: the predictions, and their scores.
+probe_model <- function(shared, threads) {
+  found <- conform_predictions(predict_baseline(shared$caller)$prediction, shared$task)
+  list(found, score_predictions(shared$task, found))
 }
 
 # Score some groups by calling the model: the work of one process.
@@ -63,10 +49,4 @@ predict_groups <- function(groups, shared, threads, progress) {
 # The user's own functions, for `map_jobs()`.
 user_functions <- function(predict_fn, metrics) {
   c(predict_fn, lapply(metrics, `[[`, "fn"), recursive = TRUE)
-}
-
-# A function that names what a model takes from the user's session, so that workers get that too.
-session_user <- function(object) {
-  names <- rlang::syms(session_names(object))
-  rlang::new_function(NULL, rlang::call2("list", !!!names), globalenv())
 }

@@ -3,9 +3,10 @@
 # * `work`, a `function(items, shared, threads, progress)`: a function of this package that returns
 #   a list with one element per item, and calls `progress(share)` as it goes. An item's result must
 #   not depend on which others come with it: see `with_seed()`.
-# * `shared`: what all items need. Its `user_functions` lists the user's own functions, whose global
-#   variables are sent along. A worker first passes it through its `on_arrival`, if it has one: a
-#   `function(shared, threads)`.
+# * `shared`: what all items need, and three entries that may be absent. `user_functions` lists the
+#   user's functions, formulas and models, whose global variables are sent along. A worker first
+#   passes `shared` through `on_arrival(shared, threads)`. It then checks that
+#   `probe(shared, threads)`, a small trial of the user's code, gives the same numbers as here.
 # * `threads`: the threads for a serial run. A worker gets its own cores at most.
 # * `progress`, a `function(share)`: from `start_progress()`.
 map_jobs <- function(items, work, shared, threads, progress, packages = character()) {
@@ -47,14 +48,16 @@ collect_futures <- function(shares, work, shared, threads, packages) {
   rlang::local_options(future.globals.maxSize = Inf)
   # The user's functions may call anything on the search path.
   packages <- unique(c(packages, if (length(shared$user_functions) > 0) .packages()))
+  session <- list(packages = packages, options = session_options(), probes = run_probes(shared))
+  globals <- session_globals(shared$user_functions)
   futures <- list()
   on.exit(cancel_futures(futures))
   for (worker in seq_along(shares)) {
-    arguments <- list(shares[[worker]], work, shared, threads, packages, worker)
+    arguments <- list(shares[[worker]], work, shared, threads, session, worker)
     futures[[worker]] <- future::future(
-      quote(do.call(run_share, arguments, quote = TRUE)),
+      quote(do.call(.run_share, .arguments, quote = TRUE)),
       substitute = FALSE, seed = NULL,
-      globals = c(list(run_share = run_share, arguments = arguments), user_globals(shared))
+      globals = c(list(.run_share = run_share, .arguments = arguments), globals)
     )
   }
   # Progress is relayed when a future is polled.
@@ -76,26 +79,15 @@ cancel_futures <- function(futures) {
   }
 }
 
-# The global variables that the user's functions among `shared` refer to.
-user_globals <- function(shared) {
-  found <- lapply(shared$user_functions, function(fn) {
-    search <- future::getGlobalsAndPackages(quote(fn), envir = current_env(), maxSize = Inf)
-    unclass(search$globals)[setdiff(names(search$globals), "fn")]
-  })
-  found <- do.call(c, unname(found))
-  found[!duplicated(names(found))]
-}
-
 # Do one worker's share.
-run_share <- function(items, work, shared, threads, packages, worker) {
+run_share <- function(items, work, shared, threads, session, worker) {
   # A worker that lacks an unrelated package is no fault; one that is needed fails when called.
   suppressWarnings(suppressPackageStartupMessages(
-    lapply(rev(packages), require, character.only = TRUE, quietly = TRUE)
+    lapply(rev(session$packages), require, character.only = TRUE, quietly = TRUE)
   ))
   threads <- min(threads, available_cores())
-  if (!is.null(shared$on_arrival)) {
-    shared <- shared$on_arrival(shared, threads)
-  }
+  rlang::local_options(!!!session$options)
+  shared <- check_arrival(shared, session$probes, threads)
   reported <- proc.time()[["elapsed"]]
   work(items, shared, threads, function(share, status = NULL) {
     if (proc.time()[["elapsed"]] - reported > 0.25) {

@@ -1,18 +1,56 @@
 # The data set that a learner is fitted on.
 
-# The `x` and `y` that were given, or else those that the folds and a workflow hold.
-learner_inputs <- function(learner, x, y, folds) {
-  x <- x %||% resample_data(folds) %||% stop_featsift("argument", c(
+# What a verb was given, completed from the folds and from a learner that names its columns. Returns
+# a list of `x`, `y` and `data` for `sift_data()`, and the `learner` for that table.
+learner_inputs <- function(learner, x, y, folds, data = NULL) {
+  x <- x %||% data %||% resample_data(folds) %||% stop_featsift("argument", c(
     "{.arg x} is missing.",
     i = "Give the features, or an rsample object as {.arg folds}."
   ))
-  outcome <- learner$outcome
-  if (is.null(y) && length(outcome) == 2 && identical(learner$task, "survival")) {
-    columns <- match_columns(outcome, column_names(check_table(x)))
-    y <- survival::Surv(pull_column(x, columns[[1]]), pull_column(x, columns[[2]]))
-    x <- slice_columns(x, seq_len(ncol(x))[-columns])
+  if (rlang::is_formula(x) && (is.null(y) || is.null(data))) {
+    table <- data %||% y %||% resample_data(folds)
+    return(learner_inputs(learner, check_table(table, arg = "data"), x, folds))
   }
-  list(x = x, y = y %||% outcome)
+  given <- list(learner = learner, x = x, y = y, data = if (!identical(x, data)) data)
+  if (is.null(learner$settle) || !is_table(x) || inherits(x, "python.builtin.object")) {
+    return(given)
+  }
+  learner <- learner$settle(learner$spec, check_table(x))
+  if (is.null(learner$formula) || is.symbol(learner$formula[[2]])) {
+    return(replace(given, c("learner", "y"), list(learner, y %||% learner$outcome)))
+  }
+  replace(given, c("learner", "x", "y"), computed_outcome(learner, x, y))
+}
+
+# The `learner`, `x` and `y` where the learner's formula computes its outcome. A model of `log(y)`
+# gets the raw numbers, and is scored on its own scale. Any other outcome, such as
+# `Surv(time, status == 2)` or `factor(y)`, is computed once, and the learner gets the result.
+computed_outcome <- function(learner, x, y) {
+  formula <- learner$formula
+  sources <- intersect(all.vars(formula[[2]]), column_names(x))
+  raw <- y
+  if (is.null(y) || (is.character(y) && setequal(y, sources))) {
+    y <- evaluate_term(formula[[2]], without_missing_codes(x), environment(formula))
+    raw <- if (length(sources) == 1) pull_column(x, match(sources, column_names(x)))
+  }
+  is_numbers <- function(values) is.numeric(values) && NCOL(values) == 1 && !is.factor(values)
+  response <- formula_response(formula)
+  if (!is.null(response) && !identical(learner$task, "classification")) {
+    if (is.character(raw) || rlang::is_formula(raw)) {
+      return(list(learner, x, raw))
+    }
+    if (is_numbers(raw) && is_numbers(response$transform(raw))) {
+      return(list(learner, x, if (identical(raw, y)) y else sources))
+    }
+  }
+  # A column on both sides, as in `I(after - before) ~ before`, stays a feature.
+  sources <- setdiff(sources, all.vars(formula[[3]]))
+  name <- c(setdiff(learner$outcome, all.vars(formula[[3]])), free_name("y", x))[[1]]
+  learner <- learner$settle(learner$spec, x, name)
+  if (!is.character(y) && !rlang::is_formula(y) || length(y) == nrow(x)) {
+    x <- slice_columns(x, which(!column_names(x) %in% sources))
+  }
+  list(learner, x, y)
 }
 
 # `selector_data()` for a verb that fits a learner, whose task or metrics may settle the outcome.
@@ -67,7 +105,7 @@ learner_data <- function(data, learner, wanted, subject_columns) {
   if (is.null(learner$outcome)) {
     data$columns <- setdiff(data$columns, match(subject_columns, data$names))
   }
-  if (data$may_repeat && length(dim(data$x)) == 2) {
+  if (data$may_repeat) {
     data$columns <- without_outcome_copies(data, data$columns)
   }
   check_has_columns(data$columns)

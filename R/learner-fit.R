@@ -1,48 +1,42 @@
-# Check `learner`, and give every kind one shape. Returns a list:
-# * `spec`: what the user gave, and `fit(spec, x, y, weights)`, which returns a fitted model.
-# * `label` (`character(1)`): a few words for a header.
-# * `task` (`NULL` or `character(1)`): the one kind of outcome that it is made for.
-# * `outcome` (`NULL` or `character`): the columns that a workflow takes its outcome from.
-# * `predictors` (`NULL` or `character`): the only columns that a workflow predicts from.
-# * `takes` (`character(1)`): `"any"` table as it comes; a `"frame"`; or a `"plain"` frame of
-#   numbers and factors, under names that any formula takes.
-# * `without(spec, columns)`, for a learner that names columns: `spec` with no mention of those.
-# * `packages`, `user_functions`: what `map_jobs()` must send to a worker.
+# Check `learner`, and give every kind the shape of `new_learner()`.
 as_learner <- function(learner) {
   check_given(learner)
   if (identical(learner, learner_ridge)) {
     learner <- learner_ridge()
   }
-  parts <- if (inherits(learner, "featsift_ridge")) {
-    list(fit = fit_ridge, label = format(learner), takes = "any")
+  if (inherits(learner, "featsift_ridge")) {
+    new_learner(learner, fit_ridge, format(learner))
   } else if (inherits(learner, "model_spec")) {
     parsnip_learner(learner)
+  } else if (inherits(learner, "model_fit")) {
+    fitted_parsnip_learner(learner)
   } else if (inherits(learner, "workflow")) {
     workflow_learner(learner)
   } else if (inherits(learner, "Learner")) {
     mlr3_learner(learner)
   } else if (is.function(learner)) {
-    list(
-      fit = fit_function, label = "a function", takes = "any", user_functions = list(learner),
-      packages = if (any(c("glmnet", "cv.glmnet") %in% all.names(body(learner)))) "glmnet"
+    uses_glmnet <- any(c("glmnet", "cv.glmnet") %in% all.names(body(learner)))
+    new_learner(
+      learner, fit_function, "a function",
+      user_functions = list(learner), packages = if (uses_glmnet) "glmnet"
     )
   } else {
-    stop_argument(
-      learner, "learner",
-      "learner_ridge(), a function(x, y), a parsnip model, a workflow or an mlr3 learner"
-    )
+    call_learner(learner)
   }
-  c(list(spec = learner), parts)
 }
 
 # Fit a learner. Returns a list of `object` and `predict_fn(object, new_data)`, which is `NULL`
 # where `object` is a model for `as_sift_model()`.
-# * `weights`: their case weights, for a learner that can use them.
+# * `weights`: a data set's `fit_weights` for these rows, for a learner that can use them.
 # * `without`: the user's columns that were taken out of `x`.
 fit_learner <- function(learner, x, y, weights = NULL, without = character()) {
   spec <- learner$spec
+  without <- setdiff(without, c(colnames(x), learner$outcome, learner$weights))
   if (!is.null(learner$without) && length(without) > 0) {
     spec <- learner$without(spec, without)
+  }
+  if (!is.null(weights) && is.null(learner$weights)) {
+    weights <- as.double(unclass(weights))
   }
   prepare <- frame_preparer(learner, x)
   as_taken <- prepare %||% if (learner$takes == "any") identity else learner_frame
@@ -60,10 +54,16 @@ is_predictor <- function(object) {
   is.function(object) && !inherits(object, "python.builtin.object")
 }
 
-# Fit the user's function.
+# Fit the user's function. It gets a table of its own, since data.table edits one in place.
 fit_function <- function(spec, x, y, weights) {
-  takes_weights <- !is.null(weights) && "weights" %in% names(formals(spec))
-  object <- if (takes_weights) spec(x, y, weights = weights) else spec(x, y)
+  takes <- names(formals(spec))
+  # ranger() has both, far down its arguments.
+  arguments <- if (all(c("x", "y") %in% takes)) alist(x = x, y = y) else alist(x, y)
+  if (!is.null(weights)) {
+    arguments[weights_argument(spec)] <- alist(weights)
+  }
+  x <- unshared(x)
+  object <- do.call("spec", arguments)
   if (is.null(object) || (is.atomic(object) && !is.object(object))) {
     stop_featsift("learner", c(
       "{.arg learner} must return a function of new data or a model, not {describe(object)}.",

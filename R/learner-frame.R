@@ -18,24 +18,30 @@ frame_preparer <- function(learner, x) {
     return(if (pads) pad_table)
   }
   frame <- learner_frame(x)
-  is_plain <- function(values) is.factor(values) || (is.numeric(values) && is.vector(values))
-  cleans <- learner$takes == "plain" && !(
-    all(vapply(frame, is_plain, logical(1))) && identical(make.names(names(frame)), names(frame))
-  )
+  is_plain <- learner$takes == "plain"
+  is_taken <- function(values) {
+    is_typed <- (is.logical(values) && is.vector(values)) || inherits(values, c("Date", "POSIXct"))
+    is.factor(values) || (is.numeric(values) && is.vector(values)) || (is_typed && !is_plain)
+  }
+  cleans <- (learner$takes != "frame" && !all(vapply(frame, is_taken, logical(1)))) ||
+    (is_plain && !identical(make.names(names(frame)), names(frame)))
   if (cleans || pads || is_sparse(x) || !identical(colnames(x), names(frame))) {
-    new_frame_preparer(if (cleans) column_prototypes(frame), pads)
+    new_frame_preparer(if (cleans) column_prototypes(frame), is_plain, pads)
   }
 }
 
-new_frame_preparer <- function(prototypes, pads) {
-  list(prototypes, pads)
+# It is made apart, so that it holds no table when it is sent to a worker.
+new_frame_preparer <- function(prototypes, is_plain, pads) {
+  list(prototypes, is_plain, pads)
   function(x) {
     x <- learner_frame(x)
     if (!is.null(prototypes)) {
-      columns <- lapply(conform_columns(x, prototypes), function(values) {
-        if (is.factor(values)) values else as.double(unclass(values))
-      })
-      x <- vctrs::new_data_frame(rlang::set_names(columns, paste0("x", seq_along(columns))))
+      x <- vctrs::new_data_frame(conform_columns(x, prototypes))
+    }
+    if (!is.null(prototypes) && is_plain) {
+      as_plain <- function(values) if (is.factor(values)) values else as.double(unclass(values))
+      x[] <- lapply(x, as_plain)
+      names(x) <- make.names(names(x), unique = TRUE)
     }
     if (pads) pad_table(x) else x
   }
@@ -68,8 +74,7 @@ conform_columns <- function(x, prototypes) {
   }, prototypes, .subset(x, match_columns(names(prototypes), column_names(x))))
 }
 
-# A column name that a table does not have.
-# * `name`: the name to take if it is free.
+# `name`, changed if a table already has such a column.
 free_name <- function(name, x) {
-  make.unique(c(names(x), name))[[ncol(x) + 1]]
+  make.unique(c(column_names(x), name))[[ncol(x) + 1]]
 }

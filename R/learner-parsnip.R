@@ -3,23 +3,21 @@ parsnip_modes <- c(
   classification = "classification", regression = "regression", survival = "censored regression"
 )
 
-# A parsnip model's part of `as_learner()`.
+# `as_learner()` for a parsnip model.
 parsnip_learner <- function(spec) {
   rlang::check_installed("parsnip", "to fit a parsnip model.")
-  list(
-    fit = fit_parsnip, label = paste0(class(spec)[[1]], " (", spec$engine, ")"), takes = "plain",
+  arguments <- c(spec$args, spec$eng_args)
+  check_tuned(tuned_names(arguments), "tune::finalize_model")
+  new_learner(
+    spec, fit_parsnip, paste0(class(spec)[[1]], " (", spec$engine, ")"), "plain",
     task = if (spec$mode %in% parsnip_modes) names(which(parsnip_modes == spec$mode)),
-    packages = parsnip::required_pkgs(spec),
-    user_functions = as_user_functions(c(spec$args, spec$eng_args))
+    packages = parsnip::required_pkgs(spec), user_functions = list(arguments)
   )
 }
 
-# Wrap each formula or quosure in a function, so that its variables follow it to a worker.
-# * `values`: any values. Those that are no formula or quosure are left out.
-as_user_functions <- function(values) {
-  lapply(unname(Filter(rlang::is_formula, values)), function(code) {
-    rlang::new_function(NULL, rlang::f_rhs(code), environment(code))
-  })
+# The names of the settings that are `tune()`.
+tuned_names <- function(settings) {
+  names(Filter(function(value) rlang::is_call(rlang::get_expr(value), "tune"), settings))
 }
 
 # Fit a parsnip model, in the outcome's mode if it has none.

@@ -1,53 +1,90 @@
-# A workflow's part of `as_learner()`.
+# `as_learner()` for a workflow, fitted or not.
 workflow_learner <- function(spec) {
   rlang::check_installed("workflows", "to fit a workflow.")
-  if (is.null(spec$fit$actions$model) || length(workflow_outcome(spec)) == 0) {
-    stop_featsift("learner", "{.arg learner} needs a model, and a preprocessor with an outcome.")
+  actions <- spec$pre$actions
+  recipe <- actions$recipe$recipe
+  formula <- actions$formula$formula
+  if (is.null(spec$fit$actions$model) || is.null(recipe %||% formula %||% actions$variables)) {
+    stop_featsift("learner", "{.arg learner} needs a model and a preprocessor.")
   }
+  check_tuned(unlist(lapply(recipe$steps, tuned_names)), "tune::finalize_workflow")
   model <- parsnip_learner(workflows::extract_spec_parsnip(spec))
-  preprocessor <- workflows::extract_preprocessor(spec)
-  code <- if (inherits(preprocessor, "recipe")) {
-    unlist(lapply(preprocessor$steps, function(step) c(as.list(step$terms), as.list(step$inputs))))
-  } else if (is.list(preprocessor)) {
-    unclass(preprocessor)
+  own_formula <- spec$fit$actions$model$formula
+  roles <- if (!is.null(recipe)) {
+    recipe_roles(recipe)
+  } else if (!is.null(formula)) {
+    formula_roles(formula)
   } else {
-    list(preprocessor)
+    list(predictors = listed_columns(actions$variables$variables$predictors))
   }
-  list(
-    fit = fit_workflow, label = paste("a workflow with", model$label), takes = "frame",
-    task = model$task, outcome = workflow_outcome(spec), without = workflow_without,
-    predictors = listed_predictors(preprocessor),
-    packages = union("workflows", parsnip::required_pkgs(spec)),
-    user_functions = c(model$user_functions, as_user_functions(code))
+  carried <- union(roles$carried, if (!is.null(own_formula)) formula_roles(own_formula)$carried)
+  computes <- function(formula) is.call(formula[[2]]) && !rlang::is_call(formula[[2]], "+")
+  new_learner(
+    spec, fit_workflow, paste("a workflow with", model$label), "frame",
+    task = model$task, packages = union("workflows", parsnip::required_pkgs(spec)),
+    user_functions = list(model$user_functions, actions, own_formula),
+    outcome = workflow_outcome(spec), formula = Find(computes, list(own_formula, formula)),
+    predictors = roles$predictors, carried = carried, weights = workflow_weights(spec),
+    without = workflow_without, settle = settle_workflow
   )
 }
 
-# The only columns that a workflow predicts from; `NULL` if it may take any.
-listed_predictors <- function(preprocessor) {
-  if (inherits(preprocessor, "recipe")) {
-    return(preprocessor$var_info$variable[preprocessor$var_info$role %in% "predictor"])
+# `as_learner()` for a fitted parsnip model, which is the workflow of its formula if it has one.
+fitted_parsnip_learner <- function(object) {
+  formula <- object$preproc$terms %||% if (!is.null(object$preproc$y_var)) {
+    or_else(stats::formula(object$fit))
   }
-  code <- if (is.list(preprocessor)) preprocessor$predictors else preprocessor
-  code <- rlang::f_rhs(code)
-  # Any other function in a tidy selection may choose columns that it does not name.
-  is_listed <- !is.list(preprocessor) || all(all.names(code) %in% c("c", all.vars(code)))
-  if (is_listed && length(all.vars(code)) > 0 && !"." %in% all.vars(code)) all.vars(code)
+  if (!rlang::is_formula(formula, lhs = TRUE) || "..y" %in% all.vars(formula)) {
+    return(parsnip_learner(object$spec))
+  }
+  rlang::check_installed("workflows", "to fit a parsnip model again.")
+  formula <- stats::formula(formula)
+  columns <- lapply(list(formula[[2]], formula[[3]]), all.vars)
+  workflows::workflow() |>
+    workflows::add_variables(!!columns[[1]], tidyselect::any_of(!!columns[[2]])) |>
+    workflows::add_model(object$spec, formula = formula) |>
+    workflow_learner()
+}
+
+# The workflow's learner, with the selections of `add_variables()` turned into names: a range or a
+# position would mean other columns once some are gone.
+settle_workflow <- function(spec, table, outcome = NULL) {
+  if (!is.null(outcome)) {
+    spec <- workflow_with_outcome(spec, outcome)
+  }
+  variables <- spec$pre$actions$variables$variables
+  if (!is.null(variables)) {
+    frame <- learner_frame(slice_rows(table, 1:2))
+    selected <- function(selection) or_else(names(tidyselect::eval_select(selection, frame)))
+    outcome <- outcome %||% selected(variables$outcomes) %||% workflow_outcome(spec)
+    frame <- frame[!names(frame) %in% c(outcome, names(case_weights_column(frame)))]
+    predictors <- selected(variables$predictors)
+    spec <- edit_preprocessor(spec, variables = function(variables) {
+      variables$outcomes <- rlang::quo(!!(outcome %||% free_name("y", frame)))
+      variables$predictors <- rlang::quo(!!(predictors %||% variables$predictors))
+      variables
+    })
+  }
+  if (length(workflow_outcome(spec)) == 0) {
+    stop_featsift("learner", "{.arg learner} needs a preprocessor with an outcome.")
+  }
+  workflow_learner(spec)
 }
 
 # Fit a workflow, with the outcome and the weights in the columns where it looks for them.
 fit_workflow <- function(spec, x, y, weights) {
-  outcome <- workflow_outcome(spec)
   if (padding_name %in% names(x)) {
     spec <- workflow_with_padding(spec)
   }
-  if (length(outcome) == 1) {
-    x[[outcome]] <- y
-  } else {
-    x[outcome] <- as.data.frame(unclass(y))
+  x[workflow_outcome(spec)] <- if (is.data.frame(y)) y else list(y)
+  column <- workflow_weights(spec)
+  if (!is.null(column) && !is.null(weights)) {
+    x[[column]] <- if (is.object(weights)) weights else parsnip::importance_weights(weights)
   }
-  column <- spec$pre$actions$case_weights$col
-  if (!is.null(column) && !is.null(weights) && is.null(x[[rlang::as_name(column)]])) {
-    x[[rlang::as_name(column)]] <- parsnip::importance_weights(weights)
+  # A recipe refuses any class or levels but its template's, even doubles for whole numbers.
+  expected <- intersect(names(spec$pre$actions$recipe$recipe$ptype), names(x))
+  if (length(expected) > 0) {
+    spec$pre$actions$recipe$recipe$ptype[expected] <- vctrs::vec_ptype(x[expected])
   }
   parsnip::fit(spec, x)
 }

@@ -31,9 +31,13 @@ predict_held_out <- function(data, learner, columns, fold, threads) {
     return(list(values = predict_ridge_columns(fit, data$table, columns, rows)))
   }
   x <- learner_columns(data, learner, columns)
+  for (name in setdiff(intersect(learner$carried, data$names), colnames(x))) {
+    x[[name]] <- pull_column(data$x, match(name, data$names))
+  }
   y <- outcome_of(data, fold$training)
   training <- slice_rows(x, data$rows[fold$training])
-  fit <- fit_learner(learner, training, y, without = data$names[-columns])
+  weights <- data$fit_weights[fold$training]
+  fit <- fit_learner(learner, training, y, weights, without = data$names[-columns])
   new_data <- slice_rows(x, data$rows[fold$held_out])
   model <- if (is.null(fit$predict_fn)) {
     as_sift_model(fit$object, x = new_data, threads = threads)

@@ -100,8 +100,9 @@ select_hybrid <- function(x, y, ..., data = NULL, ranking = NULL, learner = lear
   if (length(metrics) > 1) {
     stop_featsift("metric", "{.arg metric} must be one metric, not {length(metrics)}.")
   }
-  learner <- as_learner(learner)
-  data <- fitting_data(x, y, data, subjects, learner, metrics)
+  given <- learner_inputs(as_learner(learner), if (!missing(x)) x, if (!missing(y)) y, folds, data)
+  learner <- given$learner
+  data <- fitting_data(given$x, given$y, given$data, subjects, learner, metrics)
   plan <- hybrid_plan(data, learner, folds, metrics, sizes, keep, check_ranking(ranking))
   if (rule == "one_se" && length(plan$folds) < 2) {
     stop_featsift("folds", "{.code rule = \"one_se\"} needs at least 2 {.arg folds}.")

@@ -48,3 +48,14 @@ test_that("a file that was read wrongly gets its remedy", {
   titled <- read.csv(text = c("Report,,", gsub(";", ",", rows)))
   expect_error(select_distance(titled, "y"), "skip", class = "featsift_error_names")
 })
+
+test_that("an identifier may start with a digit, but numbers and dates are no identifiers", {
+  score <- function(text) select_variance(data.frame(a = 1:30, text))
+  for (form in c("%d_1", "%dAB7", "%d-x-2")) {
+    expect_message(result <- score(sprintf(form, 301:330)), "text", class = "featsift_message_id")
+    expect_equal(selected_features(result), "a")
+  }
+  for (form in c("%d,5", "$%d", "%d kg", "1.%de-3", "%d-Jan-2020", "2020-01-%dT10:00:00Z")) {
+    expect_error(score(sprintf(form, 1:30)), class = "featsift_error_text")
+  }
+})

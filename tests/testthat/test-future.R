@@ -85,3 +85,47 @@ test_that("a formula, a method and a metric that use the session's variables wor
   local_workers()
   expect_equal(run(), serial)
 })
+
+test_that("a learner finds the session's methods, formula helpers and options on workers", {
+  session <- c(
+    "featsift_test_cap <- 0.5",
+    "predict.featsift_capped <- function(object, ...) pmin(NextMethod(), featsift_test_cap)",
+    "featsift_test_power <- 2",
+    "featsift_test_bend <- function(z) z^featsift_test_power",
+    "featsift_test_formula <- y ~ Species + featsift_test_bend(Petal.Width)",
+    "featsift_test_learner <- function(x, y) {
+      fit <- lm(featsift_test_formula, cbind(x, y))
+      fit$coefficients[[2]] <- 0
+      structure(fit, class = c('featsift_capped', 'lm'))
+    }"
+  )
+  eval(str2expression(session), globalenv())
+  withr::defer(rm(list = sub(" .*", "", session), envir = globalenv()))
+  withr::local_options(contrasts = c("contr.sum", "contr.poly"))
+  run <- function() {
+    learner <- get("featsift_test_learner")
+    withr::with_seed(1, cv_importance(learner, iris[4:5], iris$Petal.Length - 4, folds = 2))
+  }
+  serial <- run()
+  local_workers()
+  expect_equal(run(), serial)
+})
+
+test_that("a model that predicts otherwise on a worker is refused, also if it is random", {
+  x <- data.frame(a = sin(1:1000), b = cos(1:1000))
+  local_workers()
+  # The noise has a generator of its own, which no seed fixes.
+  unseeded <- function(model, data) {
+    set.seed(NULL)
+    noise <- stats::rnorm(nrow(data), sd = 0.3)
+    noise + if (is.na(model) || Sys.getpid() == model) data$a else 0
+  }
+  seeded <- function(model, data) stats::rnorm(nrow(data)) + data$a * (Sys.getpid() == model)
+  run <- function(model, predict_fn) {
+    # future warns of the worker that was cancelled.
+    suppressWarnings(permutation_importance(model, x, x$a, predict_fn = predict_fn, times = 2))
+  }
+  expect_error(run(Sys.getpid(), seeded), class = "featsift_error_worker")
+  expect_error(run(Sys.getpid(), unseeded), class = "featsift_error_worker")
+  expect_equal(run(NA, unseeded)$feature[[1]], "a")
+})

@@ -63,6 +63,7 @@ test_that("a formula loses just the terms that use a column", {
   without <- function(formula) deparse(formula_without(formula, "a"))
   expect_equal(without(y ~ log(a) + b + a:c), "y ~ b")
   expect_equal(without(y ~ . - a), "y ~ .")
+  expect_equal(without(y ~ a - 1 + (a | b) + (1 | a)), "y ~ 1 - 1 + (1 | b)")
   expect_equal(without(y ~ (a + b + c)^2 + a * d), "y ~ (b + c)^2 + d")
 })
 
@@ -90,5 +91,39 @@ test_that("glmnet fits a single column in every framework", {
   )
   for (learner in learners) {
     expect_equal(learn(learner, cars["wt"], mtcars$mpg), by_lm(mpg ~ wt), tolerance = 0.01)
+  }
+})
+
+test_that("an mlr3 pipeline sees the user's names and types, and weights only if it takes them", {
+  skip_if_not_installed("mlr3pipelines")
+  skip_if_not_installed("mlr3learners")
+  loadNamespace("mlr3learners")
+  odd <- data.frame(
+    wt = cars$wt, `h (p)` = cars$hp, am = paste0("am", cars$am), flag = mtcars$vs == 1,
+    check.names = FALSE
+  )
+  dropping <- mlr3pipelines::selector_union(
+    mlr3pipelines::selector_name("h (p)"), mlr3pipelines::selector_type("logical")
+  )
+  select <- mlr3pipelines::po("select", selector = mlr3pipelines::selector_invert(dropping))
+  pipeline <- function(last) mlr3::as_learner(mlr3pipelines::concat_graphs(select, last))
+  linear <- mlr3::lrn("regr.lm")
+  expected <- by_lm(mpg ~ wt + am, car_weights)
+  expect_equal(learn(pipeline(linear), odd, mtcars$mpg, car_weights), expected)
+  skip_if_not_installed("e1071")
+  svm <- pipeline(mlr3::lrn("regr.svm"))
+  expect_equal(learn(svm, odd[-3], mtcars$mpg, car_weights), learn(svm, odd[-3], mtcars$mpg))
+  expect_error(as_learner(mlr3::lrn("regr.rpart", cp = paradox::to_tune(0, 1))), "cp")
+})
+
+test_that("a function that edits its table in place changes nobody else's", {
+  skip_if_not_installed("data.table")
+  editing <- function(x, y) {
+    data.table::set(x, 1L, 1L, 0)
+    function(new_data) new_data$wt
+  }
+  for (x in list(rlang::duplicate(cars), data.table::as.data.table(cars))) {
+    fit_learner(as_learner(editing), x, mtcars$mpg)
+    expect_equal(x$wt, mtcars$wt)
   }
 })
