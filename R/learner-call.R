@@ -38,7 +38,7 @@ call_learner <- function(object) {
   columns <- if (is_ranger) {
     object$forest$independent.variable.names
   } else if (!has_formula) {
-    or_else(colnames(eval(arguments$x, home)))
+    names(part("forest")$xlevels)
   }
   arguments[c(slots, "data", "dependent.variable.name", "status.variable.name")] <- NULL
   for (name in intersect(names(arguments), stored_settings)) {

@@ -4,11 +4,13 @@
 #' columns that it does not select. In a workflow the selection is therefore made again inside each
 #' resample, which keeps the validation honest.
 #'
-#' `num_terms` and `threshold` can be tuned. `tidy()` gives one row per candidate feature, best
-#' first, with the columns `terms`, `score`, `rank`, `selected` and `id`.
+#' `num_terms` and `threshold` can be tuned. The upper end of `num_terms` depends on the data, so
+#' tune, or `dials::finalize()`, sets it to the number of predictors. `tidy()` gives one row per
+#' candidate feature, best first, with the columns `terms`, `score`, `rank`, `selected` and `id`.
 #'
 #' Only Boruta uses case weights; the printed recipe says when they are ignored. A matrix column
-#' stays whole if any of its columns is selected.
+#' stays whole if any of its columns is selected. Sparse columns, such as those of
+#' `step_dummy(sparse = "yes")`, stay sparse.
 #'
 #' @param recipe A recipe.
 #' @param ... Selectors for the candidate columns, such as `all_predictors()`. The outcome is never
@@ -17,9 +19,10 @@
 #'   [select_variance()], [select_distance()], [select_hybrid()] or [select_boruta()].
 #' @param outcome The outcome's name, quoted or not. `NULL` takes the recipe's one outcome. For
 #'   `"hybrid"` and `"boruta"` it may be a column that holds a [survival::Surv()].
-#' @param num_terms (`NULL` or `integer(1)`) Keep at most this many of the selected features, best
-#'   first; with `groups`, this many groups. More than there are candidates is an error, and so is
-#'   fewer than `keep` names.
+#' @param num_terms (`NULL` or `integer(1)`) How many features to keep, best first; with `groups`,
+#'   how many groups. A number above the candidates keeps them all, and one below the length of
+#'   `keep` is an error. For `"hybrid"` it replaces the search for a size. Fewer are kept if fewer
+#'   pass `threshold` or Boruta's test, or if the rest are constant.
 #' @param threshold (`NULL` or `numeric(1)`) Keep the features whose variance is above this, or
 #'   whose distance score is below it. The other methods take none.
 #' @param options (`list`) Further named arguments for the selector, such as `ranking = "forward"`,
@@ -131,9 +134,12 @@ sift_outcome <- function(step, info) {
 # Run a step's selector, and apply its `threshold` and `num_terms`. Returns the `table` that
 # `tidy()` shows, and the names of the `kept` features.
 run_sift <- function(step, x, y, weights, keys) {
-  fewest <- max(length(unique(step$options$keep)), 1)
-  most <- check_count(step$num_terms, fewest, length(source_columns(x)), TRUE, arg = "num_terms")
+  fewest <- if (is.null(step$options$groups)) max(length(unique(step$options$keep)), 1) else 1
+  most <- check_count(step$num_terms, fewest, allow_null = TRUE, arg = "num_terms")
   options <- step$options[!names(step$options) %in% c("tentative", sift_keys)]
+  if (step$method == "hybrid" && !is.null(most)) {
+    options$sizes <- min(most, count_candidates(x, y, options))
+  }
   # The data go by name, so that an error's call does not print them.
   options[names(keys)] <- lapply(names(keys), function(key) bquote(keys[[.(key)]]))
   arguments <- switch(step$method,
@@ -155,6 +161,32 @@ run_sift <- function(step, x, y, weights, keys) {
   list(table = table, kept = selected_features(result))
 }
 
+# How many features, or groups, hybrid ranking can choose from.
+count_candidates <- function(x, y, options) {
+  data <- suppressMessages(selector_data(x, y), "featsift_message")
+  length(usable_members(selector_groups(options$groups, data), data) %||% data$usable)
+}
+
+# The candidates as a selector gets them. Reading a sparse column would make it dense for good, in
+# the recipe's own data too, so the selector reads a copy. That is sparse if it is all numbers, and
+# is not for the user's own functions.
+readable_candidates <- function(x, options) {
+  is_sparse <- if (isNamespaceLoaded("sparsevctrs")) vapply(x, sparsevctrs::is_sparse_numeric, NA)
+  if (!any(is_sparse)) {
+    return(x)
+  }
+  is_own <- function(option) is.function(option) || is.object(option)
+  is_numbers <- cpp_is_plain_column(x, nrow(x)) & vapply(x, is.numeric, logical(1))
+  if (all(is_numbers) && !any(vapply(options, is_own, logical(1)))) {
+    return(sparsevctrs::coerce_to_sparse_matrix(x))
+  }
+  x[is_sparse] <- lapply(x[is_sparse], function(values) {
+    dense <- rep(sparsevctrs::sparse_default(values), length(values))
+    replace(dense, sparsevctrs::sparse_positions(values), sparsevctrs::sparse_values(values))
+  })
+  x
+}
+
 #' @exportS3Method recipes::prep
 prep.step_sift <- function(x, training, info = NULL, ...) { # nolint: object_name_linter.
   outcome <- sift_outcome(x, info)
@@ -168,7 +200,7 @@ prep.step_sift <- function(x, training, info = NULL, ...) { # nolint: object_nam
   if (length(columns) > 0) {
     candidates <- training[columns]
     y <- if (x$method != "variance") training[[outcome]]
-    sifted <- run_sift(x, candidates, y, weights, keys)
+    sifted <- run_sift(x, readable_candidates(candidates, x$options), y, weights, keys)
     x$result <- sifted$table
     is_kept <- names(flatten_table(candidates)) %in% sifted$kept
     x$removals <- setdiff(columns, source_columns(candidates)[is_kept])
@@ -205,7 +237,7 @@ untrained_sift <- function(terms) {
 #' @exportS3Method recipes::tunable
 tunable.step_sift <- function(x, ...) { # nolint: object_name_linter.
   parameters <- list(
-    num_terms = list(pkg = "dials", fun = "num_terms", range = c(1L, 4L)),
+    num_terms = list(pkg = "dials", fun = "num_terms"),
     threshold = if (x$method %in% c("variance", "distance")) list(pkg = "dials", fun = "threshold")
   )
   parameters <- Filter(length, parameters)

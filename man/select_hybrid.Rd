@@ -132,8 +132,8 @@ stay apart, with a message.
 \item Text with more than 20 distinct values, nearly all starting with a digit or with a symbol and a
 digit, is an error: it holds numbers or dates that were not read as such. Convert it, or make
 it a factor.
-\item Other text with a new value in over 80\% of its rows is taken for an ID. It gets the score \code{NA},
-is not selected, and is named in a message.
+\item Text with a new value in over 80\% of its rows is taken for an ID, unless it reads as numbers or
+dates. It gets the score \code{NA}, is not selected, and is named in a message.
 \item A matrix column gives one feature per column, named as \code{\link[=data.frame]{data.frame()}} would name them.
 }
 }

@@ -30,9 +30,10 @@ a candidate.}
 \item{outcome}{The outcome's name, quoted or not. \code{NULL} takes the recipe's one outcome. For
 \code{"hybrid"} and \code{"boruta"} it may be a column that holds a \code{\link[survival:Surv]{survival::Surv()}}.}
 
-\item{num_terms}{(\code{NULL} or \code{integer(1)}) Keep at most this many of the selected features, best
-first; with \code{groups}, this many groups. More than there are candidates is an error, and so is
-fewer than \code{keep} names.}
+\item{num_terms}{(\code{NULL} or \code{integer(1)}) How many features to keep, best first; with \code{groups},
+how many groups. A number above the candidates keeps them all, and one below the length of
+\code{keep} is an error. For \code{"hybrid"} it replaces the search for a size. Fewer are kept if fewer
+pass \code{threshold} or Boruta's test, or if the rest are constant.}
 
 \item{threshold}{(\code{NULL} or \code{numeric(1)}) Keep the features whose variance is above this, or
 whose distance score is below it. The other methods take none.}
@@ -59,11 +60,13 @@ columns that it does not select. In a workflow the selection is therefore made a
 resample, which keeps the validation honest.
 }
 \details{
-\code{num_terms} and \code{threshold} can be tuned. \code{tidy()} gives one row per candidate feature, best
-first, with the columns \code{terms}, \code{score}, \code{rank}, \code{selected} and \code{id}.
+\code{num_terms} and \code{threshold} can be tuned. The upper end of \code{num_terms} depends on the data, so
+tune, or \code{dials::finalize()}, sets it to the number of predictors. \code{tidy()} gives one row per
+candidate feature, best first, with the columns \code{terms}, \code{score}, \code{rank}, \code{selected} and \code{id}.
 
 Only Boruta uses case weights; the printed recipe says when they are ignored. A matrix column
-stays whole if any of its columns is selected.
+stays whole if any of its columns is selected. Sparse columns, such as those of
+\code{step_dummy(sparse = "yes")}, stay sparse.
 }
 \examples{
 \dontshow{if (rlang::is_installed("recipes")) withAutoprint(\{ # examplesIf}

@@ -1,3 +1,11 @@
+# CRAN allows two threads. OpenMP and OpenBLAS read their limits when R starts, so the tests run in
+# a second R that starts with them.
+limits <- c(OMP_THREAD_LIMIT = "2", OMP_NUM_THREADS = "2", OPENBLAS_NUM_THREADS = "2")
+if (!identical(Sys.getenv(names(limits)), limits)) {
+  do.call(Sys.setenv, as.list(limits))
+  quit("no", system2(file.path(R.home("bin"), "Rscript"), c("--vanilla", "testthat.R")))
+}
+
 library(testthat)
 library(featsift)
 

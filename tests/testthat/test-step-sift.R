@@ -43,7 +43,37 @@ test_that("each method keeps what its selector selects", {
 test_that("num_terms caps any method, and threshold bounds the distance score", {
   expect_equal(kept_by(sift_recipe(method = "variance", num_terms = 1)), "Petal.Length")
   expect_equal(kept_by(sift_recipe(method = "distance", threshold = 0.3)), names(iris)[3:4])
-  expect_error(kept_by(sift_recipe(method = "distance", num_terms = 7)), "num_terms")
+  expect_length(kept_by(sift_recipe(method = "distance", num_terms = 70, data = iris)), 4)
+})
+
+test_that("hybrid ranking keeps exactly num_terms, and its range comes from the data", {
+  for (count in c(1, 3, 5, 70)) {
+    kept <- kept_by(sift_recipe(method = "hybrid", num_terms = count, data = noisy_iris[-7]))
+    expect_setequal(kept, utils::head(select_distance(noisy_iris[-7], "Species")$feature, count))
+  }
+  skip_if_not_installed("tune")
+  recipe <- sift_recipe(method = "hybrid", num_terms = tune::tune())
+  parameters <- dials::finalize(hardhat::extract_parameter_set_dials(recipe), noisy_iris[-5])
+  expect_equal(unlist(parameters$object[[1]]$range), c(lower = 1, upper = 6))
+})
+
+test_that("sparse dummies stay sparse, and are selected like dense ones", {
+  skip_if_not_installed("recipes", "1.2.0")
+  withr::local_seed(1)
+  data <- data.frame(shop = factor(sample(100, 2000, TRUE)), kind = gl(2, 1000), a = sin(1:2000))
+  data$y <- data$a + 3 * (data$shop == 7) + stats::rnorm(2000)
+  prepped <- function(sparse, candidates) {
+    withr::with_seed(1, recipes::recipe(y ~ ., data) |>
+      recipes::step_dummy(shop, sparse = sparse) |>
+      step_sift(!!candidates, method = "hybrid", num_terms = 80, id = "sift") |>
+      recipes::prep())
+  }
+  for (candidates in rlang::exprs(recipes::all_numeric_predictors(), recipes::all_predictors())) {
+    sparse <- prepped("yes", candidates)
+    dummies <- sparse$template[startsWith(names(sparse$template), "shop")]
+    expect_true(all(vapply(dummies, sparsevctrs::is_sparse_vector, logical(1))))
+    expect_equal(recipes::tidy(sparse, 2), recipes::tidy(prepped("no", candidates), 2))
+  }
 })
 
 test_that("the outcome can be named, and is never removed", {
