@@ -5,6 +5,7 @@ reference:
   - title: Permutation importance
     contents:
       - permutation_importance
+      - cross_fit
       - cv_importance
       - featsift-models
       - torch_model

@@ -109,16 +109,24 @@ cpp_native_recode <- function(handle, codes) {
     invisible(.Call(`_featsift_cpp_native_recode`, handle, codes))
 }
 
-cpp_native_score <- function(handle, scorer_handle, first_column, on_draw, on_progress, threads) {
-    invisible(.Call(`_featsift_cpp_native_score`, handle, scorer_handle, first_column, on_draw, on_progress, threads))
+cpp_native_leave_out <- function(handle, counts, rows, threads) {
+    .Call(`_featsift_cpp_native_leave_out`, handle, counts, rows, threads)
+}
+
+cpp_native_draws_whole <- function(handle, units) {
+    .Call(`_featsift_cpp_native_draws_whole`, handle, units)
+}
+
+cpp_native_run <- function(fits, sink_handle, first_column, on_draw, on_progress, threads) {
+    invisible(.Call(`_featsift_cpp_native_run`, fits, sink_handle, first_column, on_draw, on_progress, threads))
 }
 
 cpp_native_new <- function(model, rows, groups, threads) {
     .Call(`_featsift_cpp_native_new`, model, rows, groups, threads)
 }
 
-cpp_distinct_pairs <- function(donors, twins) {
-    .Call(`_featsift_cpp_distinct_pairs`, donors, twins)
+cpp_distinct_pairs <- function(receivers, donors, twins) {
+    .Call(`_featsift_cpp_distinct_pairs`, receivers, donors, twins)
 }
 
 cpp_fill_shuffles <- function(baseline, shuffles, pairs, predictions, before) {
@@ -181,27 +189,35 @@ cpp_scorer_new <- function(task, metrics, baseline, sampler, twins) {
     .Call(`_featsift_cpp_scorer_new`, task, metrics, baseline, sampler, twins)
 }
 
-cpp_scorer_free <- function(handle) {
-    invisible(.Call(`_featsift_cpp_scorer_free`, handle))
-}
-
-cpp_scorer_draws <- function(handle) {
-    .Call(`_featsift_cpp_scorer_draws`, handle)
-}
-
-cpp_scorer_donors <- function(handle, groups, draws) {
-    .Call(`_featsift_cpp_scorer_donors`, handle, groups, draws)
-}
-
 cpp_scorer_weights <- function(handle, group, donors) {
     .Call(`_featsift_cpp_scorer_weights`, handle, group, donors)
 }
 
-cpp_scorer_add <- function(handle, groups, draws, stacked, baseline, tolerance) {
-    .Call(`_featsift_cpp_scorer_add`, handle, groups, draws, stacked, baseline, tolerance)
-}
-
 cpp_scorer_results <- function(handle) {
     .Call(`_featsift_cpp_scorer_results`, handle)
+}
+
+cpp_deal_blocks <- function(count) {
+    .Call(`_featsift_cpp_deal_blocks`, count)
+}
+
+cpp_sink_free <- function(handle) {
+    invisible(.Call(`_featsift_cpp_sink_free`, handle))
+}
+
+cpp_sink_draws <- function(handle) {
+    .Call(`_featsift_cpp_sink_draws`, handle)
+}
+
+cpp_sink_donors <- function(handle, groups, draws) {
+    .Call(`_featsift_cpp_sink_donors`, handle, groups, draws)
+}
+
+cpp_sink_add <- function(handle, groups, draws, stacked, tolerance) {
+    .Call(`_featsift_cpp_sink_add`, handle, groups, draws, stacked, tolerance)
+}
+
+cpp_sink_failed <- function(handle) {
+    .Call(`_featsift_cpp_sink_failed`, handle)
 }
 

@@ -1,49 +1,88 @@
-# All that it takes to call a model on the rows of a data set. Returns a list of the `object`, its
-# `model` from `as_sift_model()`, the features `x`, the `batch_size`, and `predict_fn` as given.
-# `bind_model()` adds what it learns of the model: whether it `edits_data` in place, and whether it
-# predicts `by_row`.
-new_caller <- function(object, x, settings, threads = settings$threads) {
-  model <- if (is.null(settings$predict_fn)) {
-    as_sift_model(object, x = x, threads = threads)
-  } else if (is_layer(x)) {
+# All that it takes to call a fit: its `object`, its `model` from `as_sift_model()`, its
+# `predict_fn`, its `training` rows and `classes` if it is of a fold, the `batch_size`, and the
+# `output` that `with_output()` chose. Its first call tells whether it `edits_data` in place.
+# * `fit`: one of `new_fits()`, perhaps with its `training` rows in `x`.
+new_caller <- function(fit, x, settings) {
+  predict_fn <- settings$predict_fn %||% fit$predict_fn
+  model <- if (is.null(predict_fn)) {
+    # A model that stored no levels coded text by the values that it was trained on.
+    has_text <- !is.null(fit$training) && is.data.frame(x) && any(vapply(x, is.character, NA))
+    known <- if (has_text) slice_rows(x, fit$training) else x
+    as_sift_model(fit$object, x = known, threads = settings$threads)
+  } else if (inherits(x, "featsift_layer")) {
     stop_featsift("argument", "Give either {.arg predict_fn} or a {.arg layer}, not both.")
   } else {
-    new_sift_model(settings$predict_fn)
+    new_sift_model(predict_fn)
   }
-  if (is_inputs(x)) {
-    # The native engine takes one table.
+  if (!is_table(x)) {
     model$read <- NULL
   }
+  if (!is.null(fit$classes)) {
+    model$predict <- with_settings(predict_all_classes, model$predict, fit$classes)
+    model$read <- with_settings(refuse_lacking_class)
+  }
   list(
-    object = object, model = model, x = x, predict_fn = settings$predict_fn,
-    batch_size = settings$batch_size %||% model$batch_size
+    object = fit$object, model = model, predict_fn = predict_fn, training = fit$training,
+    classes = fit$classes, batch_size = settings$batch_size %||% model$batch_size, output = NULL,
+    edits_data = FALSE
   )
 }
 
-# Whether a model builds its shuffled batches itself.
-shuffles_itself <- function(caller) {
-  !is.null(caller$model$predict_shuffles)
+# Call a fit whose training rows lacked some classes, which get the probability 0.
+# * `classes`: for every class, by name, whether the fit saw it.
+predict_all_classes <- function(object, new_data, predict, classes) {
+  values <- plain_predictions(predict(object, new_data), nrow(new_data))
+  seen <- names(which(classes))
+  if (!is.numeric(values) || (!is.matrix(values) && !are_probabilities(values))) {
+    return(values)
+  }
+  if (!is.matrix(values) && length(classes) == 2) {
+    return(rep(as.double(classes[[2]]), length(values)))
+  }
+  if (!is.matrix(values)) {
+    values <- `colnames<-`(cbind(if (length(seen) > 1) 1 - values, values), utils::tail(seen, 2))
+  }
+  names <- sub("^\\.pred_", "", colnames(values))
+  if (!all(seen %in% names) && ncol(values) != length(seen)) {
+    return(values)
+  }
+  prefix <- if (identical(names, colnames(values))) "" else ".pred_"
+  filled <- matrix(0, nrow(values), length(classes))
+  filled[, classes] <- if (all(seen %in% names)) values[, match(seen, names)] else values
+  `colnames<-`(filled, if (length(names) > 0) paste0(prefix, names(classes)))
 }
 
-# The model's `prediction` before any shuffle, and whether it `edits_data` that it is given.
-# data.table's functions change a data frame in place, so the model's first call is on a copy.
-predict_baseline <- function(caller) {
-  x <- caller$x
-  careful <- replace(caller, "edits_data", is.data.frame(x) || is_inputs(x))
-  given <- x
-  if (shuffles_itself(caller)) {
-    run <- function() {
+refuse_lacking_class <- function(object, x) {
+  stop_not_native("the training rows of a fold lack a class")
+}
+
+# A fit's first `prediction` for some rows, with the `caller` that it has shown to be right.
+# data.table's functions change a data frame in place, so this call is on a copy.
+# * `y`: those rows' outcome, by which some models settle what they predict.
+first_call <- function(caller, x, rows, y = NULL) {
+  careful <- replace(caller, "edits_data", any(vapply(input_list(x), is.data.frame, logical(1))))
+  is_whole <- identical(rows, seq_len(nrow(x)))
+  if (length(rows) == 1 || length(rows) > (caller$batch_size %||% Inf)) {
+    caller <- careful
+    prediction <- predict_mix(caller, new_mixer(x), rows)
+  } else if (is_whole && !is.null(caller$model$predict_shuffles)) {
+    prediction <- call_model(function() {
       caller$model$predict_shuffles(caller$object, x, integer(), list(), caller$batch_size)
-    }
-  } else if (nrow(x) > (caller$batch_size %||% Inf)) {
-    prediction <- predict_mix(careful, new_mixer(x), seq_len(nrow(x)))
-    return(list(prediction = prediction, edits_data = careful$edits_data))
+    })
   } else {
-    given <- own_copy(model_data(x), careful)
-    run <- function() caller$model$predict(caller$object, given)
+    own <- model_data(if (is_whole) x else slice_rows(x, rows))
+    given <- own_copy(own, careful)
+    prediction <- call_model(function() caller$model$predict(caller$object, given))
+    caller$edits_data <- !is_intact(model_data(given), own)
   }
-  prediction <- plain_predictions(call_model(run), nrow(x))
-  list(prediction = prediction, edits_data = !is_intact(model_data(given), model_data(x)))
+  prediction <- plain_predictions(prediction, length(rows))
+  revised <- if (!is.null(caller$model$revise) && !is.null(y)) {
+    caller$model$revise(slice_rows(prediction, seq_len(NROW(y))), y)
+  }
+  if (!is.null(revised)) {
+    return(first_call(replace(caller, "model", list(revised)), x, rows))
+  }
+  list(prediction = prediction, caller = caller)
 }
 
 # Whether the tables that the model was given still equal the user's.
@@ -87,27 +126,27 @@ call_model <- function(run, name = NULL) {
 }
 
 # Predict rows of which some columns come from donors, in batches of at most `caller$batch_size`.
-# * `columns`: the columns that move in each of several segments of equal size. A stack of several
-#   must fit in one batch.
-predict_mix <- function(caller, mix, rows, donors = rows, columns = list(integer()), name = NULL) {
-  predict_places <- function(rows, donors) {
-    sizes <- rep(length(rows) %/% length(columns), length(columns))
-    predict_batch(caller, mix, rows, donors, sizes, columns, name)
+# * `mix`, `rows`, `donors`, `sizes`, `columns`: see `new_mixer()`.
+# * `name`: the group that is shuffled, for an error.
+predict_mix <- function(caller, mix, rows, donors = rows, sizes = length(rows),
+                        columns = list(integer()), name = NULL) {
+  most <- caller$batch_size %||% Inf
+  if (length(rows) == 1 && most > 1) {
+    # Many models treat a batch of one row differently.
+    twice <- predict_mix(caller, mix, rep(rows, 2), rep(donors, 2), 2L * sizes, columns, name)
+    return(slice_rows(twice, 1L))
   }
-  if (length(rows) <= (caller$batch_size %||% Inf)) {
-    return(predict_places(rows, donors))
+  if (length(rows) <= most) {
+    run <- function() {
+      caller$model$predict(caller$object, own_copy(mix(rows, donors, sizes, columns), caller))
+    }
+    return(plain_predictions(call_model(run, name), length(rows)))
   }
-  bind_predictions(lapply(even_batches(length(rows), caller$batch_size), function(places) {
-    predict_places(rows[places], donors[places])
+  segment_of <- rep.int(seq_along(sizes), sizes)
+  bind_predictions(lapply(even_batches(length(rows), most), function(places) {
+    runs <- rle(segment_of[places])
+    predict_mix(caller, mix, rows[places], donors[places], runs$lengths, columns[runs$values], name)
   }))
-}
-
-# Predict one batch.
-predict_batch <- function(caller, mix, rows, donors, sizes, columns, name) {
-  run <- function() {
-    caller$model$predict(caller$object, own_copy(mix(rows, donors, sizes, columns), caller))
-  }
-  plain_predictions(call_model(run, name), length(rows))
 }
 
 # The positions in each batch: even ones, as many models treat a last batch of one row differently.

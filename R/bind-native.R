@@ -1,13 +1,46 @@
+# Each reading holds the whole table, in a form of its own. Past this many fits, they may together
+# hold this many cells.
+reading_limits <- list(fits = 20, cells = 2^27)
+
+# Read every fit into C++. Returns them as `new_held_out()` makes them.
+read_fits <- function(fits, x, y, groups, settings) {
+  if (settings$engine == "predict") {
+    stop_not_native("you asked for it")
+  }
+  if ((length(fits) - reading_limits$fits) * as.double(stored_cells(x)) > reading_limits$cells) {
+    stop_not_native("there are too many folds to hold the table for each")
+  }
+  unusable <- FALSE
+  fits <- lapply(fits, function(fit) {
+    # A reader that could do without some rows says which, and each fit may have its own.
+    read <- rlang::try_fetch(
+      read_natively(fit$caller, x, groups, settings),
+      featsift_not_native = function(cause) if (is.null(cause$unusable)) rlang::zap() else cause
+    )
+    if (is.null(read$handle)) {
+      unusable <<- unusable | read$unusable
+      return(read)
+    }
+    of_rows <- function(rows) if (length(rows) > 0) slice_rows(read$prediction, rows)
+    new_held_out(
+      fit, of_rows(fit$held_out), of_rows(training_sample(fit)), which(read$unusable),
+      predicts_risk(fit$caller, y), read$handle, read$labels
+    )
+  })
+  refusal <- Find(rlang::is_condition, fits)
+  if (!is.null(refusal)) {
+    stop_not_native(conditionMessage(refusal), unusable)
+  }
+  fits
+}
+
 # Read a model into C++, and check the reading against the model itself. Returns its `handle`, its
 # `prediction` for every row, and its `labels` if it picks among some. It gives way to the predict
 # engine only by `stop_not_native()`: any other error is a fault, and is raised.
-read_natively <- function(caller, groups, settings) {
-  x <- caller$x
-  if (settings$engine == "predict") {
-    stop_not_native("you asked for it")
-  } else if (!is.null(caller$predict_fn)) {
+read_natively <- function(caller, x, groups, settings) {
+  if (!is.null(caller$predict_fn)) {
     stop_not_native("`predict_fn` was given")
-  } else if (is.null(caller$model$read) || length(dim(x)) > 2) {
+  } else if (is.null(caller$model$read)) {
     class <- class(caller$object)[[1]]
     stop_not_native(paste0("there is no reader for a model of class <", class, ">"))
   }

@@ -64,6 +64,7 @@ refuse_output <- function(object, x, name) {
 
 # The outcome on the scale that a model of a transformed outcome predicts. The user may have
 # transformed it already, so of the two the one that the predictions explain better is taken.
+# * `prediction`: `NULL` where the model is known to have been fitted to this `y`.
 on_model_scale <- function(y, prediction, response) {
   if (is.null(response) || outcome_task(y) != "regression") {
     return(y)
@@ -81,6 +82,9 @@ on_model_scale <- function(y, prediction, response) {
     # Classes that were given as such would collapse into one.
     return(if (length(used_labels(changed)) > 1) changed else y)
   }
+  if (is.null(prediction)) {
+    return(changed)
+  }
   unexplained <- function(values) {
     rows <- which(is.finite(values))
     gaps <- values[rows] - prediction[rows]
@@ -93,7 +97,7 @@ on_model_scale <- function(y, prediction, response) {
 # Whether a forest is scored on the rows that it was grown on. They are as many, and its loss on
 # them is far below that on the rows that each tree did not see.
 is_training_rows <- function(bound) {
-  stored <- bound$caller$model$training
+  stored <- bound$fits[[1]]$caller$model$training
   task <- bound$task
   if (!isTRUE(stored$rows %in% c(task$rows, bound$data$row_count))) {
     return(FALSE)

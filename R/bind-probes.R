@@ -2,12 +2,11 @@
 
 # Whether a row's prediction does not depend on the rows beside it, so that jobs can be stacked. A
 # model whose predictions do not follow the rows at all is refused.
-# * `bound`: with a `caller`, and the `task` and `baseline` of its predictions.
 predicts_by_row <- function(bound) {
-  count <- bound$task$rows
-  baseline <- matrix(bound$baseline, count)
+  baseline <- first_baseline(bound)
+  count <- nrow(baseline)
   predict_rows <- function(rows) try_rows(bound, rows) %||% NA
-  spread <- max(baseline) - min(baseline)
+  spread <- diff(range(bound$baseline))
   agrees <- function(found, rows) nearly_equal(found, baseline[rows, ], spread)
   # Some rows twice, out of order and mostly from one end, so that any summary of the batch moves.
   rows <- as.integer(seq.int(count, 1, length.out = min(count, 24)))
@@ -27,17 +26,21 @@ predicts_by_row <- function(bound) {
   FALSE
 }
 
-# Predict some rows on their own; `NULL` if the model fails on them.
-try_rows <- function(bound, rows) {
-  predict <- function() predict_mix(bound$caller, new_mixer(bound$caller$x), rows)
-  or_else(suppressWarnings(conform_predictions(predict(), bound$task, length(rows))))
+# The predictions of the first fit, which stands for all.
+first_baseline <- function(bound) {
+  matrix(bound$baseline, bound$task$rows)[bound$fits[[1]]$positions, , drop = FALSE]
+}
+
+# Predict some positions on their own; `NULL` if the model fails on them.
+try_rows <- function(bound, positions) {
+  or_else(suppressWarnings(row_predictor(bound)(positions)))
 }
 
 # Catch a model that scales or codes each call's rows anew, where calls do not hold all values. An
 # exact job gives all rows one donor's value, and a batch holds only some rows.
 check_rows_apart <- function(bound, times) {
-  is_batched <- !is.null(bound$caller$predict_fn) &&
-    bound$task$rows > (bound$caller$batch_size %||% Inf)
+  is_batched <- !is.null(bound$fits[[1]]$caller$predict_fn) &&
+    bound$task$rows > (batch_size_of(bound) %||% Inf)
   if (is.finite(times) && !is_batched) {
     return(invisible())
   }
@@ -53,10 +56,10 @@ check_rows_apart <- function(bound, times) {
 
 # Whether some rows get the same prediction on their own; `NA` if the model fails on them.
 agrees_alone <- function(bound) {
-  baseline <- matrix(bound$baseline, bound$task$rows)
+  baseline <- first_baseline(bound)
   rows <- unique(c(which.max(baseline[, 1]), which.min(baseline[, 1]), 1L, nrow(baseline)))
   # Far above the rounding of any precision.
-  spread <- 1000 * (max(baseline) - min(baseline))
+  spread <- 1000 * diff(range(bound$baseline))
   all(vapply(rows, function(row) {
     found <- try_rows(bound, c(row, row))
     if (is.null(found)) NA else nearly_equal(found, baseline[c(row, row), ], spread)

@@ -1,75 +1,154 @@
-# Bind a model to a data set, once: find out all that the engines need to know of it. Returns a list
-# of the `data` without the rows that the model cannot predict, its `caller`, the `task` from
-# `scoring_task()`, the `baseline` predictions in the form that is scored, and either the `handle`
-# of the model in C++ or the `reason` why the native engine cannot have it. `response` names the
-# function of the outcome that is scored, and `other_metrics` need another output of the model than
-# the first metric does.
-bind_model <- function(object, data, groups, settings) {
-  repeat {
-    caller <- new_caller(object, data_features(data), settings)
-    chosen <- choose_output(caller$model, data$y, settings)
-    found <- first_predictions(with_output(caller, chosen$output), data$y, groups, settings)
-    unusable <- found$unusable %||% is_unusable_row(found$prediction)
-    if (!any(unusable)) {
-      y <- on_model_scale(data$y, found$prediction, caller$model$response)
-      if (!any(is_unusable_row(y))) break
-    }
-    # A reading holds its rows, and text is coded by them, so the model is bound to those left.
-    data <- if (any(unusable)) {
-      drop_rows(data, unusable, "prediction")
-    } else {
-      drop_rows(data, is_unusable_row(y), "outcome")
-    }
-  }
-  model <- found$caller$model
-  task <- scoring_task(
-    y, found$prediction, chosen$metrics, data$weights, settings$event, model,
-    if (chosen$output$name == "survival") settings$eval_time, data$whole
+# Bind a model to a data set, once: find out all that the engines need to know of it. Returns:
+# * `data` and `reference`, without the rows that the model cannot predict.
+# * `x`: the table. It has the rows of `data`, then those of `reference`, and then the `extra` ones.
+# * `receivers`: the row of `x` that is predicted at each position. Across folds these are the
+#   held-out rows, fit after fit.
+# * `fits`: each with its `caller`, its `positions`, the `centre` that is taken from its risks, and
+#   the `handle` of its reading in C++, unless there is a `reason` to use the predict engine.
+# * `task`, and the `baseline` predictions in the form that is scored.
+# * `held_out`: `"new"` rows, `"folds"`, or out of `"bag"`.
+# * `guesses`: the `parts` for `constant_scores()`.
+# * `by_row`: whether a row's prediction does not depend on the rows beside it.
+# * `response`: the name of the function of the outcome that is scored.
+# * `other_metrics`: those that need another output of the model than the first metric does.
+#
+# Arguments:
+# * `model`: from `new_fits()`.
+# * `extra`, a `function(data)`: makes further rows of features, once the rows in use are known.
+bind_model <- function(model, data, groups, settings, extra = NULL) {
+  found <- predict_usable_rows(model, data, groups, settings, extra)
+  data <- found$data
+  fits <- found$fits
+  output <- fits[[1]]$caller$output
+  pooled <- pool_held_out(
+    data, fits, found$metrics, settings$event, if (output$name == "survival") output$eval_time
   )
+  task <- pooled$task
+  if (settings$checks_predictions) {
+    check_first_fit(fits[[1]], pooled, data)
+  }
+  reason <- found$reason %||% align_readings(fits, task)
+  if (!is.null(reason)) {
+    check_engine_allowed(reason, settings)
+  }
   bound <- list(
-    data = data, caller = found$caller, task = task, other_metrics = chosen$other_metrics,
-    baseline = conform_predictions(found$prediction, task),
-    response = if (!is.factor(y)) model$response$label
+    data = data, reference = found$reference, x = found$x,
+    receivers = unlist(lapply(fits, `[[`, "held_out")),
+    fits = Map(function(fit, positions) {
+      list(
+        caller = fit$caller, positions = positions, centre = fit$centre,
+        handle = if (is.null(reason)) fit$handle
+      )
+    }, fits, fit_positions(fits)),
+    reason = reason, task = task, baseline = pooled$estimate, guesses = pooled$guesses,
+    held_out = found$held_out, can_travel = model$can_travel, by_row = TRUE,
+    response = if (!is.factor(task$y)) fits[[1]]$caller$model$response$label,
+    other_metrics = found$other_metrics
   )
-  if (!is.null(found$labels)) {
-    cpp_native_recode(found$handle, conform_predictions(found$labels, task, length(found$labels)))
-    return(c(bound, handle = found$handle))
+  if (!is.null(reason)) {
+    bound$by_row <- with_seed(settings$seed, predicts_by_row(bound))
+    with_seed(settings$seed, check_rows_apart(bound, settings$times))
   }
-  if (!is.null(found$handle) && task$kind != "labels" && all(diff(task$columns) == 1)) {
-    return(c(bound, handle = found$handle))
-  }
-  reason <- found$reason %||% "the model's outputs do not line up with `y`"
-  check_engine_allowed(reason, settings)
-  by_row <- with_seed(settings$seed, predicts_by_row(bound))
-  with_seed(settings$seed, check_rows_apart(bound, settings$times))
-  bound$caller <- c(found$caller, by_row = by_row)
-  c(bound, reason = reason)
+  bound
 }
 
-# The model's `prediction` for every row, from its reading if it can be read, with its `caller`.
-# There is also the reading's `handle` and any `labels`, or else the `reason`. A reader that can do
-# without some rows gives only those, as `unusable`.
-first_predictions <- function(caller, y, groups, settings) {
+# The first predictions of every fit, on the rows that all can predict. A reading holds its rows,
+# and text is coded by them, so after any are left out the model is bound to the rest.
+predict_usable_rows <- function(model, data, groups, settings, extra) {
+  reference <- settings$reference
+  bag_rows <- NULL
+  repeat {
+    more <- if (!is.null(reference)) data_features(reference)
+    x <- donor_table(model, data, list(more, if (!is.null(extra)) extra(data)))
+    own <- seq_along(data$rows)
+    donors <- length(own) + seq_along(reference$rows)
+    fits <- lapply(place_fits(model, data), function(fit) {
+      c(fit, list(caller = new_caller(fit, x, settings)))
+    })
+    chosen <- choose_output(fits[[1]]$caller$model, data$y, settings)
+    found <- first_predictions(fits, x, data, donors, chosen$output, groups, settings)
+    unusable <- found$unusable
+    if (!any(unusable[c(own, donors)]) && is.null(model$folds)) {
+      bag <- predict_out_of_bag(found$fits[[1]], data, bag_rows, settings$threads)
+      bag_rows <- bag$rows
+      found$fits[[1]]$prediction <- bag$prediction %||% found$fits[[1]]$prediction
+      unusable[own] <- is_unusable_row(found$fits[[1]]$prediction)
+    }
+    hint <- function(rows) unpredictable_hint(x, rows[unusable[rows]], found$fits)
+    if (any(unusable[own])) {
+      data <- drop_rows(data, unusable[own], "prediction", hint(own))
+    } else if (any(unusable[donors])) {
+      reference <- drop_rows(reference, unusable[donors], "prediction", hint(donors))
+    } else {
+      fits <- lapply(found$fits, with_fit_outcome, data$y)
+      lacks_outcome <- Reduce(`|`, lapply(fits, `[[`, "lacks_outcome"))
+      if (!any(lacks_outcome)) break
+      data <- drop_rows(data, lacks_outcome, "outcome")
+    }
+  }
+  held_out <- if (!is.null(model$folds)) "folds" else if (!is.null(bag_rows)) "bag" else "new"
+  c(chosen, list(
+    data = data, reference = reference, x = x, fits = fits, reason = found$reason,
+    held_out = held_out
+  ))
+}
+
+# Read all fits, or else call them all. Returns the `fits` as `new_held_out()` makes them, which
+# rows of `x` are `unusable`, and the `reason` why they were called.
+# * `donors`: the rows of `x` that only give values, and that every fit must be able to predict.
+first_predictions <- function(fits, x, data, donors, output, groups, settings) {
+  fits <- lapply(fits, function(fit) replace(fit, "caller", list(with_output(fit$caller, output))))
   read <- tryCatch(
-    with_seed(settings$seed, read_natively(caller, groups, settings)),
+    list(fits = with_seed(settings$seed, read_fits(fits, x, data$y, groups, settings))),
     featsift_not_native = function(refusal) {
       list(reason = conditionMessage(refusal), unusable = refusal$unusable)
     }
   )
-  if (is.null(read$reason) || !is.null(read$unusable)) {
-    return(c(read, list(caller = caller)))
+  count <- length(data$rows)
+  if (any(read$unusable[c(seq_len(count), donors)])) {
+    return(list(fits = fits, unusable = read$unusable))
   }
-  check_engine_allowed(read$reason, settings)
-  baseline <- with_seed(settings$seed, predict_baseline(caller))
-  revised <- if (!is.null(caller$model$revise)) caller$model$revise(baseline$prediction, y)
-  if (!is.null(revised)) {
-    caller$model <- revised
-    baseline <- with_seed(settings$seed, predict_baseline(caller))
+  if (!is.null(read$reason)) {
+    check_engine_allowed(read$reason, settings)
+    checked <- c(if (!are_complements(fits, count)) seq_len(count), donors)
+    read$fits <- lapply(seq_along(fits), function(index) {
+      fit <- fits[[index]]
+      samples <- index == 1 || inherits(data$y, "Surv")
+      with_seed(settings$seed, call_held_out(fit, x, data$y, checked, samples))
+    })
   }
-  list(
-    prediction = baseline$prediction, reason = read$reason,
-    caller = c(caller, edits_data = baseline$edits_data)
-  )
+  unusable <- replace(logical(nrow(x)), unlist(lapply(read$fits, `[[`, "unusable")), TRUE)
+  list(fits = read$fits, unusable = unusable, reason = read$reason)
+}
+
+# Make the readings give what the task scores. Returns why they cannot, or `NULL`.
+align_readings <- function(fits, task) {
+  if (!is.null(fits[[1]]$labels)) {
+    for (fit in fits) {
+      cpp_native_recode(fit$handle, conform_predictions(fit$labels, task, length(fit$labels)))
+    }
+    return(NULL)
+  }
+  has_columns <- function(fit) identical(colnames(fit$prediction), task$given_names)
+  are_in_order <- all(diff(task$columns) == 1) && all(vapply(fits, has_columns, logical(1)))
+  if (task$kind == "labels" || !are_in_order) {
+    "the model's outputs do not line up with `y`"
+  }
+}
+
+# Check that the predictions speak of the outcome. Held-out predictions of noise run against it when
+# they are pooled, since a fold's training rows lack just its own, so a fold is checked on those.
+check_first_fit <- function(fit, pooled, data) {
+  if (is.null(fit$training)) {
+    return(check_predictions(pooled$task, pooled$estimate, data$subjects))
+  }
+  rows <- training_sample(fit)
+  usable <- which(!is_unusable_row(fit$on_training))
+  if (length(usable) > 1) {
+    task <- with_outcome(pooled$task, slice_rows(fit$y, rows[usable]), NULL)
+    estimate <- conform_predictions(slice_rows(fit$on_training, usable), task)
+    check_predictions(task, estimate, data$subjects[rows[usable]])
+  }
 }
 
 # Refuse the predict engine to a user who asked for the native one.

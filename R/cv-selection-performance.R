@@ -3,7 +3,7 @@
 #' Gives the held-out scores behind a result of [cv_selection()]. A selection is worth having if its
 #' `estimate` clearly beats `no_skill` and is not much worse than `all_features`.
 #'
-#' Each value is the mean over the resamples, leaving out those where the metric is undefined.
+#' Each value is the metric on the held-out predictions of all resamples together.
 #' Resamples share training rows, so they are not independent. The standard error therefore has
 #' Nadeau and Bengio's correction: the resamples' variance is multiplied by 1 / resamples + held-out
 #' rows / training rows. More repeats do not shrink it to 0, and with one resample it is `NA`.
@@ -13,7 +13,7 @@
 #' * `metric`: its name.
 #' * `estimate`, `std_error`: its value for the learner on the chosen features.
 #' * `all_features`: its value for the learner on all features, or `NA` if that could not be fitted.
-#' * `no_skill`: its value for a constant guess, which is the training rows' mean or class shares.
+#' * `no_skill`: its value for a constant guess, such as the training rows' mean or class shares.
 #' @references Nadeau, C. and Bengio, Y. (2003). Inference for the generalization error. *Machine
 #'   Learning*, 52, 239-281.
 #' @export
@@ -28,33 +28,54 @@ cv_performance <- function(result) {
 }
 
 # The columns of `cv_performance()`.
-summarise_performance <- function(runs, y, folds, metrics) {
-  selections <- lapply(runs, `[[`, "selection")
-  is_fitted <- lengths(selections) > 0
-  wholes <- lapply(runs, `[[`, "all")
-  failure <- Find(is.character, wholes)
+summarise_performance <- function(runs, data, folds, metrics) {
+  models <- lapply(c(selection = "selection", all = "all"), function(name) lapply(runs, `[[`, name))
+  failure <- Find(is.character, models$all)
+  unusable <- function(fits) unique(unlist(lapply(fits, `[[`, "unusable")))
+  if (is.null(failure) && !all(unusable(models$all) %in% unusable(models$selection))) {
+    failure <- "It predicted missing values for rows that the selection could predict."
+  }
   if (!is.null(failure)) {
     warn_featsift("all_features", c(
       "{.arg learner} failed on all features, so {.field all_features} is NA.",
       x = "{failure}"
     ))
+    models$all <- NULL
   }
-  fitted <- lapply(runs, function(run) Find(is.list, run[c("selection", "all")]))
-  metrics <- metrics %||% performance_metrics(y, Find(is.list, fitted)$values)
-  responses <- lapply(fitted, function(own) (own %||% Find(is.list, fitted))$response)
-  guesses <- score_guesses(y, folds, metrics, responses)
-  values <- guesses
-  if (any(is_fitted)) {
-    values[, is_fitted] <- score_folds(selections[is_fitted], y, folds[is_fitted], metrics)
-  }
-  whole <- if (is.null(failure)) score_folds(wholes, y, folds, metrics) else values * NA
+  is_guess <- lengths(models$selection) == 0
+  models$selection <- with_stand_ins(models$selection, models$all, folds, data$y)
+  models <- without_unpredictable(models, data)
+  metrics <- metrics %||% performance_metrics(data$y, models$selection[[1]]$prediction)
+  scores <- score_folds(models$selection, data, metrics, is_guess)
   count <- function(part) sum(lengths(lapply(folds, `[[`, part)))
   columns <- list(
-    estimate = fold_means(values),
-    std_error = fold_errors(values, count("held_out") / count("training")),
-    all_features = fold_means(whole), no_skill = fold_means(guesses)
+    estimate = scores$pooled,
+    std_error = fold_errors(scores$by_fold, count("held_out") / count("training")),
+    all_features = if (is.null(failure)) score_folds(models$all, data, metrics)$pooled else NA,
+    no_skill = scores$guess
   )
-  c(list(metric = names(metrics)), lapply(columns, unname))
+  as_column <- function(values) {
+    rep_len(replace(values, !is.finite(values), NA_real_), length(metrics))
+  }
+  c(list(metric = names(metrics)), lapply(columns, as_column))
+}
+
+# Give a resample that chose nothing predictions of the same form as the others', which
+# `score_folds()` then replaces by the constant guess.
+with_stand_ins <- function(selections, wholes, folds, y) {
+  known <- Find(is.list, selections)
+  Map(function(selection, fold, number) {
+    if (!is.null(selection) || !is.null(wholes)) {
+      return(selection %||% wholes[[number]])
+    }
+    if (is.null(known)) {
+      return(guess_fold(fold, y))
+    }
+    rows <- rep(which(!is_unusable_row(known$prediction))[[1]], length(fold$held_out))
+    replace(known, c("training", "held_out", "prediction", "labels", "unusable"), list(
+      fold$training, fold$held_out, slice_rows(known$prediction, rows), known$labels[rows], NULL
+    ))
+  }, selections, folds, seq_along(folds))
 }
 
 # The default metrics of `cv_selection()`.

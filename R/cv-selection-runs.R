@@ -1,33 +1,22 @@
 # Running a selector, and fitting a learner to its choice, in each resample.
 
-# Select, fit and predict in some resamples. Gives for each the `chosen` positions among the usable
-# features, and what `predict_held_out()` returns for the `selection` (`NULL` if it is empty) and
-# for `all` features (or why that failed).
-# * `jobs`: folds, each with its `number` and a `seed`.
-run_resamples <- function(jobs, shared, threads, progress) {
+# Select, fit and predict in one resample. Gives the `chosen` positions among the usable features,
+# and what `predict_fold()` returns for the `selection` and for `all` features (or why that failed).
+run_resample <- function(job, shared, threads) {
   data <- shared$data
   features <- slice_columns(data$x, data$columns)
-  run <- function(job) {
-    result <- run_selector(shared$selector, features, data, job, threads)
-    chosen <- chosen_positions(result, column_names(features), job$number)
-    learner <- with_tuned_penalty(shared$learner, result)
-    selection <- if (length(chosen) > 0) {
-      blame_learner(
-        predict_held_out(data, learner, data$columns[chosen], job, threads),
-        job$number, length(chosen)
-      )
-    }
-    # A learner that cannot take all features is a reason to select, not a fault.
-    all <- tryCatch(
-      predict_held_out(data, shared$learner, data$columns, job, threads),
-      error = function(cause) if (is_time_limit(cause)) stop(cause) else conditionMessage(cause)
-    )
-    list(chosen = chosen, selection = selection, all = all)
+  result <- run_selector(shared$selector, features, data, job, threads)
+  chosen <- chosen_positions(result, column_names(features), job$number)
+  # Each fit starts from the fold's seed, as it would in any other verb.
+  predict <- function(learner, columns) {
+    with_seed(job$seed, predict_fold(data, learner, job, columns, list(threads = threads)))
   }
-  lapply(seq_along(jobs), function(index) {
-    progress((index - 1) / length(jobs))
-    with_seed(jobs[[index]]$seed, run(jobs[[index]]))
+  # A learner that cannot take all features is a reason to select, not a fault.
+  all <- tryCatch(predict(shared$learner, data$columns), error = function(cause) {
+    if (is_time_limit(cause)) stop(cause) else conditionMessage(cause$parent %||% cause)
   })
+  selection <- predict(with_tuned_penalty(shared$learner, result), data$columns[chosen])
+  list(chosen = chosen, selection = selection, all = all)
 }
 
 # What the selector returns for a resample's training rows.

@@ -66,17 +66,13 @@ cv_selection <- function(x, y, ..., data = NULL, selector = select_hybrid,
   data <- fitting_data(given$x, given$y, given$data, subjects, learner, metrics)
   folds <- resample_folds(folds, data, repeats)
 
-  jobs <- fold_jobs(folds)
-  shared <- list(
-    data = data, learner = learner, selector = selector,
-    user_functions = c(learner$user_functions, selector)
-  )
+  shared <- list(data = data, learner = learner, selector = selector, user_functions = c(selector))
   progress <- start_progress("Resampling")
-  runs <- warn_once(map_jobs(jobs, run_resamples, shared, threads, progress, learner$packages))
+  runs <- map_folds(fold_jobs(folds), run_resample, shared, threads, progress)
 
   chosen <- lapply(runs, `[[`, "chosen")
   share <- tabulate(unlist(chosen), length(data$columns)) / length(folds)
-  performance <- summarise_performance(runs, data$y, folds, metrics)
+  performance <- summarise_performance(runs, data, folds, metrics)
   stability <- stability_index(share, length(folds))
   new_selection(
     data, share,

@@ -18,7 +18,8 @@ copy_codes <- function(data) {
   }
   is_first_half <- seq_along(data$columns) <= (length(data$columns) + 1) / 2
   first <- distinct_ids(list(hash(data$columns[is_first_half])))
-  rest <- list(hash(data$columns[!is_first_half]), data$y, data$strata)
+  outcome <- if (inherits(data$y, "Surv")) unclass(data$y) else data$y
+  rest <- list(hash(data$columns[!is_first_half]), outcome, data$strata)
   second <- distinct_ids(Filter(Negate(is.null), rest))
   codes <- distinct_ids(list(first, second))
   # Rows that are equal by chance have near twins, which share only half of the columns. Those say

@@ -97,18 +97,24 @@ check_has_columns <- function(columns) {
 
 # Leave rows out of a data set, and refuse to leave too few.
 # * `lacking`: what those rows lack, if a message should count them.
-drop_rows <- function(data, is_dropped, lacking = NULL) {
+# * `hint`: plain sentences on the cause.
+drop_rows <- function(data, is_dropped, lacking = NULL, hint = NULL) {
   if (!any(is_dropped)) {
     return(data)
   }
   kept <- which(!is_dropped)
   why <- # nolint: object_usage_linter. The messages use it.
     if (is.null(lacking)) "of weight 0" else paste("whose", lacking, "is missing or infinite")
+  cause <- c(i = if (length(hint) > 0) "{paste(hint, collapse = ' ')}")
   if (length(kept) < 2) {
-    stop_featsift("data", "Too few rows are left, as there are {sum(is_dropped)} rows {why}.")
+    stop_featsift("data", c(
+      "Too few rows are left, as there are {sum(is_dropped)} rows {why}.", cause
+    ))
   }
   if (!is.null(lacking)) {
-    inform_featsift(paste0("missing_", lacking), "Leaving out {sum(is_dropped)} row{?s} {why}.")
+    inform_featsift(paste0("missing_", lacking), c(
+      "Leaving out {sum(is_dropped)} row{?s} {why}.", cause
+    ))
   }
   take_rows(data, kept)
 }
@@ -118,7 +124,7 @@ drop_rows <- function(data, is_dropped, lacking = NULL) {
 take_rows <- function(data, positions) {
   take <- function(values) if (!is.null(values)) slice_rows(values, positions)
   recode <- function(codes) if (!is.null(codes)) match(codes, unique(codes), incomparables = NA)
-  codes <- intersect(c("strata", "subjects", "kin"), names(data))
+  codes <- c("strata", "subjects")
   by_row <- c("rows", "y", "weights", "fit_weights", "offset", "time_index", "by", codes)
   data[by_row] <- lapply(data[by_row], take)
   data[codes] <- lapply(data[codes], recode)

@@ -9,10 +9,7 @@
 #
 # `predictions` is `NULL` or a model's, as numbers with a row per row in use. Its errors may have a
 # memory that a strong feature hides in the outcome.
-independent_units <- function(data, strata, predictions = NULL) {
-  if (!missing(strata)) {
-    return(stratum_units(data, strata))
-  }
+independent_units <- function(data, predictions = NULL) {
   new_units <- function(kind, codes, label, caution = NULL) {
     list(codes = stratum_units(codes, data$strata), label = label, caution = caution, kind = kind)
   }
@@ -24,6 +21,10 @@ independent_units <- function(data, strata, predictions = NULL) {
   }
   if (subjects > 0) {
     return(new_units("subjects", data$subjects, paste("in", format_count(subjects), "subjects")))
+  }
+  # Rows with no outcome, such as a reference, only give values.
+  if (is.null(data$y)) {
+    return(new_units("rows", NULL, "taken as independent"))
   }
   copies <- copy_codes(data)
   if (is.null(copies)) {

@@ -1,49 +1,57 @@
 # The predict engine.
-evaluate_by_predicting <- function(bound, sampler, groups, threads, progress) {
-  caller <- bound$caller
-  if (caller$by_row && is.null(caller$batch_size) && length(dim(caller$x)) > 2) {
-    caller$batch_size <- max(predict_limits$array_cells %/% prod(dim(caller$x)[-1]), 1)
+run_by_predicting <- function(bound, sampler, groups, new_sink, threads, progress) {
+  if (bound$by_row && is.null(batch_size_of(bound)) && length(dim(bound$x)) > 2) {
+    size <- max(predict_limits$array_cells %/% prod(dim(bound$x)[-1]), 1)
+    for (index in seq_along(bound$fits)) bound$fits[[index]]$caller$batch_size <- size
   }
-  groups <- sampled_groups(sampler, caller$x, groups, predict_limits$exact_predictions)
+  groups <- sampled_groups(sampler, bound$x, groups, predict_limits$exact_predictions)
   groups <- Map(c, groups, by_pairs = has_few_pairs(bound, sampler, groups))
+  caller <- bound$fits[[1]]$caller
   shared <- list(
-    caller = caller, task = bound$task, baseline = bound$baseline, sampler = sampler,
-    on_arrival = rebind_on_worker,
-    probe = probe_model,
+    bound = bound[c("x", "receivers", "fits", "task", "baseline", "by_row")], sampler = sampler,
+    new_sink = new_sink, on_arrival = rebind_on_worker, probe = probe_model,
     user_functions = c(user_functions(caller$predict_fn, bound$task$metrics), list(caller$object))
   )
-  do.call(cbind, map_jobs(groups, predict_groups, shared, threads, progress, caller$model$packages))
+  if (!bound$can_travel) {
+    return(predict_groups(groups, shared, threads, progress))
+  }
+  map_jobs(groups, predict_groups, shared, threads, progress, caller$model$packages)
 }
 
 # The shared work on a worker, where the model's packages may describe it anew.
 rebind_on_worker <- function(shared, threads) {
-  home <- shared$caller
-  caller <- replace(home, "model", new_caller(home$object, home$x, home, threads)["model"])
-  replace(shared, "caller", list(with_output(caller, home$output)))
+  shared$bound$fits <- lapply(shared$bound$fits, function(fit) {
+    fit$caller$model <- new_caller(fit$caller, shared$bound$x, list(threads = threads))$model
+    replace(fit, "caller", list(with_output(fit$caller, fit$caller$output)))
+  })
+  shared
 }
 
 # What a worker must reproduce: the predictions, and their scores.
 probe_model <- function(shared, threads) {
-  found <- conform_predictions(predict_baseline(shared$caller)$prediction, shared$task)
-  list(found, score_predictions(shared$task, found))
+  bound <- shared$bound
+  found <- row_predictor(bound)(seq_along(bound$receivers))
+  list(found, if (length(bound$task$metrics) > 0) score_predictions(bound$task, found))
 }
 
-# Score some groups by calling the model: the work of one process.
+# Predict some groups by calling the model: the work of one process.
 predict_groups <- function(groups, shared, threads, progress) {
-  scores <- collect_scores(shared, shared$sampler, groups, function(scorer, on_draw) {
-    score <- draw_scorer(shared, groups, scorer, on_draw)
-    total <- sum(cpp_scorer_draws(scorer))
+  bound <- shared$bound
+  fill_sink(shared$new_sink(bound, shared$sampler, groups), groups, function(sink) {
+    adder <- draw_adder(bound, groups, sink)
+    total <- sum(cpp_sink_draws(sink$handle))
     done <- 0
-    report <- function(draws) {
-      done <<- done + draws
+    add <- function(group_of, draw_of, estimate) {
+      adder(group_of, draw_of, estimate)
+      done <<- done + length(draw_of)
       progress(done / total)
     }
     by_pairs <- vapply(groups, `[[`, logical(1), "by_pairs")
-    if (any(by_pairs)) score_pairs(which(by_pairs), shared, groups, scorer, score, report)
-    if (!all(by_pairs)) score_stacks(which(!by_pairs), shared, groups, scorer, score, report)
+    if (any(by_pairs)) predict_pairs(which(by_pairs), bound, groups, sink$handle, add)
+    if (!all(by_pairs)) {
+      predict_stacks(which(!by_pairs), bound, shared$sampler, groups, sink$handle, add)
+    }
   })
-  width <- ncol(scores) / length(groups)
-  lapply(seq_along(groups), function(group) scores[, (group - 1) * width + seq_len(width)])
 }
 
 # The user's own functions, for `map_jobs()`.

@@ -1,30 +1,30 @@
 # Score the models that are fitted without each group, in place of shuffles. Returns what
-# `collect_scores()` does.
-# * `refit`, a `function(columns)`: returns the `object` and `predict_fn` of a fit without those.
-evaluate_by_refitting <- function(bound, sampler, groups, refit, threads, progress) {
-  home <- bound$caller
-  predict_without <- function(columns) {
-    kept <- setdiff(seq_len(ncol(home$x)), columns)
-    if (length(kept) == 0) {
-      return(constant_estimate(bound$task))
-    }
-    fit <- refit(columns)
-    settings <- list(predict_fn = fit$predict_fn, batch_size = home$batch_size)
-    caller <- new_caller(fit$object, slice_columns(home$x, kept), settings, threads)
-    found <- with_seed(sampler$seed, predict_baseline(with_output(caller, home$output)))
-    conform_predictions(found$prediction, bound$task)
-  }
-  groups <- sampled_groups(sampler, home$x, groups, Inf)
-  collect_scores(bound, sampler, groups, function(scorer, on_draw) {
-    score <- draw_scorer(bound, groups, scorer, on_draw, function(name) {
+# `run_engine()` does.
+# * `cross`: the result of `cross_fit()` that `bound` is of.
+run_by_refitting <- function(bound, sampler, groups, cross, settings, progress) {
+  data <- cross$data
+  jobs <- unlist(recursive = FALSE, lapply(unname(groups), function(columns) {
+    lapply(cross$folds, c, list(columns = data$columns[-columns]))
+  }))
+  settings$output <- bound$fits[[1]]$caller$output
+  refits <- predict_folds(jobs, data, cross$model$learner, settings, progress)
+  scored <- which(data$rows[unlist(lapply(cross$folds, `[[`, "held_out"))] %in% bound$data$rows)
+  refits <- split(refits, rep(seq_along(groups), each = length(cross$folds)))
+  groups <- sampled_groups(sampler, bound$x, groups, Inf)
+  fill_sink(scoring_sink(bound, sampler, groups), groups, function(sink) {
+    add <- draw_adder(bound, groups, sink, function(name) {
       stop_featsift("predictions", c(
         "The model without {.val {name}} gave a missing or infinite prediction.",
         i = "Make {.arg learner} fill in missing values."
       ))
     })
     for (group in seq_along(groups)) {
-      score(group, 1L, predict_without(groups[[group]]$columns))
-      progress(group / length(groups))
+      estimate <- if (is.null(refits[[group]][[1]])) {
+        guess_estimate(bound$task, bound$guesses)
+      } else {
+        conform_predictions(slice_rows(pooled_predictions(refits[[group]]), scored), bound$task)
+      }
+      add(group, 1L, estimate)
     }
   })
 }

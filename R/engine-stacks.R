@@ -11,87 +11,88 @@ predict_limits <- list(
   exact_predictions = 5e8
 )
 
-# How many shuffles go to the model in one call.
-stack_size <- function(shared) {
-  caller <- shared$caller
-  if (shuffles_itself(caller)) {
-    return(max(predict_limits$stack_predictions %/% length(shared$baseline), 1))
+# How many shuffles are predicted together.
+stack_size <- function(bound) {
+  if (shuffles_itself(bound)) {
+    return(max(predict_limits$stack_predictions %/% length(bound$baseline), 1))
   }
-  cells <- stored_cells(caller$x)
-  rows <- min(predict_limits$stack_rows, caller$batch_size)
-  wide <- min(predict_limits$wide_stack, predict_limits$wide_stack_cells %/% cells)
+  count <- length(bound$receivers)
+  cells <- stored_cells(bound$x) / nrow(bound$x) * count
+  # Each fit is called on its own part of the stack.
+  fits <- length(bound$fits)
+  rows <- min(predict_limits$stack_rows, batch_size_of(bound)) * fits
+  wide <- min(predict_limits$wide_stack * fits, predict_limits$wide_stack_cells %/% cells)
   most <- max(predict_limits$stack_cells %/% cells, wide)
-  if (caller$by_row) max(min(rows %/% nrow(caller$x), most), 1) else 1
+  if (bound$by_row) max(min(rows %/% count, most), 1) else 1
 }
 
-# Predict and score every row of every shuffle of some groups.
-score_stacks <- function(wanted, shared, groups, scorer, score, report) {
-  run_stack <- stack_runner(shared, groups, scorer, score)
-  draws <- cpp_scorer_draws(scorer)[wanted]
+# Predict every position in every shuffle of some groups.
+# * `sink`: the handle of the sink, which knows the donors.
+# * `add`, a `function(group_of, draw_of, estimate)`: takes the predictions of some shuffles.
+predict_stacks <- function(wanted, bound, sampler, groups, sink, add) {
+  run_stack <- stack_runner(bound, sampler, groups, sink, add)
+  draws <- cpp_sink_draws(sink)[wanted]
   group_of <- rep(wanted, draws)
   draw_of <- sequence(draws)
-  seed <- shared$sampler$seed
-  size <- min(stack_size(shared), length(group_of))
+  seed <- sampler$seed
+  size <- min(stack_size(bound), length(group_of))
   # A last, shorter stack would have to be built anew.
   size <- Find(function(size) length(group_of) %% size == 0, size:ceiling(0.75 * size)) %||% size
   for (first in seq.int(1, length(group_of), by = size)) {
     stack <- seq.int(first, min(first + size - 1, length(group_of)))
-    if (shared$caller$by_row) {
+    if (bound$by_row) {
       run_stack(group_of[stack], draw_of[stack])
     } else {
       # The model may be random. Each group gets the same streams, wherever it runs.
       stream <- portable_seed(seed$full + draw_of[[first]], seed$kinds)
       with_seed(stream, run_stack(group_of[stack], draw_of[stack]))
     }
-    report(length(stack))
   }
 }
 
-# Make a `function(group_of, draw_of)` that predicts and scores some shuffles in one call.
-# * `score`, a `function(group_of, draw_of, estimate)`: takes the predictions of some shuffles.
-stack_runner <- function(shared, groups, scorer, score) {
-  caller <- shared$caller
-  count <- nrow(caller$x)
-  mix <- new_mixer(caller$x)
+# Make a `function(group_of, draw_of)` that predicts some shuffles in one call of each fit.
+stack_runner <- function(bound, sampler, groups, sink, add) {
+  count <- length(bound$receivers)
+  predict <- row_predictor(bound)
   columns <- lapply(groups, `[[`, "columns")
-  donors_of <- donor_reader(shared, scorer)
-  rows <- NULL
+  donors_of <- donor_reader(bound, sampler, sink)
+  caller <- if (shuffles_itself(bound)) bound$fits[[1]]$caller
+  positions <- NULL
   predict_stack <- function(group_of, donors) {
     name <- groups[[group_of[[1]]]]$name
-    if (shuffles_itself(caller)) {
+    if (!is.null(caller)) {
       run <- caller$model$predict_shuffles
-      return(call_model(name = name, function() {
-        run(caller$object, caller$x, donors, columns[group_of], caller$batch_size)
-      }))
+      prediction <- call_model(name = name, function() {
+        run(caller$object, bound$x, donors, columns[group_of], caller$batch_size)
+      })
+      return(conform_predictions(prediction, bound$task, length(donors)))
     }
-    if (length(rows) != length(donors)) {
-      rows <<- rep(seq_len(count), length(group_of))
+    if (length(positions) != length(donors)) {
+      positions <<- rep(seq_len(count), length(group_of))
     }
-    predict_mix(caller, mix, rows, donors, columns[group_of], name)
+    predict(positions, donors, rep(count, length(group_of)), columns[group_of], name)
   }
   run_stack <- function(group_of, draw_of) {
-    donors <- donors_of(group_of, draw_of)
     estimate <- withCallingHandlers(
-      conform_predictions(predict_stack(group_of, donors), shared$task, length(donors)),
+      predict_stack(group_of, donors_of(group_of, draw_of)),
       # One of the stack's groups is at fault: alone, it fails under its own name.
       featsift_error_model = function(cause) {
         if (any(group_of != group_of[[1]])) Map(run_stack, group_of, draw_of)
       }
     )
-    score(group_of, draw_of, estimate)
+    add(group_of, draw_of, estimate)
   }
   run_stack
 }
 
-# Make a `function(group_of, draw_of)` that gives each row's donor in some shuffles.
-donor_reader <- function(shared, scorer) {
-  read <- function(group_of, draw_of) cpp_scorer_donors(scorer, group_of, draw_of)
-  times <- shared$sampler$times
-  is_kept <- shared$task$rows * as.double(times) <= predict_limits$kept_donors
-  if (stack_size(shared) > 1 || !is_kept || isTRUE(shared$sampler$by_group)) {
+# Make a `function(group_of, draw_of)` that gives each position's donor in some shuffles.
+donor_reader <- function(bound, sampler, sink) {
+  read <- function(group_of, draw_of) cpp_sink_donors(sink, group_of, draw_of)
+  is_kept <- length(bound$receivers) * as.double(sampler$times) <= predict_limits$kept_donors
+  if (stack_size(bound) > 1 || !is_kept || sampler$by_group) {
     return(read)
   }
   # A repeat is the same for every group, and allocating it anew costs as much as a cheap model.
-  repeats <- lapply(seq_len(times), read, group_of = 1L)
+  repeats <- lapply(seq_len(sampler$times), read, group_of = 1L)
   function(group_of, draw_of) repeats[[draw_of]]
 }

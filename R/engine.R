@@ -1,20 +1,26 @@
 # The most work that the native engine takes on when exact, in predictions times trees or outputs.
 native_exact_limit <- 5e10
 
-# Score a bound model on the shuffles of each group, with the engine that it was bound for. Returns
-# what `collect_scores()` does.
-evaluate <- function(bound, sampler, groups, threads, progress) {
-  engine <- if (is.null(bound$handle)) evaluate_by_predicting else evaluate_natively
-  with_seed(sampler$seed, engine(bound, sampler, groups, threads, progress))
+# Predict the draws of each group with the engine that the model was bound for, and give them to a
+# sink. Returns the sink's result for each group.
+# * `new_sink`, a `function(bound, sampler, groups)`, such as `scoring_sink()`. It returns the
+#   `handle` of a sink in C++; `on_draw(group, draw, estimate)` or `NULL`, which sees each draw, a
+#   group's in order; and `results()`, which gives a list with an element per group.
+run_engine <- function(bound, sampler, groups, new_sink, threads, progress) {
+  engine <- if (is.null(bound$reason)) run_natively else run_by_predicting
+  with_seed(sampler$seed, engine(bound, sampler, groups, new_sink, threads, progress))
 }
 
-# The native engine, which frees the model's handle.
-evaluate_natively <- function(bound, sampler, groups, threads, progress) {
-  on.exit(cpp_native_free(bound$handle))
-  model <- cpp_native_describe(bound$handle)
-  most <- native_exact_limit / model$row_cost
-  groups <- sampled_groups(sampler, bound$caller$x, groups, most, model$used & !model$step)
-  collect_scores(bound, sampler, groups, function(scorer, on_draw) {
-    cpp_native_score(bound$handle, scorer, bound$task$columns[[1]], on_draw, progress, threads)
+# The native engine, which frees the model's handles.
+run_natively <- function(bound, sampler, groups, new_sink, threads, progress) {
+  handles <- lapply(bound$fits, `[[`, "handle")
+  on.exit(lapply(handles, cpp_native_free))
+  about <- lapply(handles, cpp_native_describe)
+  needs_draws <- Reduce(`|`, lapply(about, function(fit) fit$used & !fit$step))
+  most <- native_exact_limit / about[[1]]$row_cost
+  groups <- sampled_groups(sampler, bound$x, groups, most, needs_draws)
+  fill_sink(new_sink(bound, sampler, groups), groups, function(sink) {
+    first <- bound$task$columns[[1]]
+    cpp_native_run(bound$fits, sink$handle, first, sink$on_draw, progress, threads)
   })
 }

@@ -2,9 +2,9 @@
 #'
 #' Gives the metric at each number of features that [select_hybrid()] tried.
 #'
-#' `estimate` is the mean over the folds, and `std_error` their standard deviation divided by the
-#' square root of their number, or `NA` with one fold. A fold where the metric is undefined, such as
-#' the AUC with one class, is left out. With [learner_ridge()] the whole curve is at the one penalty
+#' `estimate` is the metric on the held-out predictions of all folds together. `std_error` is the
+#' standard deviation of the folds' own values divided by the square root of their number, or `NA`
+#' if fewer than two have one. With [learner_ridge()] the whole curve is at the one penalty
 #' that was chosen. The size was picked from this curve, so its estimate is too good:
 #' [cv_selection()] gives an honest one. Ridge's Brier score here is that of its class scores, cut
 #' off at 0 and scaled to sum to 1. The fitted model's calibrated probabilities usually do better.
@@ -21,13 +21,16 @@ hybrid_path <- function(result) {
   stored_table(result, "path")
 }
 
-# Average the folds and choose a size: the columns of `hybrid_path()`.
-summarise_path <- function(values, sizes, metric, rule, rows, guess = NA) {
-  estimate <- fold_means(values)
+# Choose a size: the columns of `hybrid_path()`.
+# * `validated`: from `validate_refits()` or `validate_ridge()`.
+summarise_path <- function(validated, sizes, rule, rows) {
+  metric <- validated$metrics[[1]]
+  estimate <- replace(validated$pooled, !is.finite(validated$pooled), NA)
+  values <- validated$by_fold
   if (all(is.na(estimate))) {
     stop_featsift("metric", c(
-      "{.val {metric$name}} is undefined in every fold.",
-      i = "Use fewer, larger {.arg folds}, or another {.arg metric}."
+      "{.val {metric$name}} is undefined on the held-out rows.",
+      i = "Use other {.arg folds}, or another {.arg metric}."
     ))
   }
   std_error <- fold_errors(values)
@@ -38,7 +41,7 @@ summarise_path <- function(values, sizes, metric, rule, rows, guess = NA) {
     as_loss <- function(values) if (metric$direction == "maximize") 1 - values else values
     # Fits that are all but perfect differ only by their penalty.
     is_variance <- identical(metric$loss, "squared") && metric$summary != "root"
-    perfect <- max(as_loss(guess), 0, na.rm = TRUE) * if (is_variance) 1e-6 else 1e-3
+    perfect <- max(as_loss(validated$guess), 0, na.rm = TRUE) * if (is_variance) 1e-6 else 1e-3
     badness <- pmax(as_loss(estimate), perfect)
     charged <- charge_features(badness, sizes, rows)
   }

@@ -43,22 +43,27 @@ validate_ridge <- function(plan, orders, threads, progress) {
   ridge <- plan$learner$spec
   ridge$penalty <- search$penalty %||% plan$penalties
   metric <- plan$metrics[[1]]
+  guesses <- lapply(plan$folds, guess_fold, plan$data$y)
   values <- if (!is_summed_in_path(metric, plan$data$task)) {
-    score_ridge_paths(ridge_paths(plan, orders, ridge$penalty, NULL, threads, progress), plan)
-  } else if (identical(search$sizes, plan$sizes) && identical(plan$metrics, plan$smooth)) {
-    search$values
+    paths <- ridge_paths(plan, orders, ridge$penalty, NULL, threads, progress)
+    score_ridge_paths(paths, plan, guesses)
+  } else if (identical(search$sizes, plan$sizes) && identical(metric$loss, plan$smooth[[1]]$loss)) {
+    summarise_losses(search$losses, metric, plan)
   } else {
-    paths <- ridge_paths(plan, orders, ridge$penalty, metric, threads, progress)
-    do.call(cbind, paths)[plan$sizes, , drop = FALSE]
+    losses <- ridge_losses(plan, orders, ridge$penalty, metric, threads, progress)
+    summarise_losses(losses[plan$sizes, , drop = FALSE], metric, plan)
   }
+  pooled <- pool_held_out(plan$data, guesses, plan$metrics)
   list(
-    values = values, metrics = plan$metrics, ridge = unclass(ridge),
+    pooled = values[, 1], by_fold = values[, -1, drop = FALSE],
+    guess = constant_scores(pooled$task, pooled$guesses), metrics = plan$metrics,
+    ridge = unclass(ridge),
     label = paste0(format(ridge), if (!is.null(search)) ", tuned in the same folds"),
     tries = length(plan$sizes) + length(search$sizes) * (length(plan$penalties) - 1)
   )
 }
 
-# Try every penalty at the smaller sizes: the best `penalty`, and its `values` at those `sizes`.
+# Try every penalty at the smaller sizes: the best `penalty`, and its `losses` at those `sizes`.
 # Leaving out the larger sizes keeps the search about as cheap as one whole path.
 search_penalty <- function(plan, orders, threads, progress) {
   terms <- cumsum(plan$widths[orders[[1]]])
@@ -66,14 +71,34 @@ search_penalty <- function(plan, orders, threads, progress) {
   count <- max(sum(terms <= most), 1L)
   sizes <- unique(pmin(plan$sizes, count))
   orders <- lapply(orders, `[`, seq_len(count))
-  paths <- ridge_paths(plan, orders, plan$penalties, plan$smooth[[1]], threads, progress)
-  values <- do.call(cbind, paths)
-  means <- matrix(rowMeans(values), count)[sizes, , drop = FALSE]
+  losses <- ridge_losses(plan, orders, plan$penalties, plan$smooth[[1]], threads, progress)
+  means <- matrix(
+    summarise_losses(losses, plan$smooth[[1]], plan)[, 1], count
+  )[sizes, , drop = FALSE]
   means <- charge_features(means, sizes, length(plan$data$rows))
   best <- arrayInd(which.min(means), dim(means))[[2]]
   list(
     penalty = plan$penalties[[best]], sizes = sizes,
-    values = values[(best - 1) * count + sizes, , drop = FALSE]
+    losses = losses[(best - 1) * count + sizes, , drop = FALSE]
+  )
+}
+
+# The mean of a metric's loss, by size and penalty, and by fold.
+ridge_losses <- function(plan, orders, penalties, metric, threads, progress) {
+  metric$summary <- "mean"
+  do.call(cbind, ridge_paths(plan, orders, penalties, metric, threads, progress))
+}
+
+# The metric on all held-out rows and then on each fold, from `ridge_losses()`.
+summarise_losses <- function(losses, metric, plan) {
+  held_out <- lapply(plan$folds, `[[`, "held_out")
+  losses <- cbind(losses %*% proportions(lengths(held_out)), losses)
+  y <- plan$data$y[unlist(held_out)]
+  switch(metric$summary,
+    mean = losses,
+    root = sqrt(losses),
+    complement = 1 - losses,
+    explained = 1 - losses / mean((y - mean(y))^2)
   )
 }
 
@@ -97,7 +122,8 @@ ridge_paths <- function(plan, orders, penalties, metric, threads, progress) {
 
 # Score any metric by adding up the predictions, term by term.
 # * `paths`: for each fold, a `RidgePath` as src/linear/ridge.h describes it.
-score_ridge_paths <- function(paths, plan) {
+# * `fits`: stand-ins for the folds' fits.
+score_ridge_paths <- function(paths, plan, fits) {
   classes <- levels(plan$data$y)
   steps <- Map(function(path, fold) {
     rows <- length(fold$held_out)
@@ -112,6 +138,7 @@ score_ridge_paths <- function(paths, plan) {
     }
   }, paths, plan$folds)
   truth <- plan$data$y[unlist(lapply(plan$folds, `[[`, "held_out"))]
+  task <- NULL
   score <- NULL
   values <- lapply(seq_along(plan$sizes), function(index) {
     prediction <- do.call(rbind, lapply(steps, function(step) step(index)))
@@ -124,8 +151,13 @@ score_ridge_paths <- function(paths, plan) {
     } else if (plan$metrics[[1]]$needs != "ranks") {
       prediction <- calibrated_probabilities(prediction, truth)
     }
-    score <<- score %||% fold_scorer(plan$data$y, plan$folds, plan$metrics, prediction)
-    score(prediction)
+    if (is.null(task)) {
+      parts <- fit_positions(fits)
+      for (at in seq_along(fits)) fits[[at]]$prediction <- slice_rows(prediction, parts[[at]])
+      task <<- pool_held_out(plan$data, fits, plan$metrics)$task
+      score <<- part_scorer(task, parts)
+    }
+    score(conform_predictions(prediction, task))
   })
   unname(do.call(rbind, values))
 }

@@ -1,50 +1,63 @@
-# Intervals and p-values for some estimates. Returns a list of the result's numeric columns.
-infer_importance <- function(estimates, conf_level) {
+# Intervals and p-values: the one step from influence to inference, for every verb.
+
+# A row counts once as held out, and at most as much again by training the models of other rows.
+shared_rows_factor <- 2
+
+# Returns a list of the result's numeric columns.
+# * `estimates`: from `importance_estimates()`.
+# * `is_refitted`: whether the models were fitted again without each group.
+infer_importance <- function(estimates, conf_level, is_refitted = FALSE) {
   changes <- estimates$changes
   importance <- rowMeans(changes)
   squares <- rowSums((changes - importance)^2)
-  df <- pmin(estimates$units, estimates$blocks) - 1
-  df[df < 1] <- NA
+  df <- replace(estimates$df, estimates$df < 1, NA)
   quantile <- stats::qt((1 + conf_level) / 2, unique(df))[match(df, unique(df))]
-  std_error <- sqrt(estimates$variance)
-  ratio <- ifelse(importance == 0 & std_error == 0, -Inf, importance / std_error)
-  shape <- if (is.null(estimates$reach)) {
-    skewed_interval(ratio, quantile, std_error, estimates$third)
-  } else {
-    growing_interval(ratio, quantile, std_error, estimates$lift, estimates$reach)
-  }
+  shape <- interval_shape(estimates, importance, is_refitted)
   lapply(list(
-    importance = importance,
+    importance = importance, std_error = shape$std_error + 0 * df,
     std_dev = if (ncol(changes) > 1) sqrt(squares / (ncol(changes) - 1)) else NA_real_ + importance,
-    conf_low = importance - shape$below, conf_high = importance + shape$above,
+    conf_low = pmax(importance - shape$below(quantile), estimates$lowest),
+    conf_high = pmin(importance + shape$above(quantile), estimates$highest),
     p_value = stats::pt(shape$statistic, df, lower.tail = FALSE),
     baseline = estimates$baseline, permuted = rowMeans(estimates$permuted)
   ), function(values) replace(values, is.nan(values), NA))
 }
 
-# How far an interval reaches `below` and `above` its estimate, and the `statistic`: the quantile at
-# which its lower end would be 0. A few units with a long tail hide part of it, so that side is
-# lengthened by Johnson's term.
-skewed_interval <- function(ratio, quantile, std_error, third) {
-  skew <- third / std_error^3 / 6
+# The `std_error`; how far an interval reaches `below(quantile)` and `above(quantile)` its estimate;
+# and the `statistic`, the quantile at which its lower end would be 0.
+#
+# A few units with a long tail hide part of it, so that side is lengthened by Johnson's (1978) term.
+#
+# Where the rows also trained the models, take least squares with m coefficients for noise, and
+# c = 2 * chance. The estimate is then c (X - m), where X is chi-squared on m degrees of freedom,
+# and the variance from its influence is c^2 X, which grows by c with each unit of the estimate. So
+# an estimate below 0 has lost c times its size from the variance, which is put back. And on the
+# scale of the square root of X, where the spread is steady, the lower end lies higher by quantile^2
+# c / 2. Without the coefficients, the estimate is c (X / 2 - m), and that lift is twice as large.
+# It never goes past the end that the held-out rows' own variance would give.
+interval_shape <- function(estimates, importance, is_refitted) {
+  is_shared <- !is.na(estimates$chance)
+  chance <- ifelse(is_shared, estimates$chance, 0)
+  own <- sqrt(estimates$variance)
+  wide <- ifelse(is_shared, shared_rows_factor, 1) * estimates$variance
+  std_error <- sqrt(wide - 2 * chance * pmin(importance, 0))
+  lift <- chance * (1 + is_refitted)
+  skew <- estimates$third / own^3 / 6
   skew[!is.finite(skew)] <- 0
-  margin <- function(skew) std_error * (quantile + pmax(skew, 0) * (2 * quantile^2 + 1))
-  bent <- which(skew < 0 & ratio > 0)
-  ratio[bent] <- near_root(-2 * skew[bent], ratio[bent] + skew[bent])
-  list(below = margin(-skew), above = margin(skew), statistic = ratio)
-}
-
-# As `skewed_interval()`, across folds. A weak feature's importance is like a square: the larger it
-# truly is, the more it varies. So both ends move up, the lower one at most to where the held-out
-# rows' own variance would put it.
-growing_interval <- function(ratio, quantile, std_error, lift, reach) {
-  bent <- which(ratio > 0 & is.finite(ratio))
-  lifted <- near_root(-(lift / std_error)[bent], ratio[bent])
-  ratio[bent] <- pmin(lifted, sqrt(fold_overlap) * ratio[bent])
-  margin <- quantile * std_error
+  left <- std_error * pmax(-skew, 0)
+  right <- std_error * pmax(skew, 0)
+  statistic <- pmin(
+    near_root((2 * left - lift) / std_error, (importance - left) / std_error),
+    near_root(2 * left / own, (importance - left) / own)
+  )
   list(
-    below = pmax(margin - quantile^2 * lift, margin / sqrt(fold_overlap)),
-    above = margin + quantile^2 * reach, statistic = ratio
+    std_error = std_error,
+    below = function(q) pmax(q * std_error - q^2 * lift, q * own) + left * (2 * q^2 + 1),
+    above = function(q) q * std_error + right * (2 * q^2 + 1),
+    statistic = ifelse(
+      importance > 0, ifelse(std_error == 0, Inf, statistic),
+      ifelse(std_error == 0, -Inf, importance / std_error)
+    )
   )
 }
 

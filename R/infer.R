@@ -1,45 +1,102 @@
-# An engine's scores as estimates of importance. Returns a table with a row per group, metric and
-# segment: the `group` by position, the `metric` and the segment `by` by name, the `baseline`, the
-# matrices `permuted` and `changes` with a column per repeat, the `variance` and the `third` moment
-# of the changes' mean, the number of independent `units` behind them, and the `weight` of the
-# segment's rows.
-importance_estimates <- function(scores, bound, sampler) {
+# A scoring sink's results as estimates of importance. Returns a table with a row per group, metric
+# and segment:
+# * `group` by position; `metric` and the segment `by` by name.
+# * `baseline`, and the matrices `permuted` and `changes` with a column per repeat.
+# * `variance`, `third` and the matrix `blocks`: the spread of the changes' mean.
+# * `df`: the degrees of freedom of that variance.
+# * `lowest`, `highest`: the importances at which the metric would leave its range.
+# * `chance`: for fits that were trained on these rows, the gain that one coefficient gets from
+#   noise.
+importance_estimates <- function(scores, bound, sampler, score) {
   task <- bound$task
+  scores <- do.call(cbind, scores)
   rows <- seq_len(task$rows)
   segments <- if (is.null(sampler$segments)) list(rows) else unname(split(rows, sampler$segments))
   baselines <- vapply(segments, function(rows) {
     if (length(rows) == task$rows) {
-      return(bound$score)
+      return(score)
     }
     score_predictions(slice_task(task, rows), slice_cells(bound$baseline, task$rows, rows))
   }, numeric(length(task$metrics)))
   count <- ncol(scores)
   segment <- rep_len(seq_along(segments), count)
   metric <- rep_len(rep(seq_along(task$metrics), each = length(segments)), count)
+  of_metric <- function(get, type) vapply(task$metrics, get, type, USE.NAMES = FALSE)[metric]
   baseline <- baselines[metric + (segment - 1L) * length(task$metrics)]
-  results <- nrow(scores) - 2
+  results <- nrow(scores) - length(spread_fields)
+  field <- function(name) t(scores[results + which(spread_fields == name), , drop = FALSE])
   shifts <- t(scores[seq_len(results), , drop = FALSE])
   permuted <- baseline + shifts
-  direction <- vapply(task$metrics, `[[`, character(1), "direction", USE.NAMES = FALSE)[metric]
+  direction <- of_metric(function(metric) metric$direction, character(1))
   # The slope of badness in the metric.
   sign <- ifelse(direction == "zero", sign(rowMeans(permuted)), 1 - 2 * (direction == "maximize"))
   changes <- shifts * sign + 0 * baseline
   changes[direction == "zero", ] <- (abs(permuted) - abs(baseline))[direction == "zero", ]
-  units <- vapply(segments, function(rows) {
-    if (is.null(sampler$units)) length(rows) else length(unique(sampler$units[rows]))
-  }, integer(1))
-  weights <- vapply(segments, function(rows) {
-    if (is.null(task$weights)) length(rows) else sum(task$weights[rows])
-  }, numeric(1))
-  vctrs::new_data_frame(list(
+  ends <- lapply(
+    1:2, function(end) sign * (of_metric(function(own) own$range[[end]], 0) - baseline)
+  )
+  sizes <- vapply(segments, segment_sizes, numeric(3), task, sampler)[, segment, drop = FALSE]
+  variance <- drop(field("variance"))
+  is_in_r <- !of_metric(function(metric) is_builtin(list(metric)), logical(1))
+  estimates <- list(
     group = rep(seq_len(count / length(baselines)), each = length(baselines)),
     metric = names(task$metrics)[metric],
-    by = if (is.null(sampler$segments)) segment else sort(unique(bound$data$by))[segment],
+    by = sort(unique(bound$data$by[bound$receivers]))[segment] %||% segment,
     baseline = baseline, permuted = permuted, changes = changes,
-    variance = scores[results + 1, ], units = units[segment],
-    # Independent rows are many enough for a symmetric interval.
-    third = sign * scores[results + 2, ] * !is.null(sampler$units),
-    blocks = unname(ifelse(is_builtin(task$metrics), Inf, jackknife_blocks))[metric],
-    weight = weights[segment]
-  ))
+    variance = variance * small_class_factor(sizes, of_metric(compares_classes, logical(1))),
+    third = sign * drop(field("third")), blocks = sign * field("block"),
+    df = pmin(sizes["units", ], sizes["rarer", ], ifelse(is_in_r, influence_blocks, Inf)) - 1,
+    lowest = ifelse(direction == "zero", -abs(baseline), do.call(pmin, ends)),
+    highest = ifelse(direction == "zero", Inf, do.call(pmax, ends)),
+    chance = rep(NA_real_, count)
+  )
+  if (bound$held_out != "new") {
+    # Rows that resemble each other act like fewer rows.
+    crowding <- pmax(variance / drop(field("row_variance")), 1, na.rm = TRUE)
+    estimates$chance <- loss_per_row(task, baseline, metric) / sizes["rows", ] * crowding
+  }
+  vctrs::new_data_frame(lapply(estimates, unname))
+}
+
+# How many distinct `rows` and `units` some positions are of, and how many of those units have the
+# `rarer` outcome: an event, or any class but the commonest.
+segment_sizes <- function(positions, task, sampler) {
+  rows <- sampler$receivers[positions]
+  units <- sampler$units[rows] %||% rows
+  count <- function(codes) sum(tabulate(codes) > 0)
+  rarer <- if (inherits(task$y, "Surv")) {
+    count(units[unclass(task$y)[positions, ncol(task$y)] > 0])
+  } else if (!is.null(task$classes)) {
+    classes <- task$truth[positions] + 1
+    sizes <- tabulate(classes)
+    # A segment of one class has no rarer one.
+    if (sum(sizes > 0) > 1) count(units[classes != which.max(sizes)])
+  }
+  c(rows = count(rows), units = count(units), rarer = rarer %||% Inf)
+}
+
+# Whether a metric sets the rows of one class, or those with an event, against the others.
+compares_classes <- function(metric) {
+  is.null(metric$loss) && metric$needs != "numbers"
+}
+
+# Such a metric measures each row against its own class's mean, which hides one row's worth of that
+# class's spread. The variance so far allows only for one among all units.
+small_class_factor <- function(sizes, compares) {
+  hidden <- function(count) 1 - 1 / count
+  factor <- hidden(sizes["units", ]) / hidden(pmin(sizes["rarer", ], sizes["units", ]))
+  ifelse(compares & is.finite(factor), factor, 1)
+}
+
+# The loss that is left for noise to explain, on the metric's scale. Least squares on n rows gains
+# 1 / n of the squared error from each coefficient, which is half that share of a root or of an
+# absolute error.
+loss_per_row <- function(task, baseline, metric) {
+  best <- vapply(task$metrics, function(own) own$range[[1 + (own$direction == "maximize")]], 0)
+  best[!is.finite(best)] <- if (!all(is.finite(best))) perfect_scores(task)[!is.finite(best)]
+  is_linear <- vapply(task$metrics, function(own) {
+    identical(own$summary, "root") || isTRUE(own$loss %in% c("absolute", "pinball"))
+  }, logical(1))
+  room <- abs(baseline - best[metric]) / (1 + is_linear[metric])
+  replace(room, is.na(room), 0)
 }

@@ -90,18 +90,27 @@ search_constant <- function(task) {
 # The value of each of a task's metrics for its best constant guess; `NA` where it has none.
 # * `parts`: for each fold, its `rows` among the task's, and the `y` and `weights` to guess from.
 constant_scores <- function(task, parts = NULL) {
-  parts <- parts %||% list(list(rows = seq_len(task$rows), y = task$y, weights = task$weights))
   vapply(unname(task$metrics), function(metric) {
-    estimate <- matrix(0, task$rows, task$width)
-    for (part in parts) {
-      guess <- best_constant(metric, task, part$y, part$weights)
-      if (is.null(guess)) {
-        return(NA_real_)
-      }
-      estimate[part$rows, ] <- rep(guess, each = length(part$rows))
-    }
-    try_scores(replace(task, c("metrics", "decision"), list(list(metric), NULL)), c(estimate))
+    task[c("metrics", "decision")] <- list(list(metric), NULL)
+    estimate <- guess_estimate(task, parts, otherwise = NULL)
+    if (is.null(estimate)) NA_real_ else try_scores(task, estimate)
   }, numeric(1))
+}
+
+# The best constant guess of each part under a task's first metric, as an estimate for all rows.
+# * `otherwise`: a `function(task)` for the guess where the metric has no best one.
+guess_estimate <- function(task, parts = NULL, otherwise = mean_guess) {
+  parts <- parts %||% list(list(rows = seq_len(task$rows), y = task$y, weights = task$weights))
+  estimate <- matrix(0, task$rows, task$width)
+  for (part in parts) {
+    guess <- best_constant(task$metrics[[1]], task, part$y, part$weights)
+    if (is.null(guess) && is.null(otherwise)) {
+      return(NULL)
+    }
+    guess <- guess %||% otherwise(with_outcome(task, part$y, part$weights))
+    estimate[part$rows, ] <- rep(guess, each = length(part$rows))
+  }
+  c(estimate)
 }
 
 # The value of each of a task's metrics for the right predictions; `NA` where it has none.

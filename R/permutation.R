@@ -1,8 +1,8 @@
 #' Permutation importance for any model
 #'
 #' Scores a fitted model, shuffles one feature or group of features over all rows, scores it again,
-#' and reports how much worse each metric gets. Use rows that the model was not trained on; if you
-#' have none to spare, use [cv_importance()].
+#' and reports how much worse each metric gets. Use rows that the model was not trained on. If you
+#' have none to spare, give a forest that kept its in-bag counts, or the result of [cross_fit()].
 #'
 #' In a shuffle every row takes the feature's value from another row, its *donor*. No row donates to
 #' itself.
@@ -42,17 +42,31 @@
 #' `conf_low` and `conf_high` bound the importance that *this fitted model* has in the population
 #' that the rows were drawn from. They say nothing of how another fit would differ. They come from
 #' how much each row moves the result, both when it receives a value and when it donates one. Rows
-#' are taken as independent unless you give `subjects`. Where a few extreme rows make up most of the
-#' loss, an interval can be too narrow. `vignette("methods-and-speed")` has the formula.
+#' are taken as independent unless you give `subjects` or `time_index`. An interval is wider on the
+#' side where a few rows have a large influence, and where one class has few rows. With one row or
+#' subject in the rarer class there is none, and the header says so. `vignette("methods-and-speed")`
+#' has the formula.
 #'
-#' A forest makes even noise look important on the rows that it was trained on. Such rows are
-#' recognised by their number and their low error, and get no interval.
+#' # Out of bag
+#'
+#' Each tree of a forest is grown on a random draw of the rows, its *bag*. Give a forest that kept
+#' its in-bag counts (`keep.inbag = TRUE`) its own training rows, and each row is predicted by the
+#' trees that did not draw it. That needs no test set and no further fit. The rows are recognised
+#' because these predictions equal those that the forest stored, and the header says "out of bag".
+#' The intervals are as wide as those of [cv_importance()], since the rows also grew the trees. With
+#' `subjects` or `time_index`, or copies of a row, the forest must have drawn them whole; otherwise
+#' use [cross_fit()].
+#'
+#' Without the counts, a forest makes even noise look important on its training rows. They are
+#' recognised by their low error, and get a warning and no interval. For any other model, the rows
+#' are taken as new to it.
 #'
 #' # Checks on the predictions
 #'
 #' The header shows the model's score beside that of a constant guess. Predictions that clearly run
 #' against the outcome, as the other class's probability does, are an error. A model that is clearly
-#' worse than the constant guess, or far off in its mean, gets a warning.
+#' worse than the constant guess, or far off in its mean, gets a warning. With `reference`, a model
+#' that has gone wrong is what you are looking for, so there are no such checks.
 #'
 #' # Conditional importance
 #'
@@ -83,9 +97,11 @@
 #' shuffle, are left out with a message. `NA` in `x` is shuffled like any value. A missing
 #' prediction that a shuffle causes is an error.
 #'
-#' @param object (any) A fitted model. A result of `tune::last_fit()` needs no `x` or `y`.
-#' @param x (`data.frame`, `matrix`, `dgCMatrix`, `array` or `list`) The features, with
-#'   observations along the first axis. The model gets back the same class, names and types. For a
+#' @param object (any) A fitted model. A result of [cross_fit()] or of `tune::last_fit()` holds its
+#'   rows, and needs no `x` or `y`.
+#' @param x (`data.frame`, `matrix`, `dgCMatrix`, `array`, `list` or `formula`) The features, with
+#'   observations along the first axis, or a formula with `data`.
+#'   The model gets back the same class, names and types. For a
 #'   model with several inputs, give a named list of tables, arrays or vectors with the same rows.
 #'   Its features have names such as `age`, `visit$dose` and `image_1_2`, and by default each input
 #'   is one group. Tensors, NumPy arrays and data loaders are read into R; see [torch_model()].
@@ -99,6 +115,7 @@
 #'   of `x` that repeats the outcome is not reported, unless the model turns out to use it or
 #'   `groups` names it.
 #' @param ... Must be empty.
+#' @param data (`NULL` or `data.frame`) The table whose columns a formula in `x` names.
 #' @param predict_fn (`NULL` or `function(object, new_data)`) Returns numbers, labels, or a matrix
 #'   or data frame of probabilities whose columns are named after the classes (`.pred_` may come
 #'   first). For survival times it returns a risk, higher for an earlier event; or with `eval_time`,
@@ -124,12 +141,22 @@
 #' @param subjects (`NULL`, vector or `character`) One value per row, or the name of a column of
 #'   `x`, for rows that belong together, such as a patient's visits. Intervals then rest on the
 #'   subjects and not on the rows.
+#' @param time_index (`NULL`, vector or `character`) Numbers, dates or date-times that put the rows
+#'   in time order, within `subjects` if those are given, or the name of such a column. Intervals
+#'   then rest on blocks of time that are longer than the memory of the data.
 #' @param by (`NULL`, vector or `character`) One value per row, or the name of a column of `x`, with
-#'   at most 100 distinct values. Each gets its own results, from the same shuffles, so donors still
-#'   come from all rows. `by = y` gives importance per class.
+#'   at most 100 distinct values. Each segment gets the results that a call on its rows alone would
+#'   give. `by = y` gives importance per class, and there donors come from all rows, as they do with
+#'   `reference = x`.
 #' @param conditional (`logical(1)` or `character`) `TRUE` measures what each feature or group adds
 #'   to all other features. Column names measure what it adds to those columns alone. See
 #'   "Conditional importance".
+#' @param reference (`NULL` or a table like `x`) The rows that donors come from, by default those of
+#'   `x`. With last month's rows, a column that has since gone wrong is mended by its shuffle, and
+#'   so gets a negative importance.
+#' @param offset (`NULL`, `numeric` or `character`) For xgboost and lightgbm, each row's
+#'   `base_margin` or `init_score`, such as the logarithm of its exposure, or the name of that
+#'   column. It is never shuffled.
 #' @param weights (`NULL` or `numeric`) Case weights. A row and its donor count by the product of
 #'   their weights, so whole numbers act nearly like repeated rows. Rows of weight 0 are left out.
 #' @param event (`NULL` or scalar) Of two classes, the one that a bare probability belongs to, or
@@ -151,6 +178,7 @@
 #' @return A tibble of class `featsift_importance`, with one row per feature or group and metric,
 #'   best first within each metric:
 #'   * `importance`: how much worse the metric gets. Larger is always more important.
+#'   * `std_error`: its standard error, which is how much it would differ with other rows.
 #'   * `std_dev`: its spread from one shuffle to the next. This is no standard error, and more
 #'     shuffles do not shrink it.
 #'   * `conf_low`, `conf_high`: its confidence interval.
@@ -182,33 +210,27 @@
 #' permutation_importance(smooth, cars, "mpg", predict_fn = function(model, data) {
 #'   predict(model, newdata = data)
 #' })
-permutation_importance <- function(object, x, y, ..., predict_fn = NULL, metrics = NULL,
-                                   groups = NULL, times = 10, strata = NULL, subjects = NULL,
-                                   by = NULL, conditional = FALSE, weights = NULL, event = NULL,
-                                   eval_time = NULL, conf_level = 0.95,
+permutation_importance <- function(object, x, y, ..., data = NULL, predict_fn = NULL,
+                                   metrics = NULL, groups = NULL, times = 10, strata = NULL,
+                                   subjects = NULL, time_index = NULL, by = NULL,
+                                   conditional = FALSE, reference = NULL, weights = NULL,
+                                   offset = NULL, event = NULL, eval_time = NULL, conf_level = 0.95,
                                    engine = c("auto", "native", "predict"), batch_size = NULL,
                                    threads = NULL) {
   check_no_dots(...)
   check_given(object)
-  given <- model_inputs(object, if (!missing(x)) x, if (!missing(y)) y)
-  object <- given$object
-  data <- sift_data(given$x, given$y, NULL, weights, strata, subjects, allow_array = TRUE, by = by)
-  data <- layer_data(object, data)
+  given <- model_and_data(
+    object, if (!missing(x)) x, if (!missing(y)) y, data,
+    weights = weights, strata = strata, subjects = subjects, by = by, time_index = time_index,
+    offset = offset
+  )
+  data <- given$data
   groups <- data_groups(groups, data)
   settings <- importance_settings(
-    data, groups, predict_fn, metrics, times, event, conf_level, engine, batch_size, threads,
-    eval_time
+    data, groups, predict_fn, metrics, times, event, eval_time, conf_level, engine, batch_size,
+    threads, conditional, reference, strata, subjects, time_index
   )
-  settings$conditioning <- fit_conditioning(conditional, data, groups, settings)
   progress <- start_progress("Shuffling")
-  measured <- warn_once(measure_importance(object, data, groups, settings, progress))
-  inferred <- infer_importance(measured$estimates, settings$conf_level)
-  if (measured$about$is_training) {
-    warn_featsift("training_rows", c(
-      "These are the rows that the forest was trained on, where even noise looks important.",
-      i = "There are no intervals or p-values. Give other rows, or use {.fn cv_importance}."
-    ))
-    inferred[c("conf_low", "conf_high", "p_value")] <- list(NA_real_ * inferred$importance)
-  }
-  importance_result(measured, inferred, data, groups, settings)
+  measured <- warn_once(measure_importance(given$model, data, groups, settings, progress))
+  importance_result(measured, data, groups, settings)
 }

@@ -1,66 +1,98 @@
-# Fitting a learner in one fold.
+# The one way in which a learner is fitted and called in folds.
+
+# Do `work(job, shared, threads)` for each job, under its seed and perhaps on a worker.
+# * `jobs`: folds from `fold_jobs()`, perhaps with further fields.
+# * `shared`: the `data` set, the `learner`, and anything else that `work` needs.
+map_folds <- function(jobs, work, shared, threads, progress) {
+  shared$user_functions <- c(shared$learner$user_functions, shared$user_functions)
+  shared$work <- work
+  warn_once(map_jobs(jobs, run_folds, shared, threads, progress, shared$learner$packages))
+}
+
+# The work of one process.
+run_folds <- function(jobs, shared, threads, progress) {
+  lapply(seq_along(jobs), function(index) {
+    progress((index - 1) / length(jobs))
+    with_seed(jobs[[index]]$seed, shared$work(jobs[[index]], shared, threads))
+  })
+}
 
 # Some of the outcome, without the classes that those rows lack.
 outcome_of <- function(data, cases) {
   without_unused_classes(slice_rows(data$y, cases))
 }
 
-# Some columns of all the user's rows, as a learner gets them. A framework gets text as factors with
-# the levels of all rows, so that every fold has the same.
-learner_columns <- function(data, learner, columns) {
-  if (learner$takes == "any") {
-    return(slice_columns(data$x, columns))
-  }
-  if (is.list(data$table)) {
-    return(vctrs::new_data_frame(data$table[columns]))
-  }
-  rlang::set_names(learner_frame(slice_columns(data$x, columns)), data$names[columns])
+# Some columns of the rows in use, as a learner gets them.
+fold_table <- function(data, learner, columns = data$columns) {
+  x <- if (identical(columns, seq_along(data$names))) data$x else slice_columns(data$x, columns)
+  learner_table(learner, data_features(replace(data, "columns", list(seq_along(data$names))), x))
 }
 
-# Fit a learner on a fold's training rows, and predict its held-out ones. Returns a list of
-# `values`, the model's own `labels` if they are not its most probable classes, and the `response`
-# that it predicts, as `new_sift_model()` describes it.
-predict_held_out <- function(data, learner, columns, fold, threads) {
-  if (inherits(learner$spec, "featsift_ridge")) {
-    # Ridge reads the table in place.
-    weights <- tabulate(data$rows[fold$training], data$row_count)
-    own <- list(table = data$table, names = data$names, columns = columns)
-    outcome <- table_outcome(data, fold$training)
-    fit <- fit_ridge_columns(learner$spec, own, outcome, weights, threads)
-    rows <- data$rows[fold$held_out]
-    return(list(values = predict_ridge_columns(fit, data$table, columns, rows)))
-  }
-  x <- learner_columns(data, learner, columns)
-  for (name in setdiff(intersect(learner$carried, data$names), colnames(x))) {
-    x[[name]] <- pull_column(data$x, match(name, data$names))
-  }
+# Fit a learner on a fold's training rows. Returns one of the fits of `new_fits()`.
+# * `x`: the `fold_table()` of `columns`.
+fit_fold <- function(x, data, learner, fold, columns = data$columns) {
   y <- outcome_of(data, fold$training)
-  training <- slice_rows(x, data$rows[fold$training])
-  weights <- data$fit_weights[fold$training]
-  fit <- fit_learner(learner, training, y, weights, without = data$names[-columns])
-  new_data <- slice_rows(x, data$rows[fold$held_out])
-  model <- if (is.null(fit$predict_fn)) {
-    as_sift_model(fit$object, x = new_data, threads = threads)
-  } else {
-    list(predict = fit$predict_fn)
+  without <- setdiff(data$names[-columns], learner$outcome)
+  fit <- blame_learner(number = fold$number, size = length(columns), fit_learner(
+    learner, model_data(slice_rows(x, fold$training)), y, data$fit_weights[fold$training], without
+  ))
+  classes <- if (is.factor(y)) used_labels(data$y)
+  lacks_class <- length(classes) > nlevels(y)
+  c(fit, list(classes = if (lacks_class) rlang::set_names(classes %in% levels(y), classes)))
+}
+
+# Fit a learner on some columns of a fold's training rows, and predict its held-out rows. Returns
+# what `new_held_out()` does, with no model in it; `NULL` for no columns.
+# * `settings`: the `threads`, and perhaps a `predict_fn`, a `batch_size`, and the `output` to give.
+#   Without that, the result also has the model's own `labels` if they are not its likeliest
+#   classes.
+predict_fold <- function(data, learner, fold, columns, settings) {
+  carried <- which(data$names %in% learner$carried)
+  if (all(columns %in% carried)) {
+    return(NULL)
   }
-  values <- plain_predictions(model$predict(fit$object, new_data), length(fold$held_out))
-  if (any(is_unusable_row(values))) {
-    stop_featsift("predictions", c(
-      "{.arg learner} predicted missing values.",
-      i = "If {.arg x} has NA, fill them in inside the learner, or use {.fn learner_ridge}."
-    ))
+  columns <- union(columns, carried)
+  rows <- fold[c("training", "held_out")]
+  if (inherits(learner$spec, "featsift_ridge") && !is.null(data$table)) {
+    prediction <- predict_ridge_fold(data, learner$spec, fold, columns, settings$threads)
+    return(with_fit_outcome(new_held_out(rows, prediction, NULL, NULL, FALSE), data$y))
   }
-  if (nlevels(y) < nlevels(data$y) && is.matrix(values) && ncol(values) == nlevels(y)) {
-    colnames(values) <- colnames(values) %||% levels(y)
-  }
-  labels <- if (!is.null(model$labels)) {
-    model$labels(fit$object, new_data)
-  } else if (!is.null(model$decision)) {
-    scores <- values[, rownames(model$decision), drop = FALSE] %*% model$decision
-    colnames(scores)[max.col(scores, "first")]
-  }
-  list(values = values, labels = labels, response = model$response)
+  x <- fold_table(data, learner, columns)
+  fit <- c(fit_fold(x, data, learner, fold, columns), rows)
+  found <- blame_learner(number = fold$number, size = length(columns), {
+    caller <- with_output(new_caller(fit, x, settings), settings$output %||% list(name = "own"))
+    found <- call_held_out(c(fit, list(caller = caller)), x, data$y)
+    if (is.null(settings$output) && !is.null(caller$model$labels)) {
+      labeller <- with_output(found$caller, list(name = "labels"))
+      found$labels <- predict_mix(labeller, new_mixer(x), fold$held_out)
+    }
+    with_fit_outcome(found, data$y)
+  })
+  facts <- c("task", "event", "decision", "objective", "levels", "response")
+  model <- found$caller$model
+  replace(found, "caller", list(list(model = model[intersect(facts, names(model))])))
+}
+
+# `predict_fold()` for many jobs, each a fold with its `columns`.
+predict_folds <- function(jobs, data, learner, settings, progress) {
+  shared <- list(
+    data = data, learner = learner, settings = settings[c("predict_fn", "batch_size", "output")],
+    user_functions = c(settings$predict_fn)
+  )
+  map_folds(jobs, predict_job, shared, settings$threads, progress)
+}
+
+predict_job <- function(job, shared, threads) {
+  settings <- c(shared$settings, threads = threads)
+  predict_fold(shared$data, shared$learner, job, job$columns, settings)
+}
+
+# Ridge reads a selector's table in place.
+predict_ridge_fold <- function(data, spec, fold, columns, threads) {
+  weights <- tabulate(data$rows[fold$training], data$row_count)
+  own <- list(table = data$table, names = data$names, columns = columns)
+  fit <- fit_ridge_columns(spec, own, table_outcome(data, fold$training), weights, threads)
+  predict_ridge_columns(fit, data$table, columns, data$rows[fold$held_out])
 }
 
 # Say where a learner failed, and keep the cause and its class.

@@ -1,4 +1,4 @@
-# Scoring the held-out rows of folds.
+# Scoring a selector's learner on the held-out rows of folds.
 
 # The default metric of an outcome; `NULL` for classes, where the predictions decide.
 outcome_metrics <- function(y) {
@@ -8,82 +8,96 @@ outcome_metrics <- function(y) {
   )
 }
 
-# Score each fold: a matrix of named metrics by folds.
-score_folds <- function(predictions, y, folds, metrics, score = score_predictions) {
-  responses <- lapply(predictions, `[[`, "response")
-  score_part <- function(part, metrics) {
-    stacked <- bind_predictions(lapply(predictions, `[[`, part), may_lack_classes = TRUE)
-    fold_scorer(y, folds, metrics, stacked, responses, score)(stacked)
+# Leave out the rows that any of several models could not predict, so that all are scored alike.
+# * `models`: for each model, a `predict_fold()` or `NULL` for each fold.
+without_unpredictable <- function(models, data) {
+  fits <- unlist(models, recursive = FALSE)
+  rows <- unique(unlist(lapply(fits, `[[`, "unusable")))
+  if (length(rows) == 0) {
+    return(models)
   }
-  values <- score_part("values", metrics)
-  of_labels <- Filter(function(metric) metric$needs == "labels", metrics)
-  if (!is.null(predictions[[1]]$labels) && length(of_labels) > 0) {
-    values[names(of_labels), ] <- score_part("labels", of_labels)
+  hint <- unpredictable_hint(data_features(data), rows, fits)
+  if (length(rows) > length(unique(unlist(lapply(fits, `[[`, "held_out")))) / 2) {
+    stop_featsift(c("learner", "predictions"), c(
+      "{.arg learner} predicted missing values for most rows.",
+      x = if (length(hint) > 0) "{paste(hint, collapse = ' ')}",
+      i = "If {.arg x} has NA, fill them in inside the learner, or use {.fn learner_ridge}."
+    ))
   }
-  values
-}
-
-# Make a function that takes the stacked predictions of all folds, and gives `score_folds()`. How to
-# read predictions is settled on all held-out rows, since one fold may lack a class.
-# * `prediction`: stacked predictions of the form that will come.
-# * `score`, a `function(task, estimate)`: `score_predictions()`, or `try_scores()`.
-fold_scorer <- function(y, folds, metrics, prediction, responses = list(NULL),
-                        score = score_predictions) {
-  held_out <- lapply(folds, `[[`, "held_out")
-  if (is.null(responses[[1]]) || outcome_task(y) != "regression") {
-    task <- scoring_task(slice_rows(y, unlist(held_out)), prediction, metrics, whole = list(y = y))
-  } else {
-    truth <- Map(function(response, rows) response_scale(y, response)[rows], responses, held_out)
-    task <- scoring_task(unlist(truth), prediction, metrics)
-  }
-  parts <- Map(seq.int, to = cumsum(lengths(held_out)), length.out = lengths(held_out))
-  tasks <- lapply(parts, slice_task, task = task)
-  function(prediction) {
-    estimate <- matrix(conform_predictions(prediction, task), task$rows)
-    values <- vapply(seq_along(parts), function(fold) {
-      score(tasks[[fold]], estimate[parts[[fold]], ])
-    }, numeric(length(task$metrics)))
-    matrix(values, ncol = length(parts), dimnames = list(names(task$metrics), NULL))
-  }
-}
-
-# `score_folds()` for a constant guess: the training rows' mean or class shares, or one risk.
-score_guesses <- function(y, folds, metrics, responses = list(NULL)) {
-  guesses <- Map(function(fold, response) {
-    own <- response_scale(y, response)
-    rows <- length(fold$held_out)
-    values <- if (is.factor(own)) {
-      shares <- tabulate(unclass(own)[fold$training], nlevels(own)) / length(fold$training)
-      matrix(shares, rows, nlevels(own), TRUE, list(NULL, levels(own)))
-    } else {
-      rep(if (is.null(dim(own))) mean(own[fold$training]) else 0, rows)
+  drop_rows(data, seq_along(data$rows) %in% rows, "prediction", hint)
+  lapply(models, lapply, function(fit) {
+    kept <- which(!fit$held_out %in% rows)
+    for (name in c("held_out", "prediction", "labels")) {
+      if (!is.null(fit[[name]])) fit[[name]] <- slice_rows(fit[[name]], kept)
     }
-    list(values = values, response = response)
-  }, folds, responses)
-  # The user's metric may be undefined for a constant, as a correlation is.
-  score <- if (all(is_builtin(metrics))) score_predictions else try_scores
-  score_folds(guesses, y, folds, metrics, score)
+    if (!is.null(fit)) replace(fit, "training", list(fit$training[!fit$training %in% rows]))
+  })
 }
 
-# The outcome on the scale of a model that was fitted to it. A recipe's scale differs by fold.
-response_scale <- function(y, response) {
-  if (is.null(response) || outcome_task(y) != "regression") {
-    return(y)
+# Score one model's folds. Returns the metrics' `pooled` values on all held-out rows, their values
+# `by_fold`, which serve only for standard errors, and their values for a constant `guess`.
+# * `fits`: a `predict_fold()` for each fold. Where it `is_guess`, the constant guess stands in.
+score_folds <- function(fits, data, metrics, is_guess = FALSE) {
+  score <- function(fits, metrics) {
+    pooled <- pool_held_out(data, fits, metrics)
+    task <- pooled$task
+    parts <- fit_positions(fits)
+    guessed <- unlist(parts[is_guess])
+    values <- vapply(task$metrics, function(metric) {
+      task$metrics <- list(metric)
+      estimate <- matrix(pooled$estimate, task$rows)
+      if (length(guessed) > 0) {
+        estimate[guessed, ] <- matrix(guess_estimate(task, pooled$guesses), task$rows)[guessed, ]
+      }
+      c(constant_scores(task, pooled$guesses), part_scorer(task, parts)(estimate))
+    }, numeric(length(parts) + 2))
+    t(values)
   }
-  plain_outcome(response$transform(y), length(y))
+  values <- score(fits, metrics)
+  of_labels <- Filter(function(metric) metric$needs == "labels", metrics)
+  if (!is.null(fits[[1]]$labels) && length(of_labels) > 0) {
+    labelled <- lapply(fits, function(fit) replace(fit, "prediction", list(fit$labels)))
+    values[names(of_labels), ] <- score(labelled, of_labels)
+  }
+  list(guess = values[, 1], pooled = values[, 2], by_fold = values[, -(1:2), drop = FALSE])
 }
 
-# Each row's mean over the folds where it is defined.
-fold_means <- function(values) {
-  means <- rowMeans(replace(values, !is.finite(values), NA), na.rm = TRUE)
-  replace(means, is.nan(means), NA)
+# Make a function of an estimate that gives a task's one metric on all rows, and then on each part.
+part_scorer <- function(task, parts) {
+  metric <- task$metrics[[1]]
+  # A part's R squared would be measured against that part's own mean.
+  is_explained <- identical(metric$summary, "explained")
+  of_part <- if (is_explained) replace(task, "metrics", list(builtin_metrics["mse"])) else task
+  tasks <- lapply(parts, slice_task, task = of_part)
+  variance <- if (is_explained) constant_scores(of_part)
+  score <- if (is_builtin(list(metric))) score_predictions else try_scores
+  function(estimate) {
+    estimate <- matrix(estimate, task$rows)
+    values <- vapply(seq_along(parts), function(part) {
+      if (length(parts[[part]]) == 0) NA else score(tasks[[part]], estimate[parts[[part]], ])
+    }, numeric(1))
+    c(score_predictions(task, estimate), if (is_explained) 1 - values / variance else values)
+  }
 }
 
-# The standard error of each of `fold_means()`; `NA` with one fold.
-# * `overlap`: nadeau and Bengio's allowance for shared training rows: the ratio of held-out rows to
+# A fold's fit that is only a constant guess: its training rows' mean or class shares, or one risk.
+guess_fold <- function(fold, y) {
+  rows <- length(fold$held_out)
+  prediction <- if (is.factor(y)) {
+    shares <- tabulate(unclass(y)[fold$training], nlevels(y)) / length(fold$training)
+    matrix(shares, rows, nlevels(y), TRUE, list(NULL, levels(y)))
+  } else {
+    rep(if (is.null(dim(y))) mean(y[fold$training]) else 0, rows)
+  }
+  with_fit_outcome(new_held_out(fold, prediction, NULL, NULL, FALSE), y)
+}
+
+# The standard error of each row's mean over the folds where it is defined; `NA` with one fold.
+# * `overlap`: Nadeau and Bengio's allowance for shared training rows: the ratio of held-out rows to
 #   training rows.
 fold_errors <- function(values, overlap = 0) {
-  counts <- rowSums(is.finite(values))
-  variances <- fold_means((values - fold_means(values))^2) * counts / (counts - 1)
+  values[!is.finite(values)] <- NA
+  counts <- rowSums(!is.na(values))
+  variances <- rowSums((values - rowMeans(values, na.rm = TRUE))^2, na.rm = TRUE) / (counts - 1)
   replace(sqrt(variances * (1 / counts + overlap)), counts < 2, NA)
 }

@@ -1,25 +1,33 @@
 # The facts about a bound model that a result keeps, all plain values.
-describe_run <- function(bound) {
+# * `score`: the metrics on all rows.
+describe_run <- function(bound, sampler, score, is_refitted = FALSE) {
   task <- bound$task
   data <- bound$data
-  scores <- rbind(
-    model = bound$score, constant = constant_scores(task),
-    perfect = if (!is.null(data$whole)) perfect_scores(task)
-  )
+  scores <- rbind(model = score, constant = constant_scores(task, bound$guesses))
   colnames(scores) <- names(task$metrics)
   # Of the built-in metrics only one has a positive class.
   has_event <- function(metric) is.null(metric$summary) || metric$summary == "pr_auc"
   with_event <- Filter(has_event, task$metrics)
   with_event <- if (length(with_event) > 0) with_event else task$metrics[1]
+  is_training <- bound$held_out == "new" && is_training_rows(bound)
   list(
     task = task_label(task), events = unique(unlist(lapply(with_event, metric_event, task))),
-    mapping = task$mapping, response = bound$response, note = bound$caller$model$note,
-    eval_time = task$eval_time, reason = bound$reason, scores = scores, rows = task$rows,
+    mapping = task$mapping, response = bound$response, note = bound$fits[[1]]$caller$model$note,
+    eval_time = task$eval_time, reason = bound$reason, scores = scores,
     measures = vapply(task$metrics, describe_measure, character(1)),
-    subjects = if (!is.null(data$subjects)) max(data$subjects),
+    rows = sum(tabulate(bound$receivers) > 0), units = sampler$label, caution = sampler$caution,
     strata = if (!is.null(data$strata)) max(data$strata),
-    is_training = is.null(data$whole) && is_training_rows(bound)
+    held_out = if (is_training) "training" else bound$held_out,
+    folds = length(bound$fits), is_refitted = is_refitted,
+    reference_rows = if (!is.null(bound$reference)) length(bound$reference$rows),
+    rows_key = rows_key(bound, sampler)
   )
+}
+
+# A fingerprint of the outcomes and the units. Results that share it can be paired.
+rows_key <- function(bound, sampler) {
+  y <- slice_rows(bound$task$y, match(sort(unique(bound$receivers)), bound$receivers))
+  rlang::hash(c(if (is.factor(y)) match(y, unique(y)) else as.double(unclass(y)), sampler$units, 0))
 }
 
 # What a task is, in a few words.
@@ -35,39 +43,52 @@ task_label <- function(task) {
   }
 }
 
-# The lines printed above an importance table.
-importance_header <- function(about, settings) {
-  line <- function(values, ...) if (length(values) > 0) paste0(..., toString(values, 200))
+header_line <- function(values, ...) {
+  if (length(values) > 0) paste0(..., toString(values, 200))
+}
+
+# The lines that say what a model predicts, how well, and for which rows.
+model_header <- function(about) {
   numbers <- function(values) sprintf("%.4g", values)
   scores <- about$scores
-  is_refitted <- identical(about$method, "drop")
+  guesses <- ifelse(is.na(scores[2, ]), "", paste0(" (constant guess ", numbers(scores[2, ]), ")"))
   c(
     Task = about$task,
-    Event = line(about$events),
-    Columns = line(about$mapping, "taken in order as "),
-    Outcome = line(about$response),
+    Event = header_line(about$events),
+    Columns = header_line(about$mapping, "taken in order as "),
+    Outcome = header_line(about$response),
     Output = about$note,
-    Times = line(numbers(about$eval_time)),
-    Score = toString(paste0(
-      colnames(scores), " ", numbers(scores[1, ]), " (constant guess ", numbers(scores[2, ]), ")"
-    )),
-    Method = if (is_refitted) "refitted without each feature",
-    Given = if (!is.null(settings$conditioning)) {
-      line(settings$conditioning$given) %||% "all other features"
-    },
-    Engine = if (!is_refitted) line(about$reason, "predict, because ") %||% "native",
+    Times = header_line(numbers(about$eval_time)),
+    Score = toString(paste0(colnames(scores), " ", numbers(scores[1, ]), guesses)),
     Rows = toString(c(
-      format_count(about$rows),
-      if (about$is_training) "training rows",
-      if (!is.null(about$subjects)) paste("in", format_count(about$subjects), "subjects"),
-      if (is.null(about$subjects) && !about$is_training) "taken as independent",
+      format_count(about$rows), if (about$held_out != "training") about$units,
       if (!is.null(about$strata)) paste("in", format_count(about$strata), "strata"),
-      if (!is.null(about$folds)) paste("held out in", format_count(about$folds), "folds")
-    )),
+      switch(about$held_out,
+        new = "assumed new to the model",
+        training = "training rows",
+        bag = "out of bag",
+        folds = cli::pluralize("held out in {about$folds} fold{?s}")
+      )
+    ))
+  )
+}
+
+# The lines printed above an importance table.
+# * `caution`: why some rows have no p-value.
+importance_header <- function(about, settings, caution) {
+  c(
+    model_header(about),
+    Donors = header_line(about$reference_rows, "reference rows: "),
+    Method = if (about$is_refitted) "refitted without each feature",
+    Given = if (!is.null(settings$conditioning)) {
+      header_line(settings$conditioning$given) %||% "all other features"
+    },
+    Engine = if (!about$is_refitted) header_line(about$reason, "predict, because ") %||% "native",
     Repeats = if (is.infinite(settings$times)) {
       "exact, over all pairs of rows"
-    } else if (!is_refitted) {
+    } else if (!about$is_refitted) {
       format_count(settings$times)
-    }
+    },
+    Caution = if (length(caution) > 0) paste(c("No p-value.", caution), collapse = " ")
   )
 }

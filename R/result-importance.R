@@ -1,7 +1,14 @@
-# Build an importance result.
-importance_result <- function(measured, inferred, data, groups, settings) {
+# Build an importance result from what `measure_importance()` returns.
+importance_result <- function(measured, data, groups, settings) {
   estimates <- measured$estimates
   about <- measured$about
+  caution <- about$caution %||% if (any(estimates$df < 1)) {
+    "It takes two rows or subjects, also in the rarer class or with an event."
+  }
+  if (!is.null(about$caution) || about$held_out == "training") {
+    estimates$df <- 0 * estimates$df
+  }
+  inferred <- infer_importance(estimates, settings$conf_level, about$is_refitted)
   columns <- c(
     list(feature = names(groups)[estimates$group], metric = estimates$metric),
     if (!is.null(data$by)) list(by = estimates$by), inferred,
@@ -19,19 +26,26 @@ importance_result <- function(measured, inferred, data, groups, settings) {
     shown <- shown[!columns$feature[shown] %in% unused]
   }
   columns <- lapply(columns, `[`, shown)
-  repeats <- measured$repeats %||% estimates
+  keys <- columns[intersect(c("feature", "metric", "by"), names(columns))]
+  of_shown <- function(values) t(as.matrix(values)[shown, , drop = FALSE])
+  features <- data$names[data$columns]
+  is_plain <- identical(unname(lengths(groups)), rep(1L, length(groups))) &&
+    identical(names(groups), features[unlist(groups)])
   new_result(
-    columns, "featsift_importance", importance_header(about, settings),
+    columns, "featsift_importance", importance_header(about, settings, caution),
     engine = if (is.null(about$reason)) "native" else "predict", conf_level = settings$conf_level,
     repeats = if (is.finite(settings$times)) {
-      c(columns[intersect(c("feature", "metric", "by"), names(columns))], list(
-        baseline = t(as.matrix(repeats$baseline)[shown, , drop = FALSE]),
-        permuted = t(repeats$permuted[shown, , drop = FALSE]),
-        importance = t(repeats$changes[shown, , drop = FALSE]), folds = about$folds
+      c(keys, list(
+        baseline = of_shown(estimates$baseline), permuted = of_shown(estimates$permuted),
+        importance = of_shown(estimates$changes)
       ))
     },
+    influence = c(keys, list(
+      blocks = of_shown(estimates$blocks), df = estimates$df[shown], rows = about$rows_key
+    )),
+    groups_members = if (!is_plain) lapply(groups, function(members) features[members]),
     tests = sum(columns$metric == columns$metric[1]),
-    scores = about$scores[1:2, metrics, drop = FALSE], measures = about$measures[metrics],
+    scores = about$scores[, metrics, drop = FALSE], measures = about$measures[metrics],
     made_up_names = made_up_names(data$x),
     regions = group_regions(groups, data$x)
   )

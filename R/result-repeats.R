@@ -4,8 +4,7 @@
 #'   a finite `times`. If its rows were filtered, only theirs are returned.
 #' @return A tibble with one row per feature, metric and repeat: `feature`, `metric`, `repeat_id`,
 #'   `baseline`, `permuted` and `importance`. A repeat is the same shuffle for every feature, so
-#'   features can be compared pair by pair. There is also a column `by` if the result has one, and
-#'   a column `fold` after [cv_importance()].
+#'   features can be compared pair by pair. There is also a column `by` if the result has one.
 #' @export
 #' @examples
 #' fit <- lm(mpg ~ wt + hp, data = mtcars)
@@ -32,6 +31,7 @@ permutation_repeats <- function(result) {
     ))
   }
   height <- nrow(repeats$permuted)
+  # Format 2 kept each fold's repeats apart.
   times <- height %/% (repeats$folds %||% 1L)
   tibble::new_tibble(c(
     lapply(repeats[names], `[`, rep(kept, each = height)),

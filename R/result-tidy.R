@@ -16,7 +16,8 @@ generics::glance
 #' @param ... Not used.
 #' @return A tibble. That of `glance()` has the number of `features` and the lines of the printed
 #'   header. For a selection it also has the number `selected`. For importance it also has the first
-#'   `metric`, the model's `baseline` score, and that of a constant guess as `no_skill`.
+#'   `metric`, the model's `baseline` score, and that of a constant guess as `no_skill`. Results
+#'   that were bound together get a row each.
 #' @export
 #' @examples
 #' result <- permutation_importance(lm(mpg ~ wt + hp, mtcars), mtcars, "mpg", threads = 1)
@@ -35,6 +36,11 @@ tidy.featsift_result <- function(x, ...) {
 #' @rdname tidy.featsift_result
 #' @export
 glance.featsift_result <- function(x, ...) {
+  parts <- bound_parts(x)
+  if (!is.null(parts)) {
+    figures <- list(features = parts$features, metric = parts$metric, baseline = parts$baseline)
+    return(tibble::new_tibble(c(parts$labels, figures), nrow = length(parts$metric)))
+  }
   header <- attr(x, "header")
   figures <- list(features = length(unique(x[["feature"]])))
   if (!is.null(x[["selected"]])) {

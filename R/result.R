@@ -1,16 +1,20 @@
+# The version of what is saved. A change to any saved structure needs a new one.
+result_format <- 3L
+
 # Build a result: a tibble with a `featsift_*` class and a header to print.
 # * `...`: further attributes: plain R values only, so that [saveRDS()] keeps them.
 new_result <- function(columns, class, header, ...) {
   vctrs::new_data_frame(
     columns, ...,
-    header = header, format_version = 2L, class = c(class, "featsift_result", "tbl_df", "tbl")
+    header = header, format_version = result_format,
+    class = c(class, "featsift_result", "tbl_df", "tbl")
   )
 }
 
 #' @importFrom tibble tbl_sum
 #' @export
 tbl_sum.featsift_result <- function(x, ...) {
-  c(NextMethod(), attr(x, "header"))
+  c(NextMethod(), shown_header(x))
 }
 
 #' @export
@@ -50,5 +54,6 @@ check_result <- function(result, class, maker, columns = "feature",
 stored_table <- function(result, name, what = name) {
   table <- attr(result, name) %||%
     stop_featsift("argument", "{.arg result} has lost its {what}: use the result as it was made.")
-  new_result(table, paste0("featsift_", name), character())
+  stored <- new_result(table, paste0("featsift_", name), character())
+  `attr<-`(stored, "format_version", attr(result, "format_version"))
 }

@@ -1,20 +1,104 @@
-# Say which value each row gets, and how rows are summed up. Returns a list of the `times` and the
-# `seed`, and of codes from 1 for each row, or `NULL`. A row gets the value of another row in its
-# stratum of `strata`, and two rows of the same `kin` are no pair. Each of the `segments` gets its
-# own results, and `units` are independent of each other. For conditional importance, the `sets` of
-# each group's `neighbours` take the place of `strata`.
-plain_sampler <- function(data, settings) {
+# Say which row of a bound model's table gives each position its values, and how rows are summed up.
+# * `receivers`, `table_rows`, `times`, `seed`.
+# * `first_donor`: 1 if the rows donate to each other, or else the first row of the reference.
+# * `strata`, `weights`: for each row of the table, or `NULL`. A donor is of the same stratum. For
+#   conditional importance, which is `by_group`, each group's `neighbours` take the place of strata.
+# * `segments`: a code for each position, or `NULL`. Each segment gets its own results.
+# * `units`: a code for each row of the table, or `NULL`. Units are independent of each other, and
+#   `label` and `caution` are what `independent_units()` says of them.
+new_sampler <- function(bound, settings) {
+  data <- bound$data
+  reference <- bound$reference
+  units <- table_units(bound)
+  if (bound$held_out == "bag") {
+    check_whole_units(bound, units)
+  }
+  data <- with_donor_strata(data, settings)
   list(
-    strata = data$strata, kin = data$kin, times = settings$times, seed = settings$seed,
-    segments = if (!is.null(data$by)) as.integer(droplevels(data$by)),
-    units = independent_units(data$subjects, data$strata),
-    neighbours = find_neighbours(data, settings), by_group = !is.null(settings$conditioning)
+    receivers = bound$receivers, table_rows = nrow(bound$x), times = settings$times,
+    seed = settings$seed, first_donor = if (is.null(reference)) 1L else length(data$rows) + 1L,
+    strata = if (is.null(reference)) data$strata else reference_strata(bound, settings),
+    weights = if (is.null(reference)) data$weights,
+    neighbours = find_neighbours(data, settings), by_group = !is.null(settings$conditioning),
+    segments = if (!is.null(data$by)) as.integer(droplevels(data$by[bound$receivers])),
+    units = units$codes, label = units$label, caution = units$caution
   )
 }
 
+# `independent_units()` for the rows that are scored, with `codes` for those that only give values.
+table_units <- function(bound) {
+  data <- bound$data
+  first_positions <- match(seq_along(data$rows), bound$receivers)
+  scored <- which(!is.na(first_positions))
+  is_whole <- length(scored) == length(data$rows)
+  predictions <- matrix(bound$baseline, length(bound$receivers))[first_positions[scored], ]
+  units <- independent_units(if (is_whole) data else take_rows(data, scored), predictions)
+  then <- function(codes, count, more) {
+    codes <- codes %||% seq_len(count)
+    c(codes, max(codes) + (independent_units(more)$codes %||% seq_along(more$rows)))
+  }
+  if (!is_whole && units$kind == "subjects") {
+    units$codes <- independent_units(data)$codes
+  } else if (!is_whole) {
+    others <- which(is.na(first_positions))
+    codes <- then(units$codes, length(scored), take_rows(data, others))
+    units$codes <- codes[order(c(scored, others))]
+  }
+  if (!is.null(bound$reference)) {
+    units$codes <- then(units$codes, length(data$rows), bound$reference)
+  }
+  units
+}
+
 # A sampler under which every row keeps its own values, for models that are refitted.
-still_sampler <- function(data, settings) {
-  replace(plain_sampler(data, settings), "strata", list(seq_along(data$rows)))
+still_sampler <- function(bound, settings) {
+  replace(new_sampler(bound, settings), "strata", list(seq_len(nrow(bound$x))))
+}
+
+# A data set whose strata also keep donors within their segment of `by`. Within a class of the
+# outcome no feature could matter, so there they come from all rows.
+with_donor_strata <- function(data, settings) {
+  if (is.null(data$by) || settings$has_reference) {
+    return(data)
+  }
+  segments <- distinct_ids(list(data$by))
+  if (is.null(dim(data$y)) && identical(segments, match(data$y, unique(data$y)))) {
+    return(data)
+  }
+  strata <- if (is.null(data$strata)) segments else distinct_ids(list(segments, data$strata))
+  replace(data, "strata", list(strata))
+}
+
+# The stratum of each row of a table that has a reference; `NULL` for none.
+reference_strata <- function(bound, settings) {
+  data <- bound$data
+  if (is.null(data$strata)) {
+    return(NULL)
+  }
+  columns <- match(settings$strata_names, data$names[data$columns])
+  if (length(columns) == 0 || anyNA(columns)) {
+    stop_featsift("reference", "With {.arg reference}, give {.arg strata} as names of features.")
+  }
+  strata <- distinct_ids(list(twin_rows(bound$x, columns, NULL)))
+  own <- seq_along(data$rows)
+  lacking <- sum(!strata[own] %in% strata[-own])
+  if (lacking > 0) {
+    stop_featsift("reference", c(
+      "{.arg reference} has no row in the {.arg strata} of {lacking} row{?s} of {.arg x}.",
+      i = "Leave those rows out, or use wider strata."
+    ))
+  }
+  strata
+}
+
+# The sampler and the twins that a sink in C++ takes for some of `sampled_groups()`.
+sampler_of <- function(sampler, groups) {
+  numbers <- vapply(groups, `[[`, integer(1), "number")
+  replace(sampler, "neighbours", list(sampler$neighbours[numbers]))
+}
+
+twins_of <- function(groups) {
+  lapply(groups, function(group) group$twins %||% integer())
 }
 
 # For each group its `name`, its `number`, its `columns` and, when exact, its `twins`. When exact, a
@@ -34,7 +118,7 @@ sampled_groups <- function(sampler, x, groups, most, needs_draws = rep(TRUE, len
     groups[[wanted[[done]]]]$twins <- twins - 1L
     is_first <- twins == seq_along(twins)
     kinds <- if (is.null(strata)) sum(is_first) else max(tabulate(strata[is_first]))
-    cost <- cost + as.double(kinds) * length(twins)
+    cost <- cost + as.double(kinds) * length(sampler$receivers)
     if (cost > most) {
       stop_featsift("limit", c(
         "{.code times = Inf} would need about

@@ -117,10 +117,7 @@ select_hybrid <- function(x, y, ..., data = NULL, ranking = NULL, learner = lear
   } else {
     validate_refits(plan, orders, threads, progress)
   }
-  metric <- validated$metrics[[1]]
-  responses <- validated$responses %||% list(NULL)
-  guess <- fold_means(score_guesses(data$y, plan$folds, validated$metrics, responses))
-  path <- summarise_path(validated$values, plan$sizes, metric, rule, length(data$rows), guess)
+  path <- summarise_path(validated, plan$sizes, rule, length(data$rows))
 
   rank <- order(ranked$orders[[1]])
   # A built-in ranking gives no score only to a feature that can be of no use.
@@ -131,7 +128,7 @@ select_hybrid <- function(x, y, ..., data = NULL, ranking = NULL, learner = lear
     class = "featsift_hybrid",
     header = c(
       Task = describe_task(data), Ranking = ranked$label, Learner = validated$label,
-      describe_validation(path, guess, length(plan$folds), validated$tries)
+      describe_validation(path, validated$guess, length(plan$folds), validated$tries)
     ),
     path = path, score_name = ranked$score_name, chance = ranked$chance, ridge = validated$ridge,
     sort_by = list(rank)

@@ -9,6 +9,7 @@ cv_importance(
   x,
   y,
   ...,
+  data = NULL,
   folds = 5,
   repeats = 1,
   method = c("permute", "drop"),
@@ -18,8 +19,10 @@ cv_importance(
   times = 10,
   strata = NULL,
   subjects = NULL,
+  time_index = NULL,
   by = NULL,
   conditional = FALSE,
+  reference = NULL,
   weights = NULL,
   event = NULL,
   eval_time = NULL,
@@ -34,18 +37,20 @@ cv_importance(
 \verb{function(new_data)}; \code{\link[=learner_ridge]{learner_ridge()}}; a parsnip model; a workflow; or an mlr3 learner. A
 function gets classes as a factor, and \code{weights} if it has an argument of that name.}
 
-\item{x}{(\code{data.frame}, \code{matrix}, \code{dgCMatrix} or \code{array}) The features. A column that repeats the
-outcome is left out, and so is one that \code{subjects} names, except for a workflow. It may be left
-out if \code{folds} is an rsample object.}
+\item{x}{(\code{data.frame}, \code{matrix}, \code{dgCMatrix}, \code{array} or \code{formula}) The features, or a formula
+with \code{data}. A column that repeats the outcome is left out, and so is one that \code{subjects} or
+\code{time_index} names, except for a workflow. It may be left out if \code{folds} is an rsample object.}
 
 \item{y}{(vector, \code{Surv} or \code{character}) The outcome, or the name of its column in \code{x}. A
 workflow knows its own.}
 
 \item{...}{Must be empty.}
 
+\item{data}{(\code{NULL} or \code{data.frame}) The table whose columns a formula in \code{x} names.}
+
 \item{folds}{(\code{integer(1)}, \code{list} or rsample object) The number of folds, which are balanced by
-class or event and keep \code{subjects} whole; a list with the held-out row numbers of each fold; or
-an rsample object made from the same rows.}
+class or event, keep \code{subjects} whole, and with \code{time_index} are unbroken stretches of time; a
+list with the held-out row numbers of each fold; or an rsample object made from the same rows.}
 
 \item{repeats}{(\code{integer(1)}) How often a number of \code{folds} is dealt anew.}
 
@@ -53,10 +58,7 @@ an rsample object made from the same rows.}
 
 \item{predict_fn}{(\code{NULL} or \verb{function(object, new_data)}) How to call what \code{learner} returns.}
 
-\item{metrics}{(\code{character}, metric or \code{list}) Names from the table below, a \code{\link[=custom_metric]{custom_metric()}}, a
-yardstick metric or metric set, or a list of these. The default is \code{"rmse"} for numbers,
-\code{"brier"} for any model with probabilities or vote shares, and \code{"accuracy"} for labels. For
-survival times it is \code{"concordance"}, or \code{"brier"} with \code{eval_time}.}
+\item{metrics}{(\code{character}, metric or \code{list}) As in \code{\link[=permutation_importance]{permutation_importance()}}.}
 
 \item{groups}{(\code{NULL}, \code{list}, \code{character} or \verb{function(x)}) A named list of column names or
 positions, each shuffled as one block; names of single features; or a function that makes
@@ -78,13 +80,22 @@ it.}
 \code{x}, for rows that belong together, such as a patient's visits. Intervals then rest on the
 subjects and not on the rows.}
 
+\item{time_index}{(\code{NULL}, vector or \code{character}) Numbers, dates or date-times that put the rows
+in time order, within \code{subjects} if those are given, or the name of such a column. Intervals
+then rest on blocks of time that are longer than the memory of the data.}
+
 \item{by}{(\code{NULL}, vector or \code{character}) One value per row, or the name of a column of \code{x}, with
-at most 100 distinct values. Each gets its own results, from the same shuffles, so donors still
-come from all rows. \code{by = y} gives importance per class.}
+at most 100 distinct values. Each segment gets the results that a call on its rows alone would
+give. \code{by = y} gives importance per class, and there donors come from all rows, as they do with
+\code{reference = x}.}
 
 \item{conditional}{(\code{logical(1)} or \code{character}) \code{TRUE} measures what each feature or group adds
 to all other features. Column names measure what it adds to those columns alone. See
 "Conditional importance".}
+
+\item{reference}{(\code{NULL} or a table like \code{x}) The rows that donors come from, by default those of
+\code{x}. With last month's rows, a column that has since gone wrong is mended by its shuffle, and
+so gets a negative importance.}
 
 \item{weights}{(\code{NULL} or \code{numeric}) Case weights for the metrics and, if it takes them, for the
 learner.}
@@ -112,38 +123,28 @@ to the \code{predict()} of ranger, xgboost, lightgbm and other models that take 
 depend on it.}
 }
 \value{
-A table like that of \code{\link[=permutation_importance]{permutation_importance()}}. \code{baseline} is the mean score of the
-folds, and \code{std_dev} the spread over all folds and shuffles, which \code{\link[=permutation_repeats]{permutation_repeats()}}
-lists.
+A table like that of \code{\link[=permutation_importance]{permutation_importance()}}. \code{baseline} is the score of all held-out
+predictions together.
 }
 \description{
-Cuts the rows into folds. For each fold it fits a model on the other rows and measures importance
-on the fold's own, so that every row is scored by a model that never saw it. The results are
-pooled into one table.
+Fits a model in each of several folds, and measures importance on the rows that each model did
+not see. It is \code{\link[=cross_fit]{cross_fit()}} and \code{\link[=permutation_importance]{permutation_importance()}} in one call.
 }
 \section{What is estimated}{
-\code{\link[=permutation_importance]{permutation_importance()}} describes one fitted model. This function describes the \emph{learner}, the
-recipe that makes a model: it estimates the mean importance over the models that the learner
-would give on samples of this size.
+The result is the mean importance of the folds' fitted models on new rows. A column that none of
+them uses scores exactly 0.
 
-With \code{method = "permute"} a feature is shuffled among the fold's rows, which shows how much the
-model relies on it. With \code{"drop"} the model is fitted again without the feature, which shows how
-much is lost when other features may stand in for it. That takes one fit per feature and fold. A
-model with no feature left is a constant guess. Fix settings that depend on the number of
-columns, such as a forest's \code{mtry}, or their change will count as importance. Dropping
-a noise feature from a forest gave an interval above 0 in 7 to 10\% of simulated data sets.
+With \code{method = "permute"} a feature is shuffled over all rows, which shows how much the models
+rely on it. With \code{"drop"} they are fitted again without the feature, which shows how much is lost
+when other features may stand in for it. That takes one fit per feature and fold. A model with no
+feature left is a constant guess.
 }
 
 \section{Intervals}{
-The variance is pooled from the influence of the held-out rows, as in \code{\link[=permutation_importance]{permutation_importance()}}.
-It is then doubled, because each row also trains the models of the other folds. A weak feature's
-importance grows with the square of its effect, so an interval reaches further up than down.
+The variance comes from the influence of the held-out rows, as in \code{\link[=permutation_importance]{permutation_importance()}}. It
+is then doubled, because each row also trains the models of the other folds. A weak feature's
+importance grows with the square of its effect, so an interval reaches less far down than up.
 \code{vignette("methods-and-speed")} has the formula, and how often the intervals cover the truth.
-}
-
-\section{Parallel work}{
-Under a \code{\link[future:plan]{future::plan()}} the folds are spread over its workers, with the result of a serial run.
-Each process holds one fold's model at a time.
 }
 
 \examples{

@@ -15,7 +15,7 @@ A tibble with one row per metric, and these columns:
 \item \code{metric}: its name.
 \item \code{estimate}, \code{std_error}: its value for the learner on the chosen features.
 \item \code{all_features}: its value for the learner on all features, or \code{NA} if that could not be fitted.
-\item \code{no_skill}: its value for a constant guess, which is the training rows' mean or class shares.
+\item \code{no_skill}: its value for a constant guess, such as the training rows' mean or class shares.
 }
 }
 \description{
@@ -23,7 +23,7 @@ Gives the held-out scores behind a result of \code{\link[=cv_selection]{cv_selec
 \code{estimate} clearly beats \code{no_skill} and is not much worse than \code{all_features}.
 }
 \details{
-Each value is the mean over the resamples, leaving out those where the metric is undefined.
+Each value is the metric on the held-out predictions of all resamples together.
 Resamples share training rows, so they are not independent. The standard error therefore has
 Nadeau and Bengio's correction: the resamples' variance is multiplied by 1 / resamples + held-out
 rows / training rows. More repeats do not shrink it to 0, and with one resample it is \code{NA}.

@@ -17,9 +17,9 @@ and \code{chosen}.
 Gives the metric at each number of features that \code{\link[=select_hybrid]{select_hybrid()}} tried.
 }
 \details{
-\code{estimate} is the mean over the folds, and \code{std_error} their standard deviation divided by the
-square root of their number, or \code{NA} with one fold. A fold where the metric is undefined, such as
-the AUC with one class, is left out. With \code{\link[=learner_ridge]{learner_ridge()}} the whole curve is at the one penalty
+\code{estimate} is the metric on the held-out predictions of all folds together. \code{std_error} is the
+standard deviation of the folds' own values divided by the square root of their number, or \code{NA}
+if fewer than two have one. With \code{\link[=learner_ridge]{learner_ridge()}} the whole curve is at the one penalty
 that was chosen. The size was picked from this curve, so its estimate is too good:
 \code{\link[=cv_selection]{cv_selection()}} gives an honest one. Ridge's Brier score here is that of its class scores, cut
 off at 0 and scaled to sum to 1. The fitted model's calibrated probabilities usually do better.

@@ -9,15 +9,19 @@ permutation_importance(
   x,
   y,
   ...,
+  data = NULL,
   predict_fn = NULL,
   metrics = NULL,
   groups = NULL,
   times = 10,
   strata = NULL,
   subjects = NULL,
+  time_index = NULL,
   by = NULL,
   conditional = FALSE,
+  reference = NULL,
   weights = NULL,
+  offset = NULL,
   event = NULL,
   eval_time = NULL,
   conf_level = 0.95,
@@ -27,10 +31,12 @@ permutation_importance(
 )
 }
 \arguments{
-\item{object}{(any) A fitted model. A result of \code{tune::last_fit()} needs no \code{x} or \code{y}.}
+\item{object}{(any) A fitted model. A result of \code{\link[=cross_fit]{cross_fit()}} or of \code{tune::last_fit()} holds its
+rows, and needs no \code{x} or \code{y}.}
 
-\item{x}{(\code{data.frame}, \code{matrix}, \code{dgCMatrix}, \code{array} or \code{list}) The features, with
-observations along the first axis. The model gets back the same class, names and types. For a
+\item{x}{(\code{data.frame}, \code{matrix}, \code{dgCMatrix}, \code{array}, \code{list} or \code{formula}) The features, with
+observations along the first axis, or a formula with \code{data}.
+The model gets back the same class, names and types. For a
 model with several inputs, give a named list of tables, arrays or vectors with the same rows.
 Its features have names such as \code{age}, \code{visit$dose} and \code{image_1_2}, and by default each input
 is one group. Tensors, NumPy arrays and data loaders are read into R; see \code{\link[=torch_model]{torch_model()}}.}
@@ -46,6 +52,8 @@ of \code{x} that repeats the outcome is not reported, unless the model turns out
 \code{groups} names it.}
 
 \item{...}{Must be empty.}
+
+\item{data}{(\code{NULL} or \code{data.frame}) The table whose columns a formula in \code{x} names.}
 
 \item{predict_fn}{(\code{NULL} or \verb{function(object, new_data)}) Returns numbers, labels, or a matrix
 or data frame of probabilities whose columns are named after the classes (\code{.pred_} may come
@@ -78,16 +86,29 @@ it.}
 \code{x}, for rows that belong together, such as a patient's visits. Intervals then rest on the
 subjects and not on the rows.}
 
+\item{time_index}{(\code{NULL}, vector or \code{character}) Numbers, dates or date-times that put the rows
+in time order, within \code{subjects} if those are given, or the name of such a column. Intervals
+then rest on blocks of time that are longer than the memory of the data.}
+
 \item{by}{(\code{NULL}, vector or \code{character}) One value per row, or the name of a column of \code{x}, with
-at most 100 distinct values. Each gets its own results, from the same shuffles, so donors still
-come from all rows. \code{by = y} gives importance per class.}
+at most 100 distinct values. Each segment gets the results that a call on its rows alone would
+give. \code{by = y} gives importance per class, and there donors come from all rows, as they do with
+\code{reference = x}.}
 
 \item{conditional}{(\code{logical(1)} or \code{character}) \code{TRUE} measures what each feature or group adds
 to all other features. Column names measure what it adds to those columns alone. See
 "Conditional importance".}
 
+\item{reference}{(\code{NULL} or a table like \code{x}) The rows that donors come from, by default those of
+\code{x}. With last month's rows, a column that has since gone wrong is mended by its shuffle, and
+so gets a negative importance.}
+
 \item{weights}{(\code{NULL} or \code{numeric}) Case weights. A row and its donor count by the product of
 their weights, so whole numbers act nearly like repeated rows. Rows of weight 0 are left out.}
+
+\item{offset}{(\code{NULL}, \code{numeric} or \code{character}) For xgboost and lightgbm, each row's
+\code{base_margin} or \code{init_score}, such as the logarithm of its exposure, or the name of that
+column. It is never shuffled.}
 
 \item{event}{(\code{NULL} or scalar) Of two classes, the one that a bare probability belongs to, or
 the second of two columns that are not named after classes (as from \code{xgb.train()}); by default
@@ -116,6 +137,7 @@ A tibble of class \code{featsift_importance}, with one row per feature or group 
 best first within each metric:
 \itemize{
 \item \code{importance}: how much worse the metric gets. Larger is always more important.
+\item \code{std_error}: its standard error, which is how much it would differ with other rows.
 \item \code{std_dev}: its spread from one shuffle to the next. This is no standard error, and more
 shuffles do not shrink it.
 \item \code{conf_low}, \code{conf_high}: its confidence interval.
@@ -131,8 +153,8 @@ features, as \code{\link[=selected_features]{selected_features()}} does.
 }
 \description{
 Scores a fitted model, shuffles one feature or group of features over all rows, scores it again,
-and reports how much worse each metric gets. Use rows that the model was not trained on; if you
-have none to spare, use \code{\link[=cv_importance]{cv_importance()}}.
+and reports how much worse each metric gets. Use rows that the model was not trained on. If you
+have none to spare, give a forest that kept its in-bag counts, or the result of \code{\link[=cross_fit]{cross_fit()}}.
 }
 \details{
 In a shuffle every row takes the feature's value from another row, its \emph{donor}. No row donates to
@@ -174,17 +196,31 @@ are made up for by weighting the others, with Kaplan and Meier's estimate from t
 \code{conf_low} and \code{conf_high} bound the importance that \emph{this fitted model} has in the population
 that the rows were drawn from. They say nothing of how another fit would differ. They come from
 how much each row moves the result, both when it receives a value and when it donates one. Rows
-are taken as independent unless you give \code{subjects}. Where a few extreme rows make up most of the
-loss, an interval can be too narrow. \code{vignette("methods-and-speed")} has the formula.
+are taken as independent unless you give \code{subjects} or \code{time_index}. An interval is wider on the
+side where a few rows have a large influence, and where one class has few rows. With one row or
+subject in the rarer class there is none, and the header says so. \code{vignette("methods-and-speed")}
+has the formula.
+}
 
-A forest makes even noise look important on the rows that it was trained on. Such rows are
-recognised by their number and their low error, and get no interval.
+\section{Out of bag}{
+Each tree of a forest is grown on a random draw of the rows, its \emph{bag}. Give a forest that kept
+its in-bag counts (\code{keep.inbag = TRUE}) its own training rows, and each row is predicted by the
+trees that did not draw it. That needs no test set and no further fit. The rows are recognised
+because these predictions equal those that the forest stored, and the header says "out of bag".
+The intervals are as wide as those of \code{\link[=cv_importance]{cv_importance()}}, since the rows also grew the trees. With
+\code{subjects} or \code{time_index}, or copies of a row, the forest must have drawn them whole; otherwise
+use \code{\link[=cross_fit]{cross_fit()}}.
+
+Without the counts, a forest makes even noise look important on its training rows. They are
+recognised by their low error, and get a warning and no interval. For any other model, the rows
+are taken as new to it.
 }
 
 \section{Checks on the predictions}{
 The header shows the model's score beside that of a constant guess. Predictions that clearly run
 against the outcome, as the other class's probability does, are an error. A model that is clearly
-worse than the constant guess, or far off in its mean, gets a warning.
+worse than the constant guess, or far off in its mean, gets a warning. With \code{reference}, a model
+that has gone wrong is what you are looking for, so there are no such checks.
 }
 
 \section{Conditional importance}{

@@ -13,8 +13,7 @@ a finite \code{times}. If its rows were filtered, only theirs are returned.}
 \value{
 A tibble with one row per feature, metric and repeat: \code{feature}, \code{metric}, \code{repeat_id},
 \code{baseline}, \code{permuted} and \code{importance}. A repeat is the same shuffle for every feature, so
-features can be compared pair by pair. There is also a column \code{by} if the result has one, and
-a column \code{fold} after \code{\link[=cv_importance]{cv_importance()}}.
+features can be compared pair by pair. There is also a column \code{by} if the result has one.
 }
 \description{
 The single repeats behind a permutation importance

@@ -17,7 +17,8 @@
 \value{
 A tibble. That of \code{glance()} has the number of \code{features} and the lines of the printed
 header. For a selection it also has the number \code{selected}. For importance it also has the first
-\code{metric}, the model's \code{baseline} score, and that of a constant guess as \code{no_skill}.
+\code{metric}, the model's \code{baseline} score, and that of a constant guess as \code{no_skill}. Results
+that were bound together get a row each.
 }
 \description{
 \code{tidy()} gives a result as a plain tibble with the column names that broom's users expect:

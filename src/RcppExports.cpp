@@ -364,17 +364,41 @@ BEGIN_RCPP
     return R_NilValue;
 END_RCPP
 }
-// cpp_native_score
-void cpp_native_score(SEXP handle, SEXP scorer_handle, int first_column, SEXP on_draw, const Rcpp::Function& on_progress, int threads);
-RcppExport SEXP _featsift_cpp_native_score(SEXP handleSEXP, SEXP scorer_handleSEXP, SEXP first_columnSEXP, SEXP on_drawSEXP, SEXP on_progressSEXP, SEXP threadsSEXP) {
+// cpp_native_leave_out
+bool cpp_native_leave_out(SEXP handle, SEXP counts, const Rcpp::IntegerVector& rows, int threads);
+RcppExport SEXP _featsift_cpp_native_leave_out(SEXP handleSEXP, SEXP countsSEXP, SEXP rowsSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type scorer_handle(scorer_handleSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_native_leave_out(handle, counts, rows, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_native_draws_whole
+bool cpp_native_draws_whole(SEXP handle, SEXP units);
+RcppExport SEXP _featsift_cpp_native_draws_whole(SEXP handleSEXP, SEXP unitsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type units(unitsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_native_draws_whole(handle, units));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_native_run
+void cpp_native_run(const Rcpp::List& fits, SEXP sink_handle, int first_column, SEXP on_draw, const Rcpp::Function& on_progress, int threads);
+RcppExport SEXP _featsift_cpp_native_run(SEXP fitsSEXP, SEXP sink_handleSEXP, SEXP first_columnSEXP, SEXP on_drawSEXP, SEXP on_progressSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fits(fitsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sink_handle(sink_handleSEXP);
     Rcpp::traits::input_parameter< int >::type first_column(first_columnSEXP);
     Rcpp::traits::input_parameter< SEXP >::type on_draw(on_drawSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type on_progress(on_progressSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    cpp_native_score(handle, scorer_handle, first_column, on_draw, on_progress, threads);
+    cpp_native_run(fits, sink_handle, first_column, on_draw, on_progress, threads);
     return R_NilValue;
 END_RCPP
 }
@@ -392,13 +416,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_distinct_pairs
-Rcpp::List cpp_distinct_pairs(const Rcpp::IntegerVector& donors, const std::vector<int>& twins);
-RcppExport SEXP _featsift_cpp_distinct_pairs(SEXP donorsSEXP, SEXP twinsSEXP) {
+Rcpp::List cpp_distinct_pairs(const std::vector<int>& receivers, const Rcpp::IntegerVector& donors, const std::vector<int>& twins);
+RcppExport SEXP _featsift_cpp_distinct_pairs(SEXP receiversSEXP, SEXP donorsSEXP, SEXP twinsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type receivers(receiversSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type donors(donorsSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type twins(twinsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_distinct_pairs(donors, twins));
+    rcpp_result_gen = Rcpp::wrap(cpp_distinct_pairs(receivers, donors, twins));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -595,37 +620,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_scorer_free
-void cpp_scorer_free(SEXP handle);
-RcppExport SEXP _featsift_cpp_scorer_free(SEXP handleSEXP) {
-BEGIN_RCPP
-    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
-    cpp_scorer_free(handle);
-    return R_NilValue;
-END_RCPP
-}
-// cpp_scorer_draws
-std::vector<double> cpp_scorer_draws(SEXP handle);
-RcppExport SEXP _featsift_cpp_scorer_draws(SEXP handleSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_scorer_draws(handle));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_scorer_donors
-Rcpp::IntegerVector cpp_scorer_donors(SEXP handle, const std::vector<int>& groups, const std::vector<int>& draws);
-RcppExport SEXP _featsift_cpp_scorer_donors(SEXP handleSEXP, SEXP groupsSEXP, SEXP drawsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
-    Rcpp::traits::input_parameter< const std::vector<int>& >::type groups(groupsSEXP);
-    Rcpp::traits::input_parameter< const std::vector<int>& >::type draws(drawsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_scorer_donors(handle, groups, draws));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_scorer_weights
 std::vector<double> cpp_scorer_weights(SEXP handle, int group, const std::vector<int>& donors);
 RcppExport SEXP _featsift_cpp_scorer_weights(SEXP handleSEXP, SEXP groupSEXP, SEXP donorsSEXP) {
@@ -638,28 +632,78 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_scorer_add
-int cpp_scorer_add(SEXP handle, const std::vector<int>& groups, const std::vector<int>& draws, const Rcpp::NumericVector& stacked, const Rcpp::NumericVector& baseline, double tolerance);
-RcppExport SEXP _featsift_cpp_scorer_add(SEXP handleSEXP, SEXP groupsSEXP, SEXP drawsSEXP, SEXP stackedSEXP, SEXP baselineSEXP, SEXP toleranceSEXP) {
+// cpp_scorer_results
+std::vector<double> cpp_scorer_results(SEXP handle);
+RcppExport SEXP _featsift_cpp_scorer_results(SEXP handleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_scorer_results(handle));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_deal_blocks
+std::vector<int> cpp_deal_blocks(int count);
+RcppExport SEXP _featsift_cpp_deal_blocks(SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_deal_blocks(count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sink_free
+void cpp_sink_free(SEXP handle);
+RcppExport SEXP _featsift_cpp_sink_free(SEXP handleSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    cpp_sink_free(handle);
+    return R_NilValue;
+END_RCPP
+}
+// cpp_sink_draws
+std::vector<double> cpp_sink_draws(SEXP handle);
+RcppExport SEXP _featsift_cpp_sink_draws(SEXP handleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sink_draws(handle));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sink_donors
+Rcpp::IntegerVector cpp_sink_donors(SEXP handle, const std::vector<int>& groups, const std::vector<int>& draws);
+RcppExport SEXP _featsift_cpp_sink_donors(SEXP handleSEXP, SEXP groupsSEXP, SEXP drawsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type draws(drawsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sink_donors(handle, groups, draws));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sink_add
+int cpp_sink_add(SEXP handle, const std::vector<int>& groups, const std::vector<int>& draws, const Rcpp::NumericVector& stacked, double tolerance);
+RcppExport SEXP _featsift_cpp_sink_add(SEXP handleSEXP, SEXP groupsSEXP, SEXP drawsSEXP, SEXP stackedSEXP, SEXP toleranceSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type groups(groupsSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type draws(drawsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type stacked(stackedSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type baseline(baselineSEXP);
     Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_scorer_add(handle, groups, draws, stacked, baseline, tolerance));
+    rcpp_result_gen = Rcpp::wrap(cpp_sink_add(handle, groups, draws, stacked, tolerance));
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_scorer_results
-Rcpp::List cpp_scorer_results(SEXP handle);
-RcppExport SEXP _featsift_cpp_scorer_results(SEXP handleSEXP) {
+// cpp_sink_failed
+int cpp_sink_failed(SEXP handle);
+RcppExport SEXP _featsift_cpp_sink_failed(SEXP handleSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_scorer_results(handle));
+    rcpp_result_gen = Rcpp::wrap(cpp_sink_failed(handle));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -692,9 +736,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_native_predict", (DL_FUNC) &_featsift_cpp_native_predict, 5},
     {"_featsift_cpp_apply_link", (DL_FUNC) &_featsift_cpp_apply_link, 2},
     {"_featsift_cpp_native_recode", (DL_FUNC) &_featsift_cpp_native_recode, 2},
-    {"_featsift_cpp_native_score", (DL_FUNC) &_featsift_cpp_native_score, 6},
+    {"_featsift_cpp_native_leave_out", (DL_FUNC) &_featsift_cpp_native_leave_out, 4},
+    {"_featsift_cpp_native_draws_whole", (DL_FUNC) &_featsift_cpp_native_draws_whole, 2},
+    {"_featsift_cpp_native_run", (DL_FUNC) &_featsift_cpp_native_run, 6},
     {"_featsift_cpp_native_new", (DL_FUNC) &_featsift_cpp_native_new, 4},
-    {"_featsift_cpp_distinct_pairs", (DL_FUNC) &_featsift_cpp_distinct_pairs, 2},
+    {"_featsift_cpp_distinct_pairs", (DL_FUNC) &_featsift_cpp_distinct_pairs, 3},
     {"_featsift_cpp_fill_shuffles", (DL_FUNC) &_featsift_cpp_fill_shuffles, 5},
     {"_featsift_cpp_pairs_outside", (DL_FUNC) &_featsift_cpp_pairs_outside, 4},
     {"_featsift_cpp_parse_xgboost", (DL_FUNC) &_featsift_cpp_parse_xgboost, 2},
@@ -710,12 +756,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_row_hashes", (DL_FUNC) &_featsift_cpp_row_hashes, 4},
     {"_featsift_cpp_order_counts", (DL_FUNC) &_featsift_cpp_order_counts, 5},
     {"_featsift_cpp_scorer_new", (DL_FUNC) &_featsift_cpp_scorer_new, 5},
-    {"_featsift_cpp_scorer_free", (DL_FUNC) &_featsift_cpp_scorer_free, 1},
-    {"_featsift_cpp_scorer_draws", (DL_FUNC) &_featsift_cpp_scorer_draws, 1},
-    {"_featsift_cpp_scorer_donors", (DL_FUNC) &_featsift_cpp_scorer_donors, 3},
     {"_featsift_cpp_scorer_weights", (DL_FUNC) &_featsift_cpp_scorer_weights, 3},
-    {"_featsift_cpp_scorer_add", (DL_FUNC) &_featsift_cpp_scorer_add, 6},
     {"_featsift_cpp_scorer_results", (DL_FUNC) &_featsift_cpp_scorer_results, 1},
+    {"_featsift_cpp_deal_blocks", (DL_FUNC) &_featsift_cpp_deal_blocks, 1},
+    {"_featsift_cpp_sink_free", (DL_FUNC) &_featsift_cpp_sink_free, 1},
+    {"_featsift_cpp_sink_draws", (DL_FUNC) &_featsift_cpp_sink_draws, 1},
+    {"_featsift_cpp_sink_donors", (DL_FUNC) &_featsift_cpp_sink_donors, 3},
+    {"_featsift_cpp_sink_add", (DL_FUNC) &_featsift_cpp_sink_add, 5},
+    {"_featsift_cpp_sink_failed", (DL_FUNC) &_featsift_cpp_sink_failed, 1},
     {NULL, NULL, 0}
 };
 

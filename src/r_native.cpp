@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "permutation/native_engine.h"
+#include "permutation/tree_predictor.h"
 #include "r_bridge.h"
 
 using featsift::NativeModel;
@@ -47,7 +48,7 @@ Rcpp::NumericMatrix cpp_native_predict(SEXP handle, const std::vector<int>& rows
   featsift::Workers workers = featsift::make_workers(threads);
   model.predictor->sum_rows(sample, result.begin() + model.output.first_sum() * sample.count,
                             workers);
-  model.output.predict(result.begin(), sample.count);
+  model.predict(result.begin(), sample.count, 0, [&](std::size_t at) { return sample[at]; });
   const auto predicted = static_cast<int>(model.output.predicted());
   return predicted == result.ncol() ? result
                                     : Rcpp::NumericMatrix(result.nrow(), predicted, result.begin());
@@ -69,26 +70,62 @@ void cpp_native_recode(SEXP handle, const std::vector<double>& codes) {
   Rcpp::XPtr<NativeModel>(handle)->output.pooling().recode(codes);
 }
 
-// `on_draw` is NULL or an R function of (group, draw, predictions).
+// From now on a forest predicts each row with the trees that did not draw it: see Bag. Returns
+// whether it is a model of as many trees as `counts` has columns. NULL undoes it.
 // [[Rcpp::export(rng = false)]]
-void cpp_native_score(SEXP handle, SEXP scorer_handle, int first_column, SEXP on_draw,
-                      const Rcpp::Function& on_progress, int threads) {
-  featsift::Scorer& scorer = *Rcpp::XPtr<featsift::Scorer>(scorer_handle);
+bool cpp_native_leave_out(SEXP handle, SEXP counts, const Rcpp::IntegerVector& rows, int threads) {
+  NativeModel& model = *Rcpp::XPtr<NativeModel>(handle);
+  auto* trees = dynamic_cast<featsift::TreePredictor*>(model.predictor.get());
+  if (trees != nullptr && Rf_isNull(counts)) {
+    trees->set_bag({});
+    model.row_scales.clear();
+    return true;
+  }
+  const featsift::Table table = featsift::view_table(counts);
+  if (trees == nullptr || trees->ensemble().trees() != table.columns.size()) return false;
+  featsift::Workers workers = featsift::make_workers(threads);
+  trees->set_bag(
+      {table, featsift::from_zero<std::uint32_t>(rows, table.rows), model.rows, workers});
+  model.row_scales = trees->bag().row_scales();
+  return true;
+}
+
+// After cpp_native_leave_out(), whether each tree drew all rows of a unit or none.
+// [[Rcpp::export(rng = false)]]
+bool cpp_native_draws_whole(SEXP handle, SEXP units) {
+  const featsift::Workers interruptible = featsift::make_workers(1);
+  const auto& predictor = *Rcpp::XPtr<NativeModel>(handle)->predictor;
+  return dynamic_cast<const featsift::TreePredictor&>(predictor).bag().keeps_whole(
+      featsift::as_codes(units));
+}
+
+// Gives a sink the predictions of some fits, each a list of a `handle`, its `positions` and its
+// `centre`. `on_draw` is NULL or an R function of (group, draw, predictions).
+// [[Rcpp::export(rng = false)]]
+void cpp_native_run(const Rcpp::List& fits, SEXP sink_handle, int first_column, SEXP on_draw,
+                    const Rcpp::Function& on_progress, int threads) {
+  featsift::Sink& sink = *Rcpp::XPtr<featsift::Sink>(sink_handle);
   featsift::Progress progress;
   featsift::Workers workers = featsift::make_workers(
       threads, [&](double share) { on_progress(progress.start + progress.span * share); });
-  const featsift::NativeRun run{*Rcpp::XPtr<NativeModel>(handle), scorer,
-                                static_cast<std::size_t>(first_column - 1), workers, progress};
+  featsift::NativeRun run{{}, sink, static_cast<std::size_t>(first_column - 1), workers, progress};
+  for (const Rcpp::List fit : fits) {
+    SEXP handle = fit["handle"];
+    const std::size_t begin = run.fits.empty() ? 0 : run.fits.back().end;
+    run.fits.push_back({Rcpp::XPtr<NativeModel>(handle).checked_get(), begin,
+                        begin + static_cast<std::size_t>(Rf_xlength(fit["positions"])),
+                        Rcpp::as<double>(fit["centre"])});
+  }
   featsift::DrawObserver observer;
   if (!Rf_isNull(on_draw)) {
     observer = [&](std::size_t group, std::size_t draw, const featsift::Predictions& predictions) {
       const double* first = predictions.values;
       const Rcpp::Function observe(on_draw);
       observe(static_cast<double>(group + 1), static_cast<double>(draw + 1),
-              Rcpp::NumericVector(first, first + predictions.count * scorer.truth().width));
+              Rcpp::NumericVector(first, first + predictions.count * sink.width()));
     };
   }
-  if (scorer.donors().exact()) featsift::score_steps(run);
+  if (auto* scorer = dynamic_cast<featsift::Scorer*>(&sink)) featsift::score_steps(run, *scorer);
   progress = {};
-  featsift::score_draws(run, observer);
+  featsift::predict_draws(run, observer);
 }

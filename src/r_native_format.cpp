@@ -166,7 +166,7 @@ SEXP cpp_native_new(const Rcpp::List& model, int rows, const Rcpp::List& groups,
     throw std::invalid_argument("the model's preprocessing changes the number of rows");
   }
   auto native = std::make_unique<NativeModel>(NativeModel{
-      nullptr, featsift::read_output(model["output"]), table.rows, table.columns.size(), 0, {}});
+      nullptr, featsift::read_output(model["output"]), table.rows, table.columns.size()});
   const auto absent = Rcpp::as<double>(design["absent"]);
   for (featsift::Column& column : table.columns) {
     column.absent = absent;

@@ -5,13 +5,14 @@
 
 // The distinct pairs of a row and a value other than its own, among some shuffles.
 //
-// `donors` has one donor per row, shuffle after shuffle, and rows of equal value have equal
-// `twins`. Returns each pair's row and donor, and for the `places` of `donors` that change a value,
-// their pair as `sources`. All count from 1.
+// `donors` has one donor for each of the `receivers`, shuffle after shuffle, and rows of equal
+// value have equal `twins`. Returns each pair's position and donor, and for the `places` of
+// `donors` that change a value, their pair as `sources`. All count from 1.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_distinct_pairs(const Rcpp::IntegerVector& donors, const std::vector<int>& twins) {
+Rcpp::List cpp_distinct_pairs(const std::vector<int>& receivers, const Rcpp::IntegerVector& donors,
+                              const std::vector<int>& twins) {
   const featsift::Workers interruptible = featsift::make_workers(1);
-  const std::size_t count = twins.size();
+  const std::size_t count = receivers.size();
   const int* donor_of = donors.begin();
   const auto total = static_cast<std::size_t>(donors.size());
   std::vector<int> rows;
@@ -19,13 +20,13 @@ Rcpp::List cpp_distinct_pairs(const Rcpp::IntegerVector& donors, const std::vect
   std::vector<int> places;
   std::vector<int> sources;
   // Pairs are numbered row by row, so a value's last pair is this row's if it is recent enough.
-  std::vector<int> last_pair(count + 1);
+  std::vector<int> last_pair(twins.size() + 1);
   for (std::size_t row = 0; row < count; ++row) {
     featsift::checkpoint_at(row);
     const auto earlier_pairs = static_cast<int>(rows.size());
     for (std::size_t place = row; place < total; place += count) {
       const int value = twins[static_cast<std::size_t>(donor_of[place] - 1)];
-      if (value == twins[row]) continue;
+      if (value == twins[static_cast<std::size_t>(receivers[row] - 1)]) continue;
       int& pair = last_pair[static_cast<std::size_t>(value)];
       if (pair <= earlier_pairs) {
         rows.push_back(static_cast<int>(row + 1));
@@ -36,7 +37,7 @@ Rcpp::List cpp_distinct_pairs(const Rcpp::IntegerVector& donors, const std::vect
       sources.push_back(pair);
     }
   }
-  return Rcpp::List::create(Rcpp::Named("rows") = rows, Rcpp::Named("donors") = pair_donors,
+  return Rcpp::List::create(Rcpp::Named("positions") = rows, Rcpp::Named("donors") = pair_donors,
                             Rcpp::Named("places") = places, Rcpp::Named("sources") = sources);
 }
 

@@ -110,7 +110,7 @@ void walk_trees(const Data& data, Workers& workers) {
   report("trees", sums);
 
   for (const std::size_t draws : {3, 8, 10, 16}) {
-    Donors donors({Strata(kRows, {})}, false, 1, draws);
+    Donors donors({kRows, {}, {}}, {Strata(kRows, {})}, false, 1, draws);
     for (std::size_t repeat = 0; repeat < draws; ++repeat) donors.prepare(repeat);
     const Pass pass{{0, 1}, {{0}, {1, 2, 3}}, 0, draws, 0, kRows};
     predictor.start(pass, donors, workers);

@@ -19,6 +19,19 @@ void shuffle_in_one_cycle(std::uint32_t* values, std::size_t count, RandomStream
   }
 }
 
+// Gives each of a stratum's rows a donor, in place of the row.
+void draw_donors(std::uint32_t* rows, std::size_t count, std::size_t first_donor,
+                 RandomStream& random) {
+  if (first_donor == 0) return shuffle_in_one_cycle(rows, count, random);
+  const auto takers =
+      static_cast<std::size_t>(std::lower_bound(rows, rows + count, first_donor) - rows);
+  const std::size_t donors = count - takers;
+  for (std::size_t first = 0; first < takers; first += donors) {
+    random.shuffle(rows + takers, donors);
+    std::copy_n(rows + takers, std::min(donors, takers - first), rows + first);
+  }
+}
+
 std::vector<std::uint8_t> seat_rows(const Strata& sets) {
   checkpoint();
   std::vector<std::uint8_t> seats(sets.rows.size());
@@ -32,19 +45,28 @@ std::vector<std::uint8_t> seat_rows(const Strata& sets) {
 
 }  // namespace
 
-Donors::Donors(std::vector<Strata> strata, bool neighbours, std::uint64_t seed, std::size_t repeats)
-    : strata_(std::move(strata)), are_neighbours_(neighbours), seed_(seed), repeats_(repeats) {
+Donors::Donors(RowSample receivers, std::vector<Strata> strata, bool neighbours, std::uint64_t seed,
+               std::size_t repeats)
+    : receivers_(std::move(receivers)),
+      strata_(std::move(strata)),
+      are_neighbours_(neighbours),
+      seed_(seed),
+      repeats_(repeats) {
   if (neighbours) {
     for (const Strata& sets : strata_) seats_.push_back(seat_rows(sets));
     return;
   }
-  const std::size_t affordable = kKeptOrderBytes / (strata_[0].rows.size() * sizeof(std::uint32_t));
+  const std::size_t affordable = kKeptOrderBytes / (receivers_.count * sizeof(std::uint32_t));
   orders_.resize(std::min(repeats, std::max(affordable, kLanes)));
   draw_in_slot_.resize(orders_.size(), SIZE_MAX);
 }
 
-Donors::Donors(std::vector<Strata> all_strata, bool neighbours, std::vector<std::vector<int>> twins)
-    : strata_(std::move(all_strata)), are_neighbours_(neighbours), kinds_(twins.size()) {
+Donors::Donors(RowSample receivers, std::vector<Strata> all_strata, bool neighbours,
+               std::vector<std::vector<int>> twins)
+    : receivers_(std::move(receivers)),
+      strata_(std::move(all_strata)),
+      are_neighbours_(neighbours),
+      kinds_(twins.size()) {
   for (std::size_t group = 0; group < twins.size(); ++group) {
     Kinds& kinds = kinds_[group];
     kinds.twins = std::move(twins[group]);
@@ -69,6 +91,14 @@ Donors::Donors(std::vector<Strata> all_strata, bool neighbours, std::vector<std:
   }
 }
 
+bool Donors::is_balanced() const {
+  if (strata_[0].first_donor > 0) return false;
+  if (receivers_.rows.empty()) return receivers_.count == table_rows();
+  std::vector<std::size_t> counts(table_rows());
+  for (const std::uint32_t row : receivers_.rows) ++counts[row];
+  return std::equal(counts.begin() + 1, counts.end(), counts.begin());
+}
+
 void Donors::prepare(std::size_t draw) {
   if (needs_scratch() || draw >= repeats_) return;
   const Strata& sets = strata_[0];
@@ -78,14 +108,18 @@ void Donors::prepare(std::size_t draw) {
   order = sets.rows;
   RandomStream random(seed_, draw);
   for (std::size_t stratum = 0; stratum < sets.count(); ++stratum) {
-    shuffle_in_one_cycle(order.data() + sets.starts[stratum], sets.size(stratum), random);
+    draw_donors(order.data() + sets.starts[stratum], sets.size(stratum), sets.first_donor, random);
   }
-  if (sets.count() == 1) return;
-  const std::vector<std::uint32_t> shuffled = order;
-  for (std::size_t at = 0; at < shuffled.size(); ++at) {
-    checkpoint_at(at);
-    order[sets.rows[at]] = shuffled[at];
+  if (sets.count() > 1) {
+    const std::vector<std::uint32_t> shuffled = order;
+    for (std::size_t at = 0; at < shuffled.size(); ++at) {
+      checkpoint_at(at);
+      order[sets.rows[at]] = shuffled[at];
+    }
   }
+  if (receivers_.rows.empty()) return;
+  const std::vector<std::uint32_t> by_row = std::exchange(order, receivers_.rows);
+  for (std::uint32_t& row : order) row = by_row[row];
 }
 
 const std::uint32_t* Donors::read(std::size_t group, std::size_t draw, std::size_t begin,
@@ -97,11 +131,12 @@ const std::uint32_t* Donors::read(std::size_t group, std::size_t draw, std::size
   }
   const Strata& sets = strata(group);
   const Kinds& kinds = kinds_[group];
-  for (std::size_t row = begin; row < end; ++row) {
+  for (std::size_t position = begin; position < end; ++position) {
+    const std::size_t row = receivers_[position];
     const std::size_t stratum = sets.of_row[row];
     const std::size_t at = kinds.starts[stratum] + draw;
     // A row whose stratum has run out of values keeps its own.
-    scratch[row - begin] =
+    scratch[position - begin] =
         at < kinds.starts[stratum + 1] ? kinds.rows[at] : static_cast<std::uint32_t>(row);
   }
   return scratch;
@@ -110,14 +145,15 @@ const std::uint32_t* Donors::read(std::size_t group, std::size_t draw, std::size
 void Donors::turn_neighbours(std::size_t group, std::size_t draw, std::size_t begin,
                              std::size_t end, std::uint32_t* donors) const {
   const Strata& sets = strata_[group];
-  for (std::size_t row = begin; row < end; ++row) {
+  for (std::size_t position = begin; position < end; ++position) {
+    const std::size_t row = receivers_[position];
     const std::size_t set = sets.of_row[row];
     const auto size = static_cast<std::uint32_t>(sets.size(set));
     const auto first_turn = static_cast<std::uint32_t>(mix_bits(seed_ + set) >> 33U);
     const auto turn =
         size > 1 ? 1 + (first_turn + static_cast<std::uint32_t>(draw)) % (size - 1) : 0;
     const std::uint32_t seat = seats_[group][row] + turn;
-    donors[row - begin] = sets.rows[sets.starts[set] + (seat < size ? seat : seat - size)];
+    donors[position - begin] = sets.rows[sets.starts[set] + (seat < size ? seat : seat - size)];
   }
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "permutation/row_sample.h"
 #include "permutation/strata.h"
 
 namespace featsift {
@@ -14,7 +15,9 @@ constexpr std::size_t kLanes = 16;
 // The most rows in a set of neighbours.
 constexpr std::size_t kMostNeighbours = 256;
 
-// Says from which row each row takes a group's values. A draw gives every row one donor.
+// Says from which row of a table each receiver takes a group's values. The receivers are the rows
+// that are predicted, each at a position; across folds a row may have several, or none. A draw
+// gives every position one donor.
 //
 // When sampling, a draw is a repeat: one shuffle within strata in which no row keeps its place, the
 // same for every group. When exact, draw k gives each row the k-th distinct value that the group
@@ -25,11 +28,17 @@ constexpr std::size_t kMostNeighbours = 256;
 class Donors {
  public:
   // `strata` has one entry for all groups or, if they are `neighbours`, one for each.
-  Donors(std::vector<Strata> strata, bool neighbours, std::uint64_t seed, std::size_t repeats);
+  Donors(RowSample receivers, std::vector<Strata> strata, bool neighbours, std::uint64_t seed,
+         std::size_t repeats);
   // For each group, each row's twin: the first row of its stratum with the same values. A group
   // with no twins has no draws.
-  Donors(std::vector<Strata> all_strata, bool neighbours, std::vector<std::vector<int>> twins);
+  Donors(RowSample receivers, std::vector<Strata> all_strata, bool neighbours,
+         std::vector<std::vector<int>> twins);
 
+  const RowSample& receivers() const { return receivers_; }
+  std::size_t table_rows() const { return strata_[0].rows.size(); }
+  // Whether a shuffle makes every row of the table a donor equally often.
+  bool is_balanced() const;
   bool exact() const { return repeats_ == 0; }
   bool are_neighbours() const { return are_neighbours_; }
   // Whether read() writes to its scratch space.
@@ -43,7 +52,7 @@ class Donors {
   // on several threads.
   void prepare(std::size_t draw);
 
-  // The donors of rows [begin, end), in `scratch` or elsewhere.
+  // The donors of positions [begin, end), in `scratch` or elsewhere.
   const std::uint32_t* read(std::size_t group, std::size_t draw, std::size_t begin, std::size_t end,
                             std::uint32_t* scratch) const;
 
@@ -65,6 +74,7 @@ class Donors {
   void turn_neighbours(std::size_t group, std::size_t draw, std::size_t begin, std::size_t end,
                        std::uint32_t* donors) const;
 
+  RowSample receivers_;
   std::vector<Strata> strata_;
   bool are_neighbours_;
   std::vector<std::vector<std::uint8_t>> seats_;  // by group and row: its place among neighbours

@@ -1,7 +1,6 @@
 #include "permutation/head_predictor.h"
 
 #include <cmath>
-#include <numeric>
 #include <stdexcept>
 #include <utility>
 
@@ -108,10 +107,12 @@ void HeadPredictor::start(const Pass& pass, const Donors& donors, Workers& worke
   terms.reserve(pass.columns.size());
   for (const ColumnSet& group : pass.columns) terms.push_back(design_.split_by(group));
   pass_sums_.reserve(terms.size() * pass.draws * head_.outputs() * pass.rows());
-  for_each_block({design_.rows(), {}, {}}, pass.begin, pass.end, workers, [&](Block& block) {
+  for_each_block(donors.receivers(), pass.begin, pass.end, workers, [&](Block& block) {
     block.donors.resize(block.count);
     block.own.resize(block.count);
-    std::iota(block.own.begin(), block.own.end(), static_cast<std::uint32_t>(block.begin));
+    for (std::size_t at = 0; at < block.count; ++at) {
+      block.own[at] = static_cast<std::uint32_t>(donors.receivers()[block.begin + at]);
+    }
     for (std::size_t slot = 0; slot < terms.size(); ++slot) {
       sum_slot(pass, slot, terms[slot], donors, block);
       checkpoint();

@@ -23,6 +23,7 @@ class HeadPredictor : public Predictor {
   void start(const Pass& pass, const Donors& donors, Workers& workers) override;
   void sum_draws(const Pass& pass, std::size_t slot, const Donors& donors, double* sums,
                  const std::function<void(std::size_t)>& take) const override;
+  void end_passes() override { pass_sums_ = {}; }
 
  private:
   struct Block;

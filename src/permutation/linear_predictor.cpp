@@ -78,19 +78,23 @@ void LinearPredictor::sum_draws(const Pass& pass, std::size_t slot, const Donors
     const std::size_t draw = pass.first_draw + lane;
     const std::uint32_t* from =
         donors.read(pass.groups[slot], draw, pass.begin, pass.end, scratch.data());
-    for (std::size_t output = 0; output < outputs_; ++output) {
-      const double* before = own_sums_.data() + output * design_.rows() + pass.begin;
-      double* out = sums + output * rows;
-      for (const Effect& effect : effects) {
-        const double* moved = effect.moved.data() + output * design_.rows();
-        const double* fixed = effect.fixed.empty() ? nullptr : effect.fixed.data() + pass.begin;
-        for (std::size_t at = 0; at < rows; ++at) {
-          const double change = moved[from[at]] - moved[pass.begin + at];
-          out[at] = before[at] + (fixed == nullptr ? change : fixed[at] * change);
+    donors.receivers().with_rows([&](const auto row_at) {
+      for (std::size_t output = 0; output < outputs_; ++output) {
+        const double* own = own_sums_.data() + output * design_.rows();
+        double* out = sums + output * rows;
+        for (const Effect& effect : effects) {
+          const double* moved = effect.moved.data() + output * design_.rows();
+          const double* fixed = effect.fixed.empty() ? nullptr : effect.fixed.data();
+          const bool is_first = &effect == effects.data();
+          for (std::size_t at = 0; at < rows; ++at) {
+            const std::size_t row = row_at(pass.begin + at);
+            const double change = moved[from[at]] - moved[row];
+            out[at] =
+                (is_first ? own[row] : out[at]) + (fixed == nullptr ? change : fixed[row] * change);
+          }
         }
-        before = out;
       }
-    }
+    });
     take(draw);
   }
 }

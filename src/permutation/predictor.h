@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <vector>
 
 #include "base/parallel.h"
@@ -16,23 +15,9 @@ namespace featsift {
 // The design columns of one group.
 using ColumnSet = std::vector<std::uint32_t>;
 
-// Rows to predict: the design's own first `count` if `rows` is empty.
-struct RowSample {
-  std::size_t count = 0;
-  std::vector<std::uint32_t> rows;
-  std::map<std::uint32_t, std::vector<std::uint32_t>> mixed;  // columns that use other rows
-
-  // The row that each value of a column comes from, or null for the rows in order.
-  const std::uint32_t* rows_of(std::uint32_t column) const {
-    const auto found = mixed.find(column);
-    if (found != mixed.end()) return found->second.data();
-    return rows.empty() ? nullptr : rows.data();
-  }
-};
-
 constexpr std::uint32_t kMostPassGroups = 0xFFFF;
 
-// A part of the work that fits in memory: groups with no column in common, draws, and rows.
+// A part of the work that fits in memory: groups with no column in common, draws, and positions.
 struct Pass {
   std::vector<std::size_t> groups;
   std::vector<ColumnSet> columns;
@@ -69,6 +54,8 @@ class Predictor {
   // For each draw of one group of the started pass, fills `sums` and calls `take(draw)`.
   virtual void sum_draws(const Pass& pass, std::size_t slot, const Donors& donors, double* sums,
                          const std::function<void(std::size_t)>& take) const = 0;
+  // Frees what start() holds, where other fits need the room.
+  virtual void end_passes() {}
 };
 
 }  // namespace featsift

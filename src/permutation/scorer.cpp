@@ -31,27 +31,18 @@ double sum_of(const double* values, std::size_t count) {
 
 }  // namespace
 
-bool all_finite(const Predictions& predictions, std::size_t width) {
-  for (std::size_t column = 0; column < width; ++column) {
-    const double* first = predictions.values + column * predictions.stride;
-    if (!std::all_of(first, first + predictions.count, [](double x) { return std::isfinite(x); })) {
-      return false;
-    }
-  }
-  return true;
-}
-
-Scorer::Scorer(Truth truth, std::vector<Metric> metrics, const Predictions& baseline, Donors donors,
-               std::size_t groups, const RowCodes& codes)
-    : truth_(std::move(truth)),
+Scorer::Scorer(Truth truth, std::vector<Metric> metrics, const Predictions& unshuffled,
+               Donors given, std::size_t group_count, const RowCodes& codes)
+    : Sink(std::move(given), group_count, unshuffled, truth.width),
+      truth_(std::move(truth)),
       metrics_(std::move(metrics)),
-      donors_(std::move(donors)),
+      is_balanced_(donors().is_balanced()),
       segment_of_(codes.segments.begin(), codes.segments.end()),
       segments_(split_segments(truth_, segment_of_)),
-      units_(codes.units, segments_, truth_.rows),
+      units_(codes.units, table_rows(), segments_, donors().receivers()),
       statistic_of_(metrics_.size()),
       mean_null_losses_(segments()),
-      groups_(groups) {
+      groups_(group_count) {
   for (const WeightedRows& segment : segments_) {
     segment_weights_.push_back(sum_of(segment.weights.data(), segment.size()));
   }
@@ -68,7 +59,7 @@ Scorer::Scorer(Truth truth, std::vector<Metric> metrics, const Predictions& base
     if (statistic_of_[index] < losses_.size()) continue;
     losses_.push_back(*metric.loss);
     double* by_row = row_losses_.emplace_back(truth_.rows).data();
-    losses_by_row(*metric.loss, truth_, 0, baseline, by_row);
+    losses_by_row(*metric.loss, truth_, 0, unshuffled, by_row);
     for (const WeightedRows& segment : segments_)
       mean_losses_.push_back(weighted_mean(segment, by_row));
   }
@@ -78,137 +69,160 @@ Scorer::Scorer(Truth truth, std::vector<Metric> metrics, const Predictions& base
     together_.push_back(metrics_[index]);
     for (const WeightedRows& segment : segments_) {
       Unshuffled& before = unshuffled_.emplace_back();
-      before.value = score_together(metrics_[index], truth_, segment, baseline, before.influence);
+      before.value = score_together(metrics_[index], truth_, segment, unshuffled, before.influence);
     }
-  }
-  for (std::size_t column = 0; column < truth_.width && needs_all_rows(); ++column) {
-    const double* first = baseline.values + column * baseline.stride;
-    baseline_.insert(baseline_.end(), first, first + truth_.rows);
   }
 }
 
 std::size_t Scorer::open_group_bytes() const {
-  return truth_.rows * cells() * sizeof(double) * (donors_.exact() ? 2 : 1);
+  const bool is_plain = !donors().exact() && is_balanced_ && segments() == 1;
+  return table_rows() * cells() * sizeof(double) * (is_plain ? 1 : 2);
 }
 
-void Scorer::add(std::size_t group, std::size_t draw, std::size_t first_row,
-                 const Predictions& predictions) {
-  if (!all_finite(predictions, truth_.width)) return fail(group);
+void Scorer::take(std::size_t group, std::size_t draw, std::size_t first,
+                  const Predictions& predictions) {
   if (groups_[group].influence.empty()) open(group);
-  for (std::size_t at = 0; at < predictions.count && !losses_.empty(); at += kScoreChunk) {
+  for (std::size_t at = 0; at < predictions.count; at += kScoreChunk) {
     const std::size_t size = std::min(kScoreChunk, predictions.count - at);
-    add_chunk(group, draw, first_row + at, predictions.slice(at, size));
+    add_chunk(group, draw, first + at, predictions.slice(at, size));
     checkpoint_at(at + kScoreChunk - 1);
   }
   if (needs_all_rows()) add_together(group, draw, predictions);
   count_rows(group, predictions.count);
 }
 
+// A draw that changes nothing still counts its donors, unless all rows donate alike.
+void Scorer::add_unchanged(std::size_t group, std::size_t draw) {
+  if (donors().exact() || donates_alike(group)) return count_rows(group, positions());
+  take(group, draw, 0, baseline());
+}
+
+bool Scorer::donates_alike(std::size_t group) const {
+  return is_balanced_ && segments() == 1 && donors().strata(group).are_pairs_even();
+}
+
 void Scorer::open(std::size_t group) {
   Group& state = groups_[group];
-  state.sums.resize(cells() * donors_.results());
-  state.influence.resize(cells() * truth_.rows);
-  if (donors_.exact()) {
+  state.sums.resize(cells() * donors().results());
+  state.influence.resize(cells() * table_rows());
+  if (donors().exact()) {
     state.donated.resize(state.influence.size());
-  } else if (!donors_.strata(group).are_pairs_even()) {
-    state.weights.resize(segments() * donors_.results());
+  } else if (!donates_alike(group)) {
+    state.weights.resize(segments() * donors().results());
+    state.uses.resize(segments() * table_rows());
   }
+}
+
+// Gives the weight of each position with its donor, and counts it for both.
+void Scorer::weigh_pairs(std::size_t group, std::size_t draw, std::size_t first, std::size_t count,
+                         const std::uint32_t* from, double* weights) {
+  Group& state = groups_[group];
+  for (std::size_t at = 0; at < count; ++at) {
+    const std::size_t segment = segment_of(first + at);
+    weights[at] = pair_weight(group, first + at, from[at]);
+    state.weights[segment * donors().results() + draw] += weights[at];
+    state.uses[segment * table_rows() + from[at]] += weights[at];
+  }
+}
+
+double Scorer::pair_weight(std::size_t group, std::size_t position, std::size_t donor) const {
+  const Strata& strata = donors().strata(group);
+  const double factor =
+      strata.are_pairs_even() ? 1.0 : strata.donor_factor(donors().receivers()[position], donor);
+  return truth_.weight(position) * factor;
 }
 
 void Scorer::count_rows(std::size_t group, std::size_t rows) {
   Group& state = groups_[group];
   state.added += rows;
-  if (state.added < donors_.draws(group) * truth_.rows || state.influence.empty()) return;
-  if (!donors_.exact()) return close(group);
+  if (state.added < donors().draws(group) * truth_.rows || state.influence.empty()) return;
+  if (!donors().exact()) return close(group);
   std::vector<double> donated = std::move(state.donated);
   for (std::size_t at = 0; at < cells(); ++at) {
-    donors_.spread_to_twins(group, donated.data() + at * truth_.rows);
+    donors().spread_to_twins(group, donated.data() + at * table_rows());
   }
   set_exact(group, std::move(state.influence), donated);
 }
 
-void Scorer::add_chunk(std::size_t group, std::size_t draw, std::size_t first_row,
+void Scorer::add_chunk(std::size_t group, std::size_t draw, std::size_t first,
                        const Predictions& predictions) {
   Group& state = groups_[group];
-  const Strata& strata = donors_.strata(group);
+  const Strata& strata = donors().strata(group);
+  const RowSample& receivers = donors().receivers();
   const std::size_t count = predictions.count;
-  const std::size_t results = donors_.results();
+  const std::size_t results = donors().results();
   std::array<double, kScoreChunk> changes;
   std::array<double, kScoreChunk> weights;
   std::array<std::uint32_t, kScoreChunk> scratch;
-  const std::uint32_t* donors =
-      donors_.read(group, draw, first_row, first_row + count, scratch.data());
-  const bool is_uneven = !state.weights.empty();
-  for (std::size_t at = 0; at < count && is_uneven; ++at) {
-    weights[at] = strata.drawn_weight(first_row + at, donors[at]);
-    state.weights[segment_of(first_row + at) * results + draw] += weights[at];
-  }
+  const std::uint32_t* from = donors().read(group, draw, first, first + count, scratch.data());
+  if (!state.uses.empty()) weigh_pairs(group, draw, first, count, from, weights.data());
   for (std::size_t loss = 0; loss < losses_.size(); ++loss) {
-    losses_by_row(losses_[loss], truth_, first_row, predictions, changes.data());
-    const double* before = row_losses_[loss].data() + first_row;
-    if (!donors_.exact() && !is_uneven && segments() == 1) {
+    losses_by_row(losses_[loss], truth_, first, predictions, changes.data());
+    const double* before = row_losses_[loss].data() + first;
+    if (!donors().exact() && state.uses.empty()) {
       // The usual case, in which the scorer's time counts.
-      double* influence = state.influence.data() + loss * truth_.rows;
-      double sum = 0;
-      for (std::size_t at = 0; at < count; ++at) {
-        const double value = changes[at] - before[at];
-        sum += value;
-        influence[first_row + at] += value;
-        influence[donors[at]] += value;
-      }
-      state.sums[loss * results + draw] += sum;
+      double* influence = state.influence.data() + loss * table_rows();
+      receivers.with_rows([&](const auto row_at) {
+        double sum = 0;
+        for (std::size_t at = 0; at < count; ++at) {
+          const double value = changes[at] - before[at];
+          sum += value;
+          influence[row_at(first + at)] += value;
+          influence[from[at]] += value;
+        }
+        state.sums[loss * results + draw] += sum;
+      });
       continue;
     }
-    for (std::size_t at = 0, row = first_row; at < count; ++at, ++row) {
-      const std::size_t own_cell = cell(loss, segment_of(row));
-      double* influence = state.influence.data() + own_cell * truth_.rows;
+    for (std::size_t at = 0; at < count; ++at) {
+      const std::size_t row = receivers[first + at];
+      const std::size_t own_cell = cell(loss, segment_of(first + at));
+      double* influence = state.influence.data() + own_cell * table_rows();
       double value = changes[at] - before[at];
-      if (donors_.exact()) {
-        value *= strata.weight(row) * strata.pair_scales[strata.of_row[row]];
-        influence[row] += value * donors_.donor_weight(group, draw, row);
-        state.donated[own_cell * truth_.rows + donors[at]] += value;
+      if (donors().exact()) {
+        value *= truth_.weight(first + at) * strata.pair_scales[strata.of_row[row]];
+        influence[row] += value * donors().donor_weight(group, draw, row);
+        state.donated[own_cell * table_rows() + from[at]] += value;
         continue;
       }
-      value *= is_uneven ? weights[at] : 1.0;
+      value *= weights[at];
       state.sums[own_cell * results + draw] += value;
       influence[row] += value;
-      influence[donors[at]] += value;
+      influence[from[at]] += value;
     }
   }
 }
 
 void Scorer::add_together(std::size_t group, std::size_t draw, const Predictions& predictions) {
   Group& state = groups_[group];
-  const Strata& strata = donors_.strata(group);
-  std::vector<std::uint32_t> scratch(truth_.rows);
-  const std::uint32_t* donors = donors_.read(group, draw, 0, truth_.rows, scratch.data());
-  const bool is_uneven = !strata.are_pairs_even();
+  std::vector<std::uint32_t> scratch(positions());
+  const std::uint32_t* from = donors().read(group, draw, 0, positions(), scratch.data());
+  const bool is_uneven = !donors().strata(group).are_pairs_even();
   Influence after;
   Unshuffled reweighted;
   for (std::size_t segment = 0; segment < segments(); ++segment) {
     WeightedRows drawn;
     if (is_uneven) {
       drawn.rows = segments_[segment].rows;
-      for (const std::uint32_t row : drawn.rows) {
-        drawn.weights.push_back(strata.drawn_weight(row, donors[row]));
+      for (const std::uint32_t position : drawn.rows) {
+        drawn.weights.push_back(pair_weight(group, position, from[position]));
       }
     }
     const WeightedRows& sample = is_uneven ? drawn : segments_[segment];
     for (std::size_t index = 0; index < together_.size(); ++index) {
       if (is_uneven) {
-        const Predictions baseline{baseline_.data(), truth_.rows, truth_.rows};
         reweighted.value =
-            score_together(together_[index], truth_, sample, baseline, reweighted.influence);
+            score_together(together_[index], truth_, sample, baseline(), reweighted.influence);
       }
       const Unshuffled& before = is_uneven ? reweighted : unshuffled_[cell(index, segment)];
       const std::size_t own_cell = cell(losses_.size() + index, segment);
-      state.sums[own_cell * donors_.results() + draw] =
+      state.sums[own_cell * donors().results() + draw] =
           score_together(together_[index], truth_, sample, predictions, after) - before.value;
-      double* influence = state.influence.data() + own_cell * truth_.rows;
+      double* influence = state.influence.data() + own_cell * table_rows();
       for (std::size_t at = 0; at < sample.size(); ++at) {
         const double value = after[at] - before.influence[at];
-        influence[sample.rows[at]] += value;
-        influence[donors[sample.rows[at]]] += value;
+        influence[donors().receivers()[sample.rows[at]]] += value;
+        influence[from[sample.rows[at]]] += value;
       }
     }
   }
@@ -219,7 +233,7 @@ void Scorer::set_exact(std::size_t group, std::vector<double> received,
   Group& state = groups_[group];
   state.sums.resize(cells());
   for (std::size_t at = 0; at < cells(); ++at) {
-    state.sums[at] = sum_of(received.data() + at * truth_.rows, truth_.rows);
+    state.sums[at] = sum_of(received.data() + at * table_rows(), table_rows());
   }
   std::transform(received.begin(), received.end(), donated.begin(), received.begin(),
                  std::plus<>());
@@ -229,39 +243,49 @@ void Scorer::set_exact(std::size_t group, std::vector<double> received,
 
 void Scorer::close(std::size_t group) {
   Group& state = groups_[group];
+  const std::size_t rows = table_rows();
   for (std::size_t at = 0; at < cells(); ++at) {
-    centre_donors(donors_.strata(group), state.influence.data() + at * truth_.rows);
+    const double* uses = state.uses.empty() ? nullptr : &state.uses[at % segments() * rows];
+    centre_donors(donors().strata(group), uses, state.influence.data() + at * rows);
   }
   // A loss that serves one metric only is overwritten, which spares a copy.
-  std::vector<double> copy(metrics_.size() > losses_.size() + together_.size() ? truth_.rows : 0);
+  std::vector<double> copy(metrics_.size() > losses_.size() + together_.size() ? rows : 0);
   for (std::size_t metric = 0; metric < metrics_.size(); ++metric) {
     for (std::size_t segment = 0; segment < segments(); ++segment) {
       checkpoint();
-      double* influence =
-          state.influence.data() + cell(statistic_of_[metric], segment) * truth_.rows;
+      double* influence = state.influence.data() + cell(statistic_of_[metric], segment) * rows;
       if (metrics_[metric].loss) {
         influence = copy.empty() ? influence : copy.data();
         loss_influence(state, metric, segment, influence);
       }
-      if (donors_.are_neighbours()) restore_spread(donors_.strata(group), influence);
+      if (donors().are_neighbours()) restore_spread(donors().strata(group), influence);
       state.moments.push_back(units_.moments(segment, influence));
     }
   }
   state.influence = std::vector<double>();
+  state.uses = std::vector<double>();
 }
 
 // Takes the mean over results, and from the donors' half its mean in the stratum. What a stratum's
-// rows donate is what they receive, so that half is half the total.
-void Scorer::centre_donors(const Strata& strata, double* both_halves) const {
-  const double per_result = 1 / static_cast<double>(donors_.results());
+// rows donate is what they receive, so that half is half the total. `uses` is null where each row
+// donates by its weight.
+void Scorer::centre_donors(const Strata& strata, const double* uses, double* both_halves) const {
+  const double per_result = 1 / static_cast<double>(donors().results());
+  const auto use_of = [&](std::size_t row) {
+    return uses == nullptr ? strata.weight(row) : uses[row];
+  };
   for (std::size_t stratum = 0; stratum < strata.count(); ++stratum) {
     const std::uint32_t* first = strata.rows.data() + strata.starts[stratum];
     const std::uint32_t* last = first + strata.size(stratum);
-    double mean = 0;
-    for (const std::uint32_t* row = first; row != last; ++row) mean += both_halves[*row];
-    mean /= 2 * strata.totals[stratum];
+    double sum = 0;
+    double used = 0;
     for (const std::uint32_t* row = first; row != last; ++row) {
-      both_halves[*row] = (both_halves[*row] - strata.weight(*row) * mean) * per_result;
+      sum += both_halves[*row];
+      used += use_of(*row);
+    }
+    const double mean = used > 0 ? sum / (2 * used) : 0.0;
+    for (const std::uint32_t* row = first; row != last; ++row) {
+      both_halves[*row] = (both_halves[*row] - use_of(*row) * mean) * per_result;
     }
   }
 }
@@ -287,7 +311,7 @@ void Scorer::loss_influence(const Group& state, std::size_t metric, std::size_t 
                             double* out) const {
   const std::size_t loss = statistic_of_[metric];
   const std::size_t own_cell = cell(loss, segment);
-  const std::size_t results = donors_.results();
+  const std::size_t results = donors().results();
   const double total = segment_weights_[segment];
   const double change = sum_of(state.sums.data() + own_cell * results, results) /
                         static_cast<double>(results) / total;
@@ -307,12 +331,13 @@ void Scorer::loss_influence(const Group& state, std::size_t metric, std::size_t 
   }
   change_slope /= total;
   other_slope /= total;
-  const double* both_halves = state.influence.data() + own_cell * truth_.rows;
-  for (std::size_t row = 0; row < truth_.rows; ++row) out[row] = change_slope * both_halves[row];
+  const double* both_halves = state.influence.data() + own_cell * table_rows();
+  for (std::size_t row = 0; row < table_rows(); ++row) out[row] = change_slope * both_halves[row];
   const WeightedRows& rows = segments_[segment];
   for (std::size_t at = 0; at < rows.size(); ++at) {
-    out[rows.rows[at]] += rows.weights[at] * (other_slope * (other[rows.rows[at]] - other_mean) -
-                                              change_slope * change);
+    out[donors().receivers()[rows.rows[at]]] +=
+        rows.weights[at] *
+        (other_slope * (other[rows.rows[at]] - other_mean) - change_slope * change);
   }
 }
 
@@ -321,10 +346,11 @@ double Scorer::change(std::size_t group, std::size_t metric, std::size_t segment
   const Group& state = groups_[group];
   if (state.moments.empty()) return 0;
   const std::size_t own_cell = cell(statistic_of_[metric], segment);
-  const double sum = state.sums[own_cell * donors_.results() + result];
+  const double sum = state.sums[own_cell * donors().results() + result];
   if (!metrics_[metric].loss || sum == 0) return sum;
-  const double weight = state.weights.empty() ? segment_weights_[segment]
-                                              : state.weights[segment * donors_.results() + result];
+  const double weight = state.weights.empty()
+                            ? segment_weights_[segment]
+                            : state.weights[segment * donors().results() + result];
   const auto value = [&](double mean_loss) {
     return metric_from_loss(metrics_[metric], mean_loss, mean_null_losses_[segment]);
   };

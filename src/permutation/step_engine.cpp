@@ -62,25 +62,34 @@ struct DonorKinds {
 // totals.
 using DonatedJumps = std::vector<std::vector<double>>;
 
+// By loss, segment and row of the table: see Scorer::set_exact(). Every fit adds its part.
+struct PairSums {
+  std::vector<double> received;
+  std::vector<double> donated;
+};
+
 class StepPass {
  public:
-  StepPass(const NativeRun& run, const Pass& pass)
+  StepPass(const NativeRun& run, const Scorer& scorer, const NativeModel& model, const Pass& pass,
+           std::vector<PairSums>& by_group)
       : run_(run),
+        scorer_(scorer),
+        model_(model),
+        by_group_(by_group),
         pass_(pass),
-        trees_(dynamic_cast<const TreePredictor&>(*run.model.predictor)),
-        losses_(run.scorer.losses().size()),
-        cells_(losses_ * run.scorer.segments()),
+        trees_(dynamic_cast<const TreePredictor&>(*model.predictor)),
+        losses_(scorer.losses().size()),
+        cells_(losses_ * scorer.segments()),
         plan_(trees_.ensemble(), pass.columns) {
     for (const ColumnSet& columns : pass.columns) {
       kinds_.emplace_back(trees_.ensemble().columns()[columns[0]], strata_of(kinds_.size()));
-      received_.emplace_back(cells_ * run.model.rows);
       donated_.emplace_back(cells_ * (kinds_.back().bins.size() + 1));
     }
   }
 
   // Slabs of rows do not depend on the thread count, and what they donate is added in their order.
   void run() {
-    const std::size_t rows = run_.model.rows;
+    const std::size_t rows = pass_.rows();
     const std::size_t slab_rows = divide_up(rows, divide_up(rows, kMostSlabRows * 8) * 8);
     const std::size_t slabs = divide_up(rows, slab_rows);
     const std::size_t threads = std::min(run_.workers.threads(), slabs);
@@ -89,8 +98,8 @@ class StepPass {
     for (std::size_t first = 0; first < slabs; first += threads) {
       const std::size_t wave = std::min(threads, slabs - first);
       run_.workers.for_each(wave, [&](std::size_t item, std::size_t /*worker*/) {
-        const std::size_t begin = (first + item) * slab_rows;
-        score_slab(begin, std::min(begin + slab_rows, rows), workers[item]);
+        const std::size_t begin = pass_.begin + (first + item) * slab_rows;
+        score_slab(begin, std::min(begin + slab_rows, pass_.end), workers[item]);
       });
       for (std::size_t item = 0; item < wave; ++item) collect(workers[item].donated);
       run_.progress.start += run_.progress.span;
@@ -110,27 +119,28 @@ class StepPass {
   };
 
   const Strata& strata_of(std::size_t slot) const {
-    return run_.scorer.donors().strata(pass_.groups[slot]);
+    return scorer_.donors().strata(pass_.groups[slot]);
   }
 
   void score_slab(std::size_t begin, std::size_t end, Worker& worker) {
-    TreeWalk<std::uint32_t, StepSets> walk(trees_.ensemble(), plan_);
+    TreeWalk<std::uint32_t, StepSets> walk(trees_.ensemble(), trees_.bag(), plan_);
+    const RowSample& receivers = scorer_.donors().receivers();
     for (std::size_t first = begin, last = 0; first < end; first = last) {
       const std::size_t row_bytes = worker.sets.row_bytes();
       const std::size_t wanted = std::min(plan_.block_rows(row_bytes),
                                           kStepBytes / run_.workers.threads() / row_bytes + 1);
       last = first + divide_up(end - first, divide_up(end - first, wanted));
       worker.sets.make_room(last - first);
-      walk.load({}, first, last);
+      walk.load(receivers, first, last);
       for (const std::size_t tree : plan_.trees) {
         walk.walk(tree, worker.sets);
         checkpoint();
       }
-      for (std::size_t row = first; row < last; ++row) {
-        worker.sets.open_row(row - first);
+      for (std::size_t position = first; position < last; ++position) {
+        worker.sets.open_row(position - first);
         for (std::size_t slot = 0; slot < plan_.slots; ++slot) {
-          predict_stretches(slot, row, row - first, worker);
-          score_stretches(slot, row, worker);
+          predict_stretches(slot, receivers[position], position - first, worker);
+          score_stretches(slot, position, receivers[position], worker);
         }
         checkpoint();
       }
@@ -140,7 +150,7 @@ class StepPass {
   // Finds the stretches that hold donors of the row's stratum, and the row's prediction in each.
   void predict_stretches(std::size_t slot, std::size_t row, std::size_t block_row, Worker& worker) {
     const DonorKinds& kinds = kinds_[slot];
-    const Output& output = run_.model.output;
+    const Output& output = model_.output;
     const std::size_t outputs = output.sums();
     const std::size_t stratum = strata_of(slot).of_row[row];
     const std::size_t most = kinds.starts[stratum + 1] - kinds.starts[stratum] + 2;
@@ -175,22 +185,24 @@ class StepPass {
         out[at] = static_cast<double>(sums[at * outputs + index]) * unit;
       }
     }
-    output.predict(worker.predictions.data(), count, run_.first_column);
+    model_.predict(worker.predictions.data(), count, run_.first_column,
+                   [row](std::size_t /*at*/) { return row; });
     worker.stretches = {worker.predictions.data() + run_.first_column * count, count, count};
   }
 
-  void score_stretches(std::size_t slot, std::size_t row, Worker& worker) {
+  void score_stretches(std::size_t slot, std::size_t position, std::size_t row, Worker& worker) {
     const DonorKinds& kinds = kinds_[slot];
-    const Truth& truth = run_.scorer.truth();
+    const Truth& truth = scorer_.truth();
     const Strata& strata = strata_of(slot);
-    const double weight = strata.weight(row) * strata.pair_scales[strata.of_row[row]];
+    const double weight = truth.weight(position) * strata.pair_scales[strata.of_row[row]];
     const bool is_finite = all_finite(worker.stretches, truth.width);
     const std::size_t* first_kinds = worker.first_kinds.data();
     for (std::size_t loss = 0; loss < losses_; ++loss) {
-      losses_of_row(run_.scorer.losses()[loss], truth, row, worker.stretches, worker.losses.data());
-      const std::size_t cell = loss * run_.scorer.segments() + run_.scorer.segment_of(row);
+      losses_of_row(scorer_.losses()[loss], truth, position, worker.stretches,
+                    worker.losses.data());
+      const std::size_t cell = loss * scorer_.segments() + scorer_.segment_of(position);
       double* donated = worker.donated[slot].data() + cell * (kinds.bins.size() + 1);
-      const double before = run_.scorer.baseline_loss(loss, row);
+      const double before = scorer_.baseline_loss(loss, position);
       double received = 0;
       double previous = 0;
       for (std::size_t at = 0; at < worker.stretches.count; ++at) {
@@ -201,7 +213,8 @@ class StepPass {
         previous = change;
       }
       donated[first_kinds[worker.stretches.count]] -= previous;
-      received_[slot][cell * truth.rows + row] = is_finite ? received : kMissing;
+      by_group_[pass_.groups[slot]].received[cell * model_.rows + row] +=
+          is_finite ? received : kMissing;
     }
   }
 
@@ -214,34 +227,31 @@ class StepPass {
   }
 
   void finish(std::size_t slot) {
-    std::vector<double>& received = received_[slot];
-    if (!all_finite({received.data(), received.size(), 0}, 1)) {
-      return run_.scorer.fail(pass_.groups[slot]);
-    }
     const DonorKinds& kinds = kinds_[slot];
     const BinnedColumn& column = trees_.ensemble().columns()[pass_.columns[slot][0]];
-    const std::size_t rows = run_.model.rows;
-    std::vector<double> donated(received.size());
+    const std::size_t rows = model_.rows;
+    std::vector<double>& donated = by_group_[pass_.groups[slot]].donated;
     const Strata& strata = strata_of(slot);
     for (std::size_t cell = 0; cell < cells_; ++cell) {
       double* totals = donated_[slot].data() + cell * (kinds.bins.size() + 1);
       std::partial_sum(totals, totals + kinds.bins.size(), totals);
       for (std::size_t row = 0; row < rows; ++row) {
-        donated[cell * rows + row] =
+        donated[cell * rows + row] +=
             strata.weight(row) * totals[kinds.find(strata.of_row[row], column[row])];
       }
     }
-    run_.scorer.set_exact(pass_.groups[slot], std::move(received), donated);
   }
 
   const NativeRun& run_;
+  const Scorer& scorer_;
+  const NativeModel& model_;
+  std::vector<PairSums>& by_group_;
   const Pass& pass_;
   const TreePredictor& trees_;
   std::size_t losses_;
   std::size_t cells_;
   WalkPlan plan_;
   std::vector<DonorKinds> kinds_;
-  std::vector<std::vector<double>> received_;  // by slot, then loss, segment and row
   DonatedJumps donated_;
 };
 
@@ -254,15 +264,27 @@ bool is_step_function(const NativeModel& model, std::size_t group) {
          trees->ensemble().columns()[columns[0]].set_bits.empty();
 }
 
-void score_steps(const NativeRun& run) {
-  std::vector<std::size_t> groups;
-  for (std::size_t group = 0; group < run.model.groups.size(); ++group) {
-    if (is_step_function(run.model, group)) groups.push_back(group);
-  }
-  for (const Pass& pass : plan_passes(run.model, groups, affordable_groups(run))) {
-    run.progress.span =
-        static_cast<double>(pass.groups.size()) / static_cast<double>(groups.size());
-    StepPass(run, pass).run();
+void score_steps(const NativeRun& run, Scorer& scorer) {
+  const std::vector<std::size_t> groups = used_groups(run, false);
+  const std::size_t size =
+      scorer.losses().size() * scorer.segments() * scorer.donors().table_rows();
+  std::vector<PairSums> by_group(scorer.groups());
+  for (const std::vector<std::size_t>& members : plan_passes(run, groups, affordable_groups(run))) {
+    for (const std::size_t group : members) {
+      by_group[group] = {std::vector<double>(size), std::vector<double>(size)};
+    }
+    for (const Fit& fit : run.fits) {
+      const Pass pass = fit.pass_over(members);
+      run.progress.span = static_cast<double>(members.size()) /
+                          static_cast<double>(groups.size() * run.fits.size());
+      if (!pass.groups.empty()) StepPass(run, scorer, *fit.model, pass, by_group).run();
+    }
+    run.progress.span = 0;
+    run.workers.for_each(members.size(), [&](std::size_t slot, std::size_t /*worker*/) {
+      PairSums sums = std::move(by_group[members[slot]]);
+      if (!all_finite({sums.received.data(), size, 0}, 1)) return scorer.fail(members[slot]);
+      scorer.set_exact(members[slot], std::move(sums.received), sums.donated);
+    });
   }
 }
 

@@ -1,5 +1,6 @@
 #include "permutation/strata.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -9,11 +10,11 @@
 namespace featsift {
 
 Strata::Strata(std::size_t row_count, const std::vector<int>& codes,
-               std::vector<double> row_weights, std::vector<int> row_kin)
+               std::vector<double> row_weights, std::size_t first_donor_row)
     : of_row(codes.begin(), codes.end()),
       rows(row_count),
       weights(std::move(row_weights)),
-      kin(std::move(row_kin)) {
+      first_donor(first_donor_row) {
   of_row.resize(row_count);
   starts.resize(*std::max_element(of_row.begin(), of_row.end()) + std::size_t{2});
   for (const std::uint32_t stratum : of_row) ++starts[stratum + 1];
@@ -21,23 +22,19 @@ Strata::Strata(std::size_t row_count, const std::vector<int>& codes,
   std::vector<std::size_t> next = starts;
   for (std::uint32_t row = 0; row < row_count; ++row) rows[next[of_row[row]]++] = row;
 
-  totals.resize(count());
-  std::vector<double> kin_weights(kin.size());
   for (std::size_t stratum = 0; stratum < count(); ++stratum) {
+    double total = 0;
     double pairs = 0;
+    double donors = 0;
     for (std::size_t at = starts[stratum]; at < starts[stratum + 1]; ++at) {
       const double own = weight(rows[at]);
-      pairs += 2 * own * totals[stratum];
-      totals[stratum] += own;
-      if (kin.empty()) continue;
-      double& of_kin = kin_weights[static_cast<std::size_t>(kin[rows[at]])];
-      pairs -= 2 * own * of_kin;
-      of_kin += own;
+      pairs += 2 * own * total;
+      total += own;
+      donors += own > 0 ? 1 : 0;
     }
-    for (std::size_t at = starts[stratum]; at < starts[stratum + 1] && !kin.empty(); ++at) {
-      kin_weights[static_cast<std::size_t>(kin[rows[at]])] = 0;
-    }
-    pair_scales.push_back(pairs > 0 ? totals[stratum] / pairs : 1 / totals[stratum]);
+    const bool skips_self = first_donor == 0 && pairs > 0;
+    choices.push_back(skips_self ? donors - 1 : donors);
+    pair_scales.push_back(skips_self ? total / pairs : 1 / total);
   }
 }
 

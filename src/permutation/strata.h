@@ -1,27 +1,31 @@
 #ifndef FEATSIFT_PERMUTATION_STRATA_H
 #define FEATSIFT_PERMUTATION_STRATA_H
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
 namespace featsift {
 
-// The sets of rows within which values are swapped, and how much each pair of rows counts.
+// The sets of a table's rows within which values are given, and how much each donor counts.
 //
-// A pair of two different rows counts by the product of their weights, scaled so that a stratum's
-// pairs together weigh as much as its rows. A row that is alone is paired with itself.
+// Either all rows donate, and a row takes values from the others of its stratum, or from itself if
+// it is alone. Or the rows before `first_donor` take values from those that follow. A pair counts
+// by the product of two weights, scaled so that a stratum's pairs together weigh as much as its
+// rows.
 struct Strata {
-  // `codes` is empty for one stratum, or each row's stratum from 0, with none unused. `row_weights`
-  // is empty or positive. Two rows with the same code in `kin`, if it is not empty, are no pair.
+  // `codes` is empty for one stratum, or each row's stratum from 0; each has a donor. `row_weights`
+  // is empty or positive.
   Strata(std::size_t row_count, const std::vector<int>& codes, std::vector<double> row_weights = {},
-         std::vector<int> row_kin = {});
+         std::size_t first_donor_row = 0);
 
   std::size_t count() const { return starts.size() - 1; }
   std::size_t size(std::size_t stratum) const { return starts[stratum + 1] - starts[stratum]; }
-  double weight(std::size_t row) const { return weights.empty() ? 1.0 : weights[row]; }
-  bool are_pairs_even() const { return weights.empty() && kin.empty() && whitened.empty(); }
+  // A row's weight as a donor.
+  double weight(std::size_t row) const {
+    return row < first_donor ? 0.0 : weights.empty() ? 1.0 : weights[row];
+  }
+  bool are_pairs_even() const { return weights.empty() && whitened.empty(); }
 
   // For neighbours that are not quite alike, and so tend to differ in their values as they do in
   // their predictions. A pair then also counts by the chance that its values would have come the
@@ -31,21 +35,19 @@ struct Strata {
   void weigh_by_odds(std::vector<float> rows_whitened);
   double chance_of_swap(std::size_t row, std::size_t donor) const;
 
-  // The weight of a row in a shuffle that gives it this donor.
-  double drawn_weight(std::size_t row, std::size_t donor) const {
-    if (!kin.empty() && row != donor && kin[row] == kin[donor]) return 0;
+  // The factor on a row's weight in a shuffle that gives it this donor.
+  double donor_factor(std::size_t row, std::size_t donor) const {
     const std::size_t stratum = of_row[row];
-    const auto others = static_cast<double>(std::max<std::size_t>(size(stratum) - 1, 1));
-    const double even = weight(row) * weight(donor) * pair_scales[stratum] * others;
+    const double even = weight(donor) * pair_scales[stratum] * choices[stratum];
     return whitened.empty() || row == donor ? even : even * chance_of_swap(row, donor) * odds_scale;
   }
 
   std::vector<std::uint32_t> of_row;
-  std::vector<std::uint32_t> rows;  // sorted by stratum
+  std::vector<std::uint32_t> rows;  // sorted by stratum, and ascending within each
   std::vector<std::size_t> starts;  // into `rows`
   std::vector<double> weights;
-  std::vector<int> kin;
-  std::vector<double> totals;       // each stratum's weight
+  std::size_t first_donor;
+  std::vector<double> choices;      // each stratum's number of donors for one row
   std::vector<double> pair_scales;  // each stratum's factor on the product of two weights
   std::vector<float> whitened;
   double odds_scale = 1;  // keeps the total weight of all pairs

@@ -53,7 +53,7 @@ std::vector<std::int64_t> TreePredictor::walk_rows(const RowSample& sample,
   const Division work(plan, sample.count, ensemble_.outputs(), workers.threads());
   std::vector<std::int64_t> sums(work.shares * work.sums);
   workers.for_each(work.items(), [&](std::size_t item, std::size_t /*worker*/) {
-    TreeWalk<Bin, LaneSets<Bin>> walk(ensemble_, plan);
+    TreeWalk<Bin, LaneSets<Bin>> walk(ensemble_, bag_, plan);
     LaneSets<Bin> no_donors;
     walk.load(sample, work.begin(item), work.end(item));
     for (std::size_t at = work.share(item); at < plan.trees.size(); at += work.shares) {
@@ -88,8 +88,8 @@ void TreePredictor::walk_pass(const Pass& pass, const Donors& donors, Workers& w
   workers.for_each(work.items(), [&](std::size_t item, std::size_t worker) {
     const std::size_t begin = pass.begin + work.begin(item);
     const std::size_t end = pass.begin + work.end(item);
-    if (!walks[worker]) walks[worker] = std::make_unique<Walk>(ensemble_, plan);
-    walks[worker]->load({}, begin, end);
+    if (!walks[worker]) walks[worker] = std::make_unique<Walk>(ensemble_, bag_, plan);
+    walks[worker]->load(donors.receivers(), begin, end);
     sets[worker].load(ensemble_, pass, donors, begin, end,
                       &changes_[work.share(item) * work.sums + work.begin(item) * row_size]);
     for (std::size_t at = work.share(item); at < plan.trees.size(); at += work.shares) {
@@ -119,11 +119,13 @@ void TreePredictor::sum_draws(const Pass& pass, std::size_t slot, const Donors& 
       const std::int64_t* block = changes_.data() + first * pass.groups.size() * outputs * lanes;
       for (std::size_t output = 0; output < outputs; ++output) {
         const std::int64_t* changes = block + (slot * outputs + output) * rows * lanes + lane;
-        const std::int64_t* own = own_sums_.data() + output * rows_ + pass.begin + first;
+        const std::int64_t* own = own_sums_.data() + output * rows_;
         double* out = sums + output * pass.rows() + first;
-        for (std::size_t row = 0; row < rows; ++row) {
-          out[row] = static_cast<double>(own[row] + changes[row * lanes]) * unit;
-        }
+        donors.receivers().with_rows([&, begin = pass.begin + first](const auto row_at) {
+          for (std::size_t at = 0; at < rows; ++at) {
+            out[at] = static_cast<double>(own[row_at(begin + at)] + changes[at * lanes]) * unit;
+          }
+        });
       }
     }
     take(pass.first_draw + lane);

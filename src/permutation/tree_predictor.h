@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "model/ensemble.h"
+#include "permutation/bag.h"
 #include "permutation/predictor.h"
 
 namespace featsift {
@@ -20,8 +21,12 @@ class TreePredictor : public Predictor {
   void start(const Pass& pass, const Donors& donors, Workers& workers) override;
   void sum_draws(const Pass& pass, std::size_t slot, const Donors& donors, double* sums,
                  const std::function<void(std::size_t)>& take) const override;
+  void end_passes() override { changes_ = {}; }
 
   const Ensemble& ensemble() const { return ensemble_; }
+  const Bag& bag() const { return bag_; }
+  // From now on a row goes down only the trees that left it out. Call sum_rows() again.
+  void set_bag(Bag bag) { bag_ = std::move(bag); }
   // A row's sum with nothing shuffled, in the ensemble's units.
   std::int64_t own_sum(std::size_t row, std::size_t output) const {
     return own_sums_[output * rows_ + row];
@@ -34,6 +39,7 @@ class TreePredictor : public Predictor {
   void walk_pass(const Pass& pass, const Donors& donors, Workers& workers);
 
   Ensemble ensemble_;
+  Bag bag_;
   std::size_t rows_;
   std::vector<std::int64_t> own_sums_;
   std::size_t block_rows_ = 0;    // in the started pass

@@ -24,6 +24,7 @@
 
 #include "base/buffer.h"
 #include "model/ensemble.h"
+#include "permutation/bag.h"
 #include "permutation/predictor.h"
 #include "permutation/tree_lists.h"
 #include "permutation/walk_plan.h"
@@ -33,7 +34,8 @@ namespace featsift {
 template <typename Bin, typename Sets>
 class TreeWalk {
  public:
-  TreeWalk(const Ensemble& ensemble, const WalkPlan& plan) : ensemble_(ensemble), plan_(plan) {}
+  TreeWalk(const Ensemble& ensemble, const Bag& bag, const WalkPlan& plan)
+      : ensemble_(ensemble), bag_(bag), plan_(plan) {}
 
   // Takes positions [begin, end) of the sample as the block.
   void load(const RowSample& sample, std::size_t begin, std::size_t end) {
@@ -46,6 +48,11 @@ class TreeWalk {
     staying_.reserve(plan_.slots * rows_);
     staying_tree_.assign(plan_.slots, SIZE_MAX);
     own_leaf_.reserve(rows_);
+    walkers_.resize(rows_);
+    std::iota(walkers_.begin(), walkers_.end(), BlockRow{0});
+    walker_count_ = rows_;
+    table_rows_.resize(bag_.empty() ? 0 : rows_);
+    for (std::size_t at = 0; at < table_rows_.size(); ++at) table_rows_[at] = sample[begin + at];
   }
 
   // Sends the block down one tree, and reports each change to `sets`.
@@ -58,7 +65,8 @@ class TreeWalk {
   // Adds the leaves that the last walk took the rows themselves to.
   void add_own_leaves(std::int64_t* sums, std::size_t stride) const {
     const std::size_t width = ensemble_.width();
-    for (std::size_t row = 0; row < rows_; ++row) {
+    for (std::size_t at = 0; at < walker_count_; ++at) {
+      const std::size_t row = walkers_[at];
       const std::size_t leaf = own_leaf_[row];
       for (std::size_t part = 0; part < width; ++part) {
         sums[(leaf_outputs_[leaf] + part) * stride + row] += leaf_values_[leaf * width + part];
@@ -93,15 +101,23 @@ class TreeWalk {
     return stack.data();
   }
 
+  void choose_walkers(std::size_t tree) {
+    walker_count_ = 0;
+    for (std::size_t row = 0; row < rows_; ++row) {
+      walkers_[walker_count_] = static_cast<BlockRow>(row);
+      walker_count_ += bag_.left_out(tree, table_rows_[row]) ? 1 : 0;
+    }
+  }
+
   void descend(std::size_t tree, const Sets& sets) {
     const TreeNode* nodes = ensemble_.tree(tree);
-    BlockRow* all_rows = room_for(row_stack_, rows_);
-    std::iota(all_rows, all_rows + rows_, BlockRow{0});
+    if (!bag_.empty()) choose_walkers(tree);
+    std::copy_n(walkers_.data(), walker_count_, room_for(row_stack_, rows_));
     leaf_values_.clear();
     leaf_outputs_.clear();
     arrived_ = 0;
     std::size_t waiting = 0;
-    for (Visit visit{0, 0, rows_, 0, 0};;) {
+    for (Visit visit{0, 0, walker_count_, 0, 0};;) {
       const TreeNode node = nodes[visit.node];
       if (node.left == 0) {
         arrive(tree, visit, node);
@@ -227,8 +243,12 @@ class TreeWalk {
   }
 
   const Ensemble& ensemble_;
+  const Bag& bag_;
   const WalkPlan& plan_;
   std::size_t rows_ = 0;
+  std::vector<std::size_t> table_rows_;  // kept only for a bag
+  std::vector<BlockRow> walkers_;        // the rows that go down the current tree
+  std::size_t walker_count_ = 0;
   Buffer<Bin> bins_;
   Buffer<Set> staying_;                    // by slot and row: the donors still on the row's path
   std::vector<std::size_t> staying_tree_;  // the tree that each slot's were last reset for

@@ -52,7 +52,7 @@ test_that("a forest's training rows get no interval, and as many other rows do",
       x = toy$x[train, ], y = y[train], probability = case[[2]], num.trees = 100, num.threads = 1
     )
     expect_warning(
-      result <- permutation_importance(fit, toy$x[train, ], y[train]), "cv_importance",
+      result <- permutation_importance(fit, toy$x[train, ], y[train]), "keep.inbag.*cross_fit",
       class = "featsift_warning_training_rows"
     )
     expect_true(all(is.na(result[c("conf_low", "conf_high", "p_value")])))

@@ -3,16 +3,24 @@ seeded_cv <- function(...) withr::with_seed(1, cv_importance(...))
 toy <- toy_problem(90)
 thirds <- list(1:20, 21:50, 51:90)
 
-test_that("it is the mean of a loop over folds, by their sizes", {
-  result <- seeded_cv(linear, toy$x, toy$y, folds = thirds, times = Inf, metrics = "mse")
-  expect_identical(attr(result, "engine"), "native")
-  by_fold <- sapply(thirds, function(rows) {
-    fit <- linear(toy$x[-rows, ], toy$y[-rows])
-    vapply(sort(names(toy$x)), function(name) {
-      naive_exact(function(data) predict(fit, data), toy$x[rows, ], toy$y[rows], name, "mse")
-    }, numeric(1))
-  })
-  expect_equal(by_feature(result), drop(by_fold %*% lengths(thirds)) / 90)
+test_that("each row is predicted by its own fold's fit, with donors from all rows", {
+  fits <- lapply(thirds, function(rows) linear(toy$x[-rows, ], toy$y[-rows]))
+  naive <- vapply(sort(names(toy$x)), function(name) {
+    rises <- unlist(Map(function(fit, rows) {
+      vapply(rows, function(row) {
+        mixed <- replace(toy$x[rep(row, 89), ], name, toy$x[-row, name])
+        mean((predict(fit, mixed) - toy$y[[row]])^2) - (predict(fit, toy$x[row, ]) - toy$y[[row]])^2
+      }, numeric(1))
+    }, fits, thirds))
+    mean(rises)
+  }, numeric(1))
+  for (engine in c("predict", "native")) {
+    result <- seeded_cv(
+      linear, toy$x, toy$y,
+      folds = thirds, times = Inf, metrics = "mse", engine = engine
+    )
+    expect_equal(by_feature(result), naive)
+  }
   expect_match(attr(result, "header")[["Rows"]], "^90.*3 folds")
   expect_identical(selected_features(result)[[1]], "a")
 })
@@ -27,7 +35,7 @@ test_that("dropping refits without each group, down to a constant guess", {
   errors <- function(columns) {
     abs(toy$y - unlist(lapply(thirds, function(rows) {
       if (length(columns) == 0) {
-        return(rep(mean(toy$y[rows]), length(rows)))
+        return(rep(quantile(toy$y[-rows], 0.5, type = 1), length(rows)))
       }
       predict(linear(toy$x[-rows, columns, drop = FALSE], toy$y[-rows]), toy$x[rows, ])
     })))
@@ -36,12 +44,8 @@ test_that("dropping refits without each group, down to a constant guess", {
   ours <- result[result$metric == "mae", ]
   expect_equal(by_feature(ours), colMeans(rises)[c("a", "all", "pair")])
   expect_equal(result$importance[4:6], ours$importance)
-  reach <- qt(0.975, 89)^2 * 2 * ours$baseline / 90
-  expect_equal(
-    (ours$conf_high - ours$importance - reach) / qt(0.975, 89),
-    unname(sqrt(2 / 90) * apply(rises, 2, sd)[ours$feature]),
-    tolerance = 0.01
-  )
+  errors <- unname(sqrt(2 / 90) * apply(rises, 2, sd)[ours$feature])
+  expect_equal(ours$std_error, errors, tolerance = 0.01)
 })
 
 test_that("the p-value is the level at which the interval reaches 0", {
@@ -54,13 +58,18 @@ test_that("the p-value is the level at which the interval reaches 0", {
   }
 })
 
-test_that("its repeats have a fold, and holding rows out again does not narrow an interval", {
-  once <- seeded_cv(linear, toy$x, toy$y, times = 4, by = toy$x$c > 0)
-  repeats <- permutation_repeats(once)
-  expect_named(repeats[1:5], c("feature", "metric", "by", "fold", "repeat_id"))
-  expect_identical(nrow(repeats), 4L * 2L * 5L * 4L)
-  width <- function(...) std_error_of(seeded_cv(linear, toy$x, toy$y, groups = "a", ...), 89)
-  expect_equal(width(repeats = 6), width(), tolerance = 0.2)
+test_that("holding rows out again does not narrow an interval", {
+  error <- function(...) seeded_cv(linear, toy$x, toy$y, groups = "a", ...)$std_error
+  expect_equal(error(repeats = 6), error(), tolerance = 0.2)
+})
+
+test_that("a column that no model uses is exactly 0", {
+  for (engine in c("native", "predict")) {
+    result <- seeded_cv(function(x, y) lm(y ~ a, x), toy$x, toy$y, groups = "b", engine = engine)
+    expect_identical(
+      unlist(result[c("importance", "conf_low", "conf_high")], use.names = FALSE), c(0, 0, 0)
+    )
+  }
 })
 
 test_that("subjects stay whole, and neither they nor the outcome reach the learner", {
@@ -77,24 +86,24 @@ test_that("subjects stay whole, and neither they nor the outcome reach the learn
     expect_true(all(table(x$patient[x$a %in% training$a]) == 3))
   }
   expect_match(attr(result, "header")[["Rows"]], "30 subjects")
-  expect_error(
-    seeded_cv(linear, toy$x, toy$y, subjects = x$patient, folds = 30), "one subject",
-    class = "featsift_error_folds"
-  )
 })
 
-test_that("a feature that is constant within subjects keeps its importance in small folds", {
+test_that("a fixed model has the same importance from two folds to leave-one-out", {
   withr::local_seed(1)
-  subject <- rep(1:10, 20)
-  x <- data.frame(a = rnorm(10)[subject])
-  own <- custom_metric(function(truth, estimate) mean((truth - estimate)^2), "own")
-  halves <- split(seq_along(subject), (subject + 1) %/% 2)
-  result <- cv_importance(
-    function(x, y) function(data) data$a, x, x$a + 0.5,
-    subjects = subject, folds = halves, metrics = list("mse", own), times = 200
-  ) |> suppressWarnings()
-  between <- mean(diff(x$a[1:10])[c(1, 3, 5, 7, 9)]^2)
-  expect_equal(result$importance, rep(between, 2), tolerance = 0.02)
+  site <- rep(1:10, 9)
+  x <- data.frame(a = rnorm(10)[site], b = toy$x$b)
+  y <- x$a + x$b + rnorm(90)
+  fixed <- function(x, y) function(data) data$a + data$b
+  run <- function(...) {
+    cv_importance(fixed, x, y, ..., times = Inf, metrics = c("rmse", "r2"))$importance
+  }
+  expected <- permutation_importance(
+    fixed(), x, y,
+    predict_fn = call_it, times = Inf, metrics = c("rmse", "r2")
+  )
+  expect_equal(run(folds = 2), expected$importance)
+  expect_equal(run(folds = 90), expected$importance)
+  expect_equal(run(folds = 10, subjects = site), expected$importance)
 })
 
 test_that("a fold may lack a class, and a fit that fails names its fold", {
@@ -153,4 +162,22 @@ test_that("intervals cover a learner's mean importance, and noise is seldom sele
   covered <- results$conf_low < truth & truth < results$conf_high
   expect_gt(min(tapply(covered, results$feature, mean)), 0.85)
   expect_lt(mean(results$p_value[results$feature == "noise"] < 0.05), 0.07)
+})
+
+test_that("the interval's lower end is the one derived for least squares", {
+  # Noise with m coefficients has the estimate c (X - m) and the variance c^2 X, where X is
+  # chi-squared. The test must then hold its level, and come near it for a factor of many levels.
+  level <- function(m, chance = 0.5, refits = FALSE) {
+    squares <- qchisq(ppoints(4000), m)
+    estimates <- list(
+      changes = cbind(squares / (1 + refits) - m), permuted = cbind(squares), variance = squares,
+      third = 0, df = 1000, lowest = -Inf, highest = Inf, chance = rep(chance, 4000)
+    )
+    mean(infer_importance(estimates, 0.95, refits)$p_value < 0.05)
+  }
+  for (m in c(1, 3, 19, 100)) expect_lt(level(m), 0.05)
+  expect_gt(level(19), 0.04)
+  expect_gt(level(19, chance = 1), 0.05)
+  expect_lt(level(19, chance = 0.25), 0.04)
+  expect_lt(level(1, refits = TRUE), 0.05)
 })

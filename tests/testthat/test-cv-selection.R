@@ -21,9 +21,10 @@ test_that("shares, scores and stability equal a hand-written loop", {
       sqrt(mean((stats::predict(fit, x[rows, ]) - y[rows])^2))
     }, folds, columns)
   }
+  pooled <- function(roots) sqrt(mean(roots^2))
   expect_equal(as.list(cv_performance(result)), ignore_attr = TRUE, list(
-    "rmse", mean(errors(chosen)), stats::sd(errors(chosen)) * sqrt(1 / 6 + 8 / 24),
-    mean(errors(list(names(x)))), mean(errors(list(character())))
+    "rmse", pooled(errors(chosen)), stats::sd(errors(chosen)) * sqrt(1 / 6 + 8 / 24),
+    pooled(errors(list(names(x)))), pooled(errors(list(character())))
   ))
   expect_output(print(result), "Held-out rmse")
 })
@@ -117,7 +118,8 @@ test_that("an outcome that a recipe scales is scored on each fold's own scale", 
   by_fold <- sapply(folds, function(rows) {
     run(linear_model, list(rows)) / stats::sd(mtcars$mpg[-rows])
   })
-  expect_equal(run(workflows::workflow(recipe, parsnip::linear_reg()), folds), rowMeans(by_fold))
+  flow <- workflows::workflow(recipe, parsnip::linear_reg())
+  expect_equal(run(flow, folds), sqrt(rowMeans(by_fold^2)))
 })
 
 test_that("faults name the fold, and a learner may fail on all features", {

@@ -83,14 +83,13 @@ test_that("a failure names its feature", {
   )
 })
 
-test_that("on a large job, only a model that is slow enough gets pairs", {
-  caller_of <- function(predict) new_caller(NULL, diag(1000), list(predict_fn = predict), 1L)
-  quick <- caller_of(function(model, data) data[, 1])
-  slow <- caller_of(function(model, data) {
-    Sys.sleep(0.02)
-    data[, 1]
-  })
-  expect_true(outweighs_building(slow, saved = 1e6, built = 1e6))
-  expect_false(outweighs_building(quick, saved = 1e3, built = 1e6))
-  expect_true(outweighs_building(quick, saved = 10, built = 1e3))
+test_that("a large table gets pairs only where they spare most rows", {
+  withr::local_seed(1)
+  rows_seen <- function(values) {
+    wide <- matrix(sample(values, 2200 * 1000, TRUE), 2200)
+    first <- function(data) data[, 1]
+    attr(counted(first, wide, wide[, 1] + rnorm(2200), groups = as.list(1:3)), "seen")
+  }
+  expect_lt(rows_seen(c(0, 1)), 2200 * 6)
+  expect_gt(rows_seen(as.double(1:8)), 2200 * 30)
 })

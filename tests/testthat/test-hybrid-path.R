@@ -1,8 +1,13 @@
+path_of <- function(values, metric, rule, rows) {
+  validated <- list(
+    pooled = rowMeans(values), by_fold = values, guess = NA, metrics = as_metrics(metric)
+  )
+  summarise_path(validated, seq_len(nrow(values)), rule, rows)
+}
+
 test_that("the rules choose the best size, or the smallest within one standard error", {
   values <- rbind(c(9, 9, 9), c(2, 2.5, 3), c(1, 2, 3), c(1, 2, 3 - 1e-14))
-  summarise <- function(metric, rule) {
-    summarise_path(values, 1:4, as_metrics(metric)[[1]], rule, 50)
-  }
+  summarise <- function(metric, rule) path_of(values, metric, rule, 50)
   best <- summarise("rmse", "best")
   expect_equal(best$estimate, rowMeans(values))
   expect_equal(best$std_error, apply(values, 1, stats::sd) / sqrt(3))
@@ -11,12 +16,18 @@ test_that("the rules choose the best size, or the smallest within one standard e
   expect_equal(which(summarise("r2", "one_se")$chosen), 1)
 })
 
-test_that("a fold where the metric is undefined is left out", {
-  run <- function(folds) {
-    hybrid_path(select_hybrid(am ~ wt + hp, data = mtcars, metric = "roc_auc", folds = folds))
+test_that("a metric is computed on all held-out rows, also where no fold has it", {
+  linear <- function(x, y) lm(y ~ ., cbind(x, y))
+  fit <- lm(mpg ~ wt, mtcars)
+  left_out <- residuals(fit) / (1 - hatvalues(fit))
+  expected <- 1 - mean(left_out^2) / mean((mtcars$mpg - mean(mtcars$mpg))^2)
+  for (learner in list(linear, learner_ridge(penalty = 1e-9))) {
+    result <- select_hybrid(mpg ~ wt, data = mtcars, learner = learner, metric = "r2", folds = 32)
+    expect_equal(hybrid_path(result)$estimate, expected)
   }
-  expect_equal(run(list(1:8, 9:12)), run(list(1:8)))
-  expect_error(select_hybrid(mtcars, "mpg", metric = "r2", folds = 32), "every fold")
+  expect_error(
+    select_hybrid(am ~ wt + hp, data = mtcars, metric = "roc_auc", folds = list(9:12)), "undefined"
+  )
 })
 
 test_that("the path survives filtering, and other results have none", {
@@ -28,13 +39,13 @@ test_that("the path survives filtering, and other results have none", {
 test_that("the paired rule keeps a steady gain, and drops an unsteady or a slight one", {
   choose <- function(gain, rows = 1e6) {
     folds <- c(10, 20, 30, 40)
-    path <- summarise_path(rbind(folds, folds - gain), 1:2, builtin_metrics$mse, "paired", rows)
+    path <- path_of(rbind(folds, folds - gain), "mse", "paired", rows)
     which(path$chosen)
   }
   expect_equal(choose(c(0.1, 0.2, 0.1, 0.2)), 2)
   expect_equal(choose(c(3, -2, -3, 2.6)), 1)
   expect_equal(choose(c(0.1, 0.2, 0.1, 0.2), rows = 20), 1)
   slight <- rbind(c(0.7, 0.8), c(0.701, 0.801))
-  path <- summarise_path(slight, 1:2, builtin_metrics$concordance, "paired", 20)
+  path <- path_of(slight, "concordance", "paired", 20)
   expect_equal(which(path$chosen), 1)
 })

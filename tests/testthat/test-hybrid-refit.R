@@ -57,7 +57,7 @@ test_that("probabilities are matched by name where a fold lacks a class", {
   expected <- c(
     sum((c(0.5, 0.5, 0) - c(0, 0, 1))^2), sum((c(5, 5, 1) / 11 - c(1, 0, 0))^2)
   )
-  expect_equal(hybrid_path(result)$estimate, mean(expected) / 2)
+  expect_equal(hybrid_path(result)$estimate, weighted.mean(expected, 1:2) / 2)
 })
 
 test_that("a learner's faults are named, with their cause", {

@@ -88,12 +88,12 @@ test_that("intervals by subject cover the truth, where those by row do not", {
   covered <- replicate(150, {
     subject <- rep(1:40, 15)
     x <- data.frame(a = rnorm(40)[subject])
-    y <- x$a + rnorm(40)[subject]
+    y <- x$a + rnorm(40)[subject] + rnorm(600, sd = 0.1)
     vapply(list(subject, NULL), function(subjects) {
-      result <- permutation_importance(
+      result <- suppressWarnings(permutation_importance(
         function(data) data$a, x, y,
         predict_fn = call_it, metrics = "mse", subjects = subjects, times = 3
-      )
+      ))
       result$conf_low < 2 && 2 < result$conf_high
     }, logical(1))
   })
@@ -115,7 +115,7 @@ test_that("selected_features() holds the false discovery rate, also after rows w
   }
 })
 
-test_that("`by` splits the receivers, and takes donors from all rows", {
+test_that("`by` on the outcome splits the receivers, and takes donors from all rows", {
   toy <- toy_problem(90)
   run <- function(...) {
     seeded_importance(toy$predict_three, toy$x, toy$three, predict_fn = call_it, times = 2, ...)
@@ -130,4 +130,42 @@ test_that("`by` splits the receivers, and takes donors from all rows", {
   expect_true(all(is.na(result[4:6, c("importance", "p_value", "baseline")])))
   expect_named(permutation_repeats(result)[1:4], c("feature", "metric", "by", "repeat_id"))
   expect_error(run(by = toy$x), "`by`", class = "featsift_error_argument")
+})
+
+test_that("any other `by` gives what a call on each segment gives", {
+  toy <- toy_problem(120)
+  is_high <- toy$x$a > 0
+  run <- function(rows = TRUE, ...) {
+    permutation_importance(
+      toy$numbers, toy$x[rows, ], toy$y[rows], ...,
+      predict_fn = call_it, times = Inf, groups = "a", metrics = c("r2", "mae")
+    )
+  }
+  columns <- c("importance", "std_error", "conf_low", "conf_high", "p_value", "baseline")
+  apart <- rbind(run(!is_high), run(is_high))[c(1, 3, 2, 4), columns]
+  expect_equal(run(by = is_high)[columns], apart, ignore_attr = TRUE)
+  expect_gt(run(by = is_high, reference = toy$x)$importance[[1]], 1.5 * apart$importance[[1]])
+})
+
+test_that("an interval needs two rows of the rarer class, and stays within the metric's range", {
+  withr::local_seed(1)
+  x <- data.frame(a = rnorm(100))
+  run <- function(events) {
+    y <- factor(rank(-x$a) <= events)
+    chance <- function(model, data) plogis(data$a)
+    permutation_importance(NULL, x, y, predict_fn = chance, metrics = "roc_auc")
+  }
+  expect_true(is.na(run(1)$p_value))
+  expect_match(attr(run(1), "header")[["Caution"]], "rarer class")
+  expect_equal(c(run(2)$conf_low, run(2)$conf_high), c(0, 1))
+})
+
+test_that("with five events, noise is seldom found and its interval covers 0", {
+  withr::local_seed(1)
+  results <- do.call(rbind, replicate(200, simplify = FALSE, permutation_importance(
+    function(data) plogis(data$z - 4), data.frame(z = rnorm(200)), factor(1:200 <= 5),
+    predict_fn = call_it, metrics = "roc_auc", threads = 1
+  )))
+  expect_lt(mean(results$p_value < 0.05), 0.07)
+  expect_gt(mean(results$conf_low < 0 & results$conf_high > 0), 0.92)
 })

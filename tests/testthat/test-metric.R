@@ -92,7 +92,7 @@ test_that("yardstick metrics and sets agree with the built-in ones", {
     expect_equal(theirs$permuted[1:8], run(c("log_loss", "brier"))$permuted)
     weighted <- run(yardstick::mn_log_loss, weights = toy$w)
     expect_equal(weighted$permuted, run("log_loss", weights = toy$w)$permuted)
-    expect_equal(run(yardstick::roc_auc)[-(5:7)], run("roc_auc")[-(5:7)], ignore_attr = TRUE)
+    expect_equal(run(yardstick::roc_auc)$permuted, run("roc_auc")$permuted, ignore_attr = TRUE)
   }
   bias <- seeded_importance(
     toy$numbers, toy$x, toy$y,

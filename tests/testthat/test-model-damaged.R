@@ -13,10 +13,16 @@ run_reading <- function(model, x) {
   task <- scoring_task(numeric(nrow(x)), prediction[, 1])
   for (times in c(2, Inf)) {
     twins <- rep(list(seq_len(nrow(x) * is.infinite(times)) - 1L), length(groups))
-    sampler <- plain_sampler(list(), list(times = times, seed = portable_seed(1)))
+    rows <- seq_len(nrow(x))
+    sampler <- list(
+      receivers = rows, table_rows = nrow(x), times = times, seed = portable_seed(1),
+      first_donor = 1, strata = NULL, weights = NULL, neighbours = NULL, by_group = FALSE,
+      segments = NULL, units = NULL
+    )
     scorer <- cpp_scorer_new(task, task$metrics, prediction[, 1], sampler, twins)
-    cpp_native_score(handle, scorer, 1L, NULL, function(share) NULL, 2L)
-    cpp_scorer_free(scorer)
+    fits <- list(list(handle = handle, positions = rows, centre = 0))
+    cpp_native_run(fits, scorer, 1L, NULL, function(share) NULL, 2L)
+    cpp_sink_free(scorer)
   }
   prediction
 }

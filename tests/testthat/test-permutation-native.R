@@ -117,7 +117,7 @@ test_that("the battery data gives the known answer", {
     list(nthread = 2), xgboost::xgb.DMatrix(x[train, ], label = battery$RUL[train]), 500
   )
   result <- permutation_importance(
-    fit, battery[-train, ], "RUL",
+    fit, battery[sample(seq_len(nrow(battery))[-train]), ], "RUL",
     metrics = "mae", engine = "native"
   )
   expect_identical(result$feature[[1]], "Cycle_Index")

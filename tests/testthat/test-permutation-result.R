@@ -6,8 +6,8 @@ result <- seeded_importance(
 
 test_that("the result is a plain, sorted tibble that summarises its repeats", {
   expect_named(result, c(
-    "feature", "metric", "importance", "std_dev", "conf_low", "conf_high", "p_value", "baseline",
-    "permuted", "members"
+    "feature", "metric", "importance", "std_error", "std_dev", "conf_low", "conf_high", "p_value",
+    "baseline", "permuted", "members"
   ))
   expect_identical(result$feature, rep(c("wt", "hp", "qsec"), 2))
   expect_equal(result$baseline[[1]], summary(fit)$r.squared)
@@ -20,12 +20,12 @@ test_that("the result is a plain, sorted tibble that summarises its repeats", {
 })
 
 test_that("it prints a header, and is saved whole and small", {
-  expect_output(print(result), "Task:\\s+regression.*Engine:\\s+native.*Rows:\\s+32.*Repeats:\\s+4")
+  expect_output(print(result), "Task:\\s+regression.*Rows:\\s+32.*Engine:\\s+native.*Repeats:\\s+4")
   binary <- permutation_importance(glm(am ~ wt, binomial(), mtcars), mtcars, "am")
   expect_output(print(binary), "Event:\\s+1")
   saved <- serialize(result, NULL)
   expect_identical(unserialize(saved), result)
-  expect_lt(length(saved), 4000)
+  expect_lt(length(saved), 5000)
 })
 
 test_that("repeats are refused where there are none", {

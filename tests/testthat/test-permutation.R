@@ -62,7 +62,8 @@ test_that("times = Inf is the mean over all pairs of different rows", {
       naive <- mapply(function(feature, metric, segment) {
         naive_exact(
           case[[1]], toy$x, case[[2]], groups[[feature]], metric, design$weights %||% rep(1, 30),
-          design$strata %||% rep(1, 30), (design$by %||% rep(TRUE, 30)) == segment
+          paste(design$strata %||% rep(1, 30), design$by),
+          (design$by %||% rep(TRUE, 30)) == segment
         )
       }, result$feature, result$metric, as.logical(result[["by"]] %||% TRUE), USE.NAMES = FALSE)
       expect_equal(result$importance, naive)

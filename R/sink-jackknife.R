@@ -1,15 +1,15 @@
 # Metrics that R computes have no formula for a row's influence. So the units are dealt into blocks,
 # and each block is dropped in turn, both as receivers and as donors.
-jackknife_blocks <- 20L
+
 # The draws of a small data set are stacked up to this many rows, which spares calls.
 jackknife_stack_rows <- 4096
 
 # Score the metrics that R computes, as the scorer in C++ does for the others. Returns `add(group,
-# draw, estimate)`, and `results()`, which lays them out as `collect_scores()`.
+# draw, estimate)`, and `results()`, which lays them out as `scoring_sink()`.
 jackknife_scorer <- function(task, baseline, sampler, scorer, count) {
-  units <- sampler$units %||% seq_len(task$rows)
-  blocks <- min(jackknife_blocks, max(units))
-  block_of <- with_seed(sampler$seed, sample(rep_len(seq_len(blocks), max(units))))[units]
+  units <- sampler$units %||% seq_len(sampler$table_rows)
+  blocks <- min(influence_blocks, max(units))
+  block_of <- cpp_deal_blocks(max(units))[units]
   segments <- sampler$segments %||% rep(1L, task$rows)
   times <- sampler$times
   depth <- stack_depth(task, baseline)
@@ -20,13 +20,14 @@ jackknife_scorer <- function(task, baseline, sampler, scorer, count) {
   unshuffled <- list()
 
   flush <- function(group, draws) {
-    donors <- lapply(draws, cpp_scorer_donors, handle = scorer, groups = group)
+    donors <- lapply(draws, cpp_sink_donors, handle = scorer, groups = group)
     weights <- unlist(lapply(donors, cpp_scorer_weights, handle = scorer, group = group))
     rows <- rep(seq_len(task$rows), length(draws))
-    stack <- replace(slice_task(task, rows), "weights", list(if (length(weights) > 0) weights))
+    stack <- slice_task(task, rows)
+    stack$weights <- if (length(weights) > 0) weights else stack$weights
     pairs <- list(
       draw = rep(seq_along(draws), each = task$rows), segment = segments[rows],
-      receiver = block_of[rows], donor = block_of[unlist(donors)]
+      receiver = block_of[sampler$receivers[rows]], donor = block_of[unlist(donors)]
     )
     key <- rlang::hash(donors)
     unshuffled[[key]] <<- unshuffled[[key]] %||%
@@ -53,7 +54,10 @@ jackknife_scorer <- function(task, baseline, sampler, scorer, count) {
     values <- matrix(changes, times + blocks)
     dropped <- values[times + seq_len(blocks), , drop = FALSE]
     influence <- sqrt((blocks - 1) / blocks) * (rep(colMeans(dropped), each = blocks) - dropped)
-    rbind(values[seq_len(times), , drop = FALSE], colSums(influence^2), colSums(influence^3))
+    rbind(
+      values[seq_len(times), , drop = FALSE], colSums(influence^2), colSums(influence^3), NA,
+      influence, matrix(0, influence_blocks - blocks, ncol(values))
+    )
   }
   list(add = add, results = results)
 }
@@ -81,10 +85,8 @@ score_stack <- function(task, estimate, pairs, blocks) {
     }
     vapply(scorers, function(scorer) guard(scorer(rows), NA_real_), numeric(1))
   }
-  # Two rows of one subject may be no pair, also for a metric that takes no weights.
-  is_pair <- (task$weights %||% 1) > 0
   by_segment <- lapply(seq_len(max(pairs$segment)), function(segment) {
-    rows <- which(pairs$segment == segment & is_pair)
+    rows <- which(pairs$segment == segment)
     draws <- pairs$draw[rows]
     c(
       lapply(seq_len(max(pairs$draw)), function(draw) score(rows[draws == draw])),

@@ -1,0 +1,108 @@
+# Each fit's predictions for the rows that it holds out, and all of them as those of one model.
+# Every verb that has folds scores them here, so that all give the same score.
+
+# What a fit has said of the rows. Besides its `caller`, `training` and `held_out`, it has:
+# * `prediction` for the held-out rows, and `on_training` for its `training_sample()` or `NULL`.
+# * `centre`: for survival times the mean of those, since a risk has no level of its own; else 0.
+# * `unusable`: the rows that it could not predict.
+# * `handle`, `labels`: from `read_natively()`.
+# * `y`, `lacks_outcome`: see `with_fit_outcome()`.
+new_held_out <- function(fit, prediction, on_training, unusable, is_risk, handle = NULL,
+                         labels = NULL) {
+  is_one_risk <- is_risk && is.numeric(on_training) && NCOL(on_training) == 1
+  centre <- if (is_one_risk) mean(on_training[is.finite(on_training)]) else 0
+  list(
+    caller = fit$caller, training = fit$training, held_out = fit$held_out, prediction = prediction,
+    on_training = on_training, centre = centre,
+    unusable = unusable, handle = handle, labels = labels, y = NULL, lacks_outcome = FALSE
+  )
+}
+
+# Call a fit on its held-out rows.
+# * `checked`: further rows that it must be able to predict.
+# * `samples`: whether it also predicts some of its training rows.
+call_held_out <- function(fit, x, y, checked = integer(), samples = inherits(y, "Surv")) {
+  found <- first_call(fit$caller, x, fit$held_out, if (!is.null(y)) slice_rows(y, fit$held_out))
+  fit$caller <- found$caller
+  predict <- function(rows) if (length(rows) > 0) predict_mix(fit$caller, new_mixer(x), rows)
+  checked <- setdiff(checked, fit$held_out)
+  unusable <- c(
+    fit$held_out[is_unusable_row(found$prediction)],
+    if (length(checked) > 0) checked[is_unusable_row(predict(checked))]
+  )
+  on_training <- if (samples) predict(training_sample(fit))
+  new_held_out(fit, found$prediction, on_training, unusable, predicts_risk(fit$caller, y))
+}
+
+predicts_risk <- function(caller, y) {
+  inherits(y, "Surv") && !identical(caller$output$name, "survival")
+}
+
+# A fit with the outcome `y` of all rows on its own scale, which a recipe may set fold by fold.
+with_fit_outcome <- function(fit, y) {
+  response <- fit$caller$model$response
+  if (is.null(response) || is.null(y)) {
+    return(replace(fit, "y", list(y)))
+  }
+  # A learner was given `y` as it is. With any other model, the user may have transformed it.
+  y <- on_model_scale(y, if (is.null(fit$training)) fit$prediction, response)
+  replace(fit, c("y", "lacks_outcome"), list(y, is_unusable_row(y)))
+}
+
+# The `task` of all held-out rows, their `estimate`, and the `guesses` for `constant_scores()`.
+# * `fits`: from `with_fit_outcome()`.
+pool_held_out <- function(data, fits, metrics, event = NULL, eval_time = NULL) {
+  held_out <- lapply(fits, `[[`, "held_out")
+  rows <- unlist(held_out)
+  model <- fits[[1]]$caller$model
+  is_one <- is.null(fits[[1]]$training)
+  prediction <- if (is_one) fits[[1]]$prediction else pooled_predictions(fits)
+  y <- if (is_one) {
+    fits[[1]]$y
+  } else if (is.null(model$response)) {
+    slice_rows(data$y, rows)
+  } else {
+    unlist(lapply(fits, function(fit) fit$y[fit$held_out]))
+  }
+  task <- scoring_task(
+    y, prediction, metrics, data$weights[rows], event, model, eval_time,
+    whole = if (!is_one) list(y = fits[[1]]$y, weights = data$weights),
+    segments = if (!is.null(data$by)) as.integer(data$by)[rows]
+  )
+  guesses <- if (!is_one) {
+    Map(function(fit, positions) {
+      training <- fit$training
+      list(rows = positions, y = slice_rows(fit$y, training), weights = data$weights[training])
+    }, fits, fit_positions(fits))
+  }
+  list(task = task, estimate = conform_predictions(prediction, task), guesses = guesses)
+}
+
+pooled_predictions <- function(fits) {
+  bind_predictions(may_lack_classes = TRUE, lapply(fits, function(fit) {
+    if (fit$centre == 0) fit$prediction else fit$prediction - fit$centre
+  }))
+}
+
+# A line for the message on rows that cannot be predicted, which names the columns at fault.
+unpredictable_hint <- function(x, rows, fits) {
+  if (!is.data.frame(x)) {
+    return(NULL)
+  }
+  own <- slice_rows(x, rows)
+  is_unseen <- function(name) {
+    is_new <- function(fit) {
+      known <- fit$caller$model$levels[[name]]
+      !is.null(known) && !all(own[[name]] %in% c(known, NA))
+    }
+    any(vapply(fits, is_new, logical(1)))
+  }
+  missing <- names(Filter(anyNA, as.list(own)))
+  unseen <- Filter(is_unseen, names(own))
+  c(
+    if (length(missing) > 0) cli::format_inline("They have missing values in {.field {missing}}."),
+    if (length(unseen) > 0) {
+      cli::format_inline("They have values of {.field {unseen}} that the model was not trained on.")
+    }
+  )
+}

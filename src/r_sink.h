@@ -1,0 +1,15 @@
+#ifndef FEATSIFT_R_SINK_H
+#define FEATSIFT_R_SINK_H
+
+#include "permutation/sink.h"
+#include "r_bridge.h"
+
+namespace featsift {
+
+// `sampler` comes from new_sampler() in R. When it is exact, `twins` has each group's twins, from
+// 0: see Donors. Otherwise only its length counts.
+Donors as_donors(const Rcpp::List& sampler, const Rcpp::List& twins);
+
+}  // namespace featsift
+
+#endif
