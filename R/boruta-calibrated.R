@@ -6,13 +6,13 @@ tentative_factor <- 4
 
 # Run Boruta's rounds with the calibrated test. Returns what `run_hits()` does, for each feature or
 # group.
+# * `draw_donors`: from `donor_sampler()`.
 # * `members`: for each group, its positions among the usable features.
-run_calibrated <- function(score_round, data, members, rules) {
+run_calibrated <- function(score_round, draw_donors, data, members, rules) {
   count <- length(data$columns)
   units <- if (is.null(members)) count else length(members)
   tables <- ceiling(fewest_table_shadows / count)
   rounds <- calibrated_rounds(units, tables, rules)
-  draw_donors <- donor_sampler(length(data$rows), data$strata, data$subjects)
   sum_groups <- group_adder(members)
   seed <- draw_seed()
   progress <- start_progress("Boruta")

@@ -11,8 +11,23 @@ new_boruta <- function(run, data, groups, header) {
   )
 }
 
+# The header's lines on the data.
+describe_boruta_task <- function(data, units) {
+  rows <- c(
+    paste(count_rows(data), "rows"), if (units$kind %in% c("subjects", "blocks")) units$label,
+    if (!is.null(data$strata)) paste("in", format_count(max(data$strata)), "strata")
+  )
+  copies <- if (units$kind == "copies") units$label
+  c(
+    Task = toString(c(data$task, paste(rows, collapse = " "), copies)),
+    Given = if (!is.null(data$covariates)) toString(names(data$covariates), 200),
+    Caution = units$caution[1]
+  )
+}
+
 # The lines above a result's table.
-boruta_header <- function(run, data, source, rules) {
+# * `task`: from `describe_boruta_task()`.
+boruta_header <- function(run, task, source, rules) {
   level <- paste0(format(100 * rules$alpha), "%")
   test <- if (rules$test == "hits") {
     paste0("hits, shadows = \"", rules$shadows, "\"; its p-values control no error rate")
@@ -23,16 +38,11 @@ boruta_header <- function(run, data, source, rules) {
       none = paste("calibrated, at", level, "for each feature, not adjusted")
     )
   }
-  rows <- c(
-    paste(format_count(length(data$rows)), "rows"),
-    if (!is.null(data$subjects)) paste(format_count(max(data$subjects)), "subjects"),
-    if (!is.null(data$strata)) paste(format_count(max(data$strata)), "strata")
-  )
   tentative <- format_count(sum(run$decision == "tentative"))
   c(
     Method = paste0("Boruta, ", source$label),
     Test = test,
-    Task = paste0(data$task, ", ", paste(rows, collapse = " in ")),
+    task,
     Rounds = paste0(length(run$history$sizes), ", leaving ", tentative, " tentative")
   )
 }

@@ -69,8 +69,6 @@ importance_extra_trees <- function(..., trees = NULL, mtry = NULL, min_n = NULL)
   )
 }
 
-# Time and memory grow with the number of classes that have trends, so further ones are pooled.
-most_trend_classes <- 16L
 most_clear_trends <- 20L
 
 # A trend whose chi-squared statistic is this far above the luckiest noise's will be confirmed.
@@ -85,7 +83,7 @@ prepare_source.featsift_source_extra_trees <- function(source, data, threads) {
   function(round, on_progress) {
     grow <- function(y, narrowings) {
       columns <- length(round$features) + length(round$shadowed)
-      forests <- lapply(narrowings, extra_trees_settings, source, length(y), columns)
+      forests <- lapply(narrowings, extra_trees_settings, source, length(data$rows), columns)
       cpp_extra_trees_importance(binned, y, outcome$weights, forests, round, threads, on_progress)
     }
     if (is.null(round$donors)) {
@@ -93,18 +91,20 @@ prepare_source.featsift_source_extra_trees <- function(source, data, threads) {
     }
     c(
       trends$scores, cpp_shadow_trends(binned, trends$targets, trends$left, round, threads),
-      grow(trends$for_trees, 0:2)$peak
+      grow(trends$for_trees[[round$number %% length(trends$for_trees) + 1L]], 0:2)$peak
     )
   }
 }
 
 # Score the features' trends, which need no rounds. Returns their `scores`; the `targets` and what
-# the clear trends have `left` of them, on which shadows are scored; and the outcome `for_trees`.
+# the clear trends have `left` of them, on which shadows are scored; and the outcomes `for_trees`,
+# which take turns over the rounds.
 prepare_trends <- function(binned, y, weights, data, threads) {
-  targets <- t(trend_targets(y, weights, data$strata) * weights)
-  # With strata or subjects, what noise scores depends on what has been fitted.
-  is_fitted <- is.null(data$strata) && is.null(data$subjects)
-  most <- if (is_fitted) min(most_clear_trends, length(y) %/% 10L) else 0L
+  numbers <- if (is.integer(y)) outcome_numbers(data$y) else y
+  targets <- t(centre_in_strata(numbers, weights, data$strata) * weights)
+  # With strata, subjects or time, what noise scores depends on what has been fitted.
+  is_fitted <- is.null(data$strata) && is.null(data$subjects) && is.null(data$time_index)
+  most <- if (is_fitted) min(most_clear_trends, length(weights) %/% 10L) else 0L
   fit <- function(margin) {
     luckiest_noise <- 2 * log(max(length(data$columns), 30))
     cpp_fit_trends(binned, seq_along(data$columns), targets, luckiest_noise + margin, most, threads)
@@ -112,7 +112,11 @@ prepare_trends <- function(binned, y, weights, data, threads) {
   # Strong trends and strata would hide an interaction. Trees count classes faster than they add
   # numbers, and a trend hides little among classes, so those stay as they are where they can.
   is_adjusted <- is.double(y) || (!is.null(data$strata) && nrow(targets) == 1)
-  for_trees <- if (is_adjusted) drop(fit(certain_trend_margin)$left) / weights else y
+  for_trees <- if (is_adjusted) {
+    lapply(asplit(fit(certain_trend_margin)$left, 1), function(left) c(left) / weights)
+  } else {
+    list(y)
+  }
   c(fit(0), list(targets = targets, for_trees = for_trees))
 }
 
@@ -134,11 +138,7 @@ normal_scores <- function(y) {
   stats::qnorm((rank(y) - 0.5) / length(y))
 }
 
-# The outcome as numbers that are centred within strata: one column, or one per class above two.
-trend_targets <- function(y, weights, strata) {
-  if (is.integer(y) && max(y) > 1) {
-    y <- diag(min(max(y) + 1L, most_trend_classes))[y %% most_trend_classes + 1L, ]
-  }
+centre_in_strata <- function(y, weights, strata) {
   strata <- strata %||% rep(1L, length(weights))
   means <- rowsum(y * weights, strata) / c(rowsum(weights, strata))
   unname(y - means[strata, , drop = FALSE])

@@ -28,7 +28,20 @@ as_source <- function(importance) {
 # then one per shadow. In a round with `donors` it may go on to give further views: other scores of
 # the same columns, laid out alike.
 prepare_source <- function(source, data, threads) {
+  if (data$task == "residuals" && !inherits(source, "featsift_source_extra_trees") && is.matrix(data$y)) {
+    return(prepare_by_class(source, data, threads))
+  }
   UseMethod("prepare_source")
+}
+
+# Most sources explain one column of numbers, so the residuals of each class are scored in turn.
+prepare_by_class <- function(source, data, threads) {
+  scorers <- lapply(seq_len(ncol(data$y)), function(class) {
+    prepare_source(source, replace(data, "y", list(data$y[, class])), threads)
+  })
+  function(round, on_progress) {
+    Reduce(`+`, lapply(scorers, function(score_round) score_round(round, on_progress)))
+  }
 }
 
 # Describe one round to an importance source.

@@ -39,6 +39,24 @@ row_numbers <- function(value, x, arg, kinds) {
   as.double(unclass(values))
 }
 
+# The covariates in `conditional` as a data frame of numbers and categories, or `NULL`.
+row_covariates <- function(value, x) {
+  if (is.null(value)) {
+    return(NULL)
+  }
+  keys <- lapply(row_keys(value, x, "conditional"), plain_values)
+  names <- if (names_columns(value, x)) value else rlang::names2(keys)
+  names[names == ""] <- paste("covariate", which(names == ""))
+  covariates <- vctrs::new_data_frame(rlang::set_names(keys, make.unique(names)), n = nrow(x))
+  covariates <- flatten_table(covariates)
+  for (name in names(covariates)) {
+    if (!holds_numbers(covariates[[name]]) && !holds_labels(covariates[[name]])) {
+      stop_column_type(covariates[[name]], name)
+    }
+  }
+  covariates
+}
+
 # Refuse an argument that has no value for some of the rows in use.
 check_complete <- function(values, arg) {
   count <- sum(!is.finite(values))
@@ -66,12 +84,22 @@ row_segments <- function(value, x) {
 # `row_codes()` for strata, which must leave rows something to swap with.
 stratum_codes <- function(value, x) {
   codes <- row_codes(value, x, "strata")
-  alone <- if (!is.null(codes)) sum(tabulate(codes) == 1) else 0
+  if (is.null(codes)) {
+    return(NULL)
+  }
+  remedy <- "Name a continuous variable in {.arg conditional}, or cut it into bands with {.fn cut}."
+  alone <- sum(tabulate(codes) == 1)
   if (alone > nrow(x) / 2) {
     signal <- if (alone == nrow(x)) stop_featsift else warn_featsift
     signal("argument", c(
       "{.arg strata} puts {alone} of {nrow(x)} rows in a stratum of their own, so they never move.",
-      i = "Cut a continuous variable into bands first, for example with {.fn cut}."
+      i = remedy
+    ))
+  } else if (alone > 1 && any(vapply(row_keys(value, x, "strata"), is.numeric, logical(1)))) {
+    # Sets that were matched by design have no row on its own.
+    inform_featsift("strata", c(
+      "The numbers in {.arg strata} make {max(codes)} strata, of which {alone} have only one row.",
+      i = remedy
     ))
   }
   codes

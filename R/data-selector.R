@@ -11,11 +11,11 @@
 # * `outcome`: `"known"` takes classes, numbers and survival times, `"any"` also lets other kinds
 #   through, and `"none"` reads no outcome.
 selector_data <- function(x, y, data = NULL, weights = NULL, strata = NULL, subjects = NULL,
-                          outcome = "known", wanted = NULL, time_index = NULL) {
+                          outcome = "known", wanted = NULL, time_index = NULL, covariates = NULL) {
   check_given(x)
   data <- sift_data(
     x, if (!missing(y)) y, data, weights, strata, subjects, outcome != "none",
-    time_index = time_index
+    time_index = time_index, covariates = covariates
   )
   others <- c(data$names[-data$columns], data$keys)
   data$x <- flatten_table(data$x, keep = others)

@@ -2,23 +2,25 @@
 # * `x` (`data.frame`, `matrix`, `dgCMatrix` or `array`): all the user's rows and columns.
 # * `names` (`character`): its columns, or an array's cells. `columns` (`integer`): the positions
 #   of those that are features, which the outcome and the offset are not.
-# * `keys` (`character`): the columns that were named as `strata`, `subjects` or `time_index`.
+# * `keys` (`character`): the columns that were named as `strata`, `subjects`, `time_index` or
+#   `covariates`.
 # * `may_repeat` (`logical(1)`): whether `y` came apart from `x`, so that `x` may hold it too.
 # * `rows` (`integer`): the rows in use; `row_count`: how many the user gave.
 # * For the rows in use: `y` from `plain_outcome()`; `weights`, `offset` and `time_index` as
-#   doubles; `strata` and `subjects` as codes from 1; and `by` as a factor. Each may be `NULL`.
+#   doubles; `strata` and `subjects` as codes from 1; `by` as a factor; and `covariates` as a data
+#   frame. Each may be `NULL`.
 # * `fit_weights`: for the same rows, the weights that a learner gets. They differ from `weights`,
 #   which count in the metrics, where `x` has a column of tidymodels' case weights.
 # * `task`, `features`, `usable` and `table`: `NULL`, except from `selector_data()`.
 new_data_set <- function(x, names = feature_names(x), columns = seq_along(names), keys = NULL,
                          may_repeat = FALSE, y = NULL, weights = NULL, offset = NULL,
                          time_index = NULL, strata = NULL, subjects = NULL, by = NULL,
-                         fit_weights = weights) {
+                         fit_weights = weights, covariates = NULL) {
   list(
     x = x, names = names, columns = columns, keys = keys, may_repeat = may_repeat,
     rows = seq_len(nrow(x)), row_count = nrow(x), y = y, weights = weights, offset = offset,
     time_index = time_index, strata = strata, subjects = subjects, by = by,
-    fit_weights = fit_weights,
+    fit_weights = fit_weights, covariates = covariates,
     task = NULL, features = NULL, usable = NULL, table = NULL
   )
 }
@@ -27,7 +29,7 @@ new_data_set <- function(x, names = feature_names(x), columns = seq_along(names)
 # * `y`: the outcome's values, its column names, a formula, or `NULL`.
 sift_data <- function(x, y, data = NULL, weights = NULL, strata = NULL, subjects = NULL,
                       has_outcome = TRUE, allow_array = FALSE, by = NULL, time_index = NULL,
-                      offset = NULL) {
+                      offset = NULL, covariates = NULL) {
   parts <- split_outcome(
     without_missing_codes(x), without_missing_codes(y), without_missing_codes(data), allow_array
   )
@@ -50,12 +52,14 @@ sift_data <- function(x, y, data = NULL, weights = NULL, strata = NULL, subjects
   counts <- if (inherits(cases, "hardhat_frequency_weights")) cases
   weights <- check_weights(weights %||% counts, count)
   data <- new_data_set(
-    parts$x, names, which(!is_other), named(strata, subjects, time_index), isTRUE(parts$may_repeat),
+    parts$x, names, which(!is_other), named(strata, subjects, time_index, covariates),
+    isTRUE(parts$may_repeat),
     y = if (has_outcome) plain_outcome(parts$y, count), weights = weights,
     offset = row_numbers(offset, source, "offset", "numbers"),
     time_index = row_numbers(time_index, source, "time_index", "numbers, dates or date-times"),
     strata = stratum_codes(strata, source), subjects = row_codes(subjects, source, "subjects"),
-    by = row_segments(by, source), fit_weights = cases %||% weights
+    by = row_segments(by, source), fit_weights = cases %||% weights,
+    covariates = row_covariates(covariates, source)
   )
   check_has_columns(data$columns)
   if (has_outcome) {
@@ -125,7 +129,9 @@ take_rows <- function(data, positions) {
   take <- function(values) if (!is.null(values)) slice_rows(values, positions)
   recode <- function(codes) if (!is.null(codes)) match(codes, unique(codes), incomparables = NA)
   codes <- c("strata", "subjects")
-  by_row <- c("rows", "y", "weights", "fit_weights", "offset", "time_index", "by", codes)
+  by_row <- c(
+    "rows", "y", "weights", "fit_weights", "offset", "time_index", "by", "covariates", codes
+  )
   data[by_row] <- lapply(data[by_row], take)
   data[codes] <- lapply(data[codes], recode)
   data

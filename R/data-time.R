@@ -4,9 +4,10 @@
 fewest_blocks <- 5L
 most_blocks <- 30L
 
-# A block is this many times as long as the memory. It comes from `bench/time.R`: shorter blocks let
-# noise through, and longer ones leave too few for series that do not wander.
-memories_per_block <- 3
+# These two come from `bench/time.R`. Shorter blocks let noise through, and longer ones cost finds.
+# A memory of a fifteenth of the record is what best tells random walks from slow series.
+memories_per_block <- 4
+fewest_memories <- 15
 
 # Each row's place in time, from 1. Rows with the same time share one. Subjects follow each other.
 time_places <- function(data) {
@@ -32,10 +33,10 @@ time_blocks <- function(data, series) {
   places <- time_places(data)
   total <- max(places)
   means <- rowsum(apply(series, 2, clip_outliers), places) / tabulate(places)
-  counts <- seq.int(fewest_blocks, max(min(most_blocks, total), fewest_blocks))
-  is_too_many <- total < fewest_blocks |
-    is_remembered(means, pmax(round(total / counts / memories_per_block), 1))
-  count <- min(max(min(counts[is_too_many] - 1L, most_blocks), fewest_blocks), total)
+  longest <- total / fewest_memories
+  spans <- unique(ceiling(longest * 2^seq(0, -3, by = -0.25)))
+  memory <- max(spans[is_remembered(means, spans)], 0)
+  count <- min(max(total %/% (memories_per_block * memory), fewest_blocks), most_blocks, total)
   list(
     codes = time_stretches(places, count), count = count,
     caution = if (total < fewest_blocks) {
@@ -43,7 +44,7 @@ time_blocks <- function(data, series) {
         paste("The rows have only", total, "distinct times, too few for a p-value."),
         paste("Give a finer `time_index`, or at least", fewest_blocks, "`subjects`.")
       )
-    } else if (is_too_many[[1]]) {
+    } else if (memory >= longest) {
       c(
         "The outcome wanders, so too few stretches of time are independent for a p-value.",
         "Analyse the changes between rows, as from `diff()`, or use a longer record."
@@ -59,9 +60,9 @@ clip_outliers <- function(values) {
   if (limits[[1]] < limits[[2]]) pmin(pmax(values, limits[[1]]), limits[[2]]) else values
 }
 
-# For each of `spans`, whether the means of neighbouring stretches of that many rows correlate above
-# a half in any column. The memory is the longest such span. Means also show a slow drift under fast
-# noise, and memory that skips the nearest rows, as a season's does.
+# For each of `spans`, whether the means of neighbouring stretches of that many rows correlate in any
+# column: by more than a quarter, and beyond chance. Means also show a slow drift under fast noise,
+# and memory that skips the nearest rows, as a season's does.
 is_remembered <- function(series, spans) {
   series <- sweep(series, 2, colMeans(series))
   sums <- rbind(0, apply(series, 2, cumsum))
@@ -75,6 +76,8 @@ is_remembered <- function(series, spans) {
     second <- sum_from(starts + span)
     # A regular cycle cancels in long stretches, and what is left of it is no memory.
     spread <- pmax(colMeans(first^2 + second^2) / 2, span * squares)
-    any(colMeans(first * second) > spread / 2)
+    # Bartlett's standard error for overlapping means of independent rows.
+    chance <- stats::qnorm(0.997) * sqrt(span / nrow(series) / 2)
+    any(colMeans(first * second) > max(chance, 1 / 4) * spread)
   }, logical(1))
 }

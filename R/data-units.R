@@ -6,12 +6,16 @@
 # * `label`: words for the header's line on the rows.
 # * `caution`: `NULL`, or why there can be no p-value, and then the remedy.
 # * `kind`: `"subjects"`, `"blocks"`, `"copies"` or `"rows"`.
+# * `subjects`: `codes` before small strata are made units.
 #
 # `predictions` is `NULL` or a model's, as numbers with a row per row in use. Its errors may have a
 # memory that a strong feature hides in the outcome.
 independent_units <- function(data, predictions = NULL) {
   new_units <- function(kind, codes, label, caution = NULL) {
-    list(codes = stratum_units(codes, data$strata), label = label, caution = caution, kind = kind)
+    list(
+      codes = stratum_units(codes, data$strata), label = label, caution = caution, kind = kind,
+      subjects = codes
+    )
   }
   subjects <- max(data$subjects, 0)
   if (!is.null(data$time_index) && subjects < fewest_blocks) {

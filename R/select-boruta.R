@@ -138,28 +138,63 @@
 #' select_boruta(weight ~ ., data = chicks, subjects = "Chick", threads = 2)
 select_boruta <- function(x, y, ..., data = NULL, test = NULL, importance = NULL, alpha = NULL,
                           adjust = NULL, rounds = NULL, groups = NULL, strata = NULL,
-                          subjects = NULL, weights = NULL, shadows = NULL, sequential = NULL,
-                          threads = NULL) {
+                          subjects = NULL, time_index = NULL, conditional = NULL, weights = NULL,
+                          shadows = NULL, sequential = NULL, threads = NULL) {
   check_no_dots(...)
   rules <- boruta_rules(test, alpha, adjust, rounds, shadows, sequential)
   is_hits <- rules$test == "hits"
   if (is_hits) {
-    check_not_given(list(groups = groups, strata = strata, subjects = subjects), "calibrated")
+    check_not_given(test = "calibrated", list(
+      groups = groups, strata = strata, subjects = subjects, time_index = time_index,
+      conditional = conditional
+    ))
   }
   default_source <- if (is_hits) importance_forest else importance_extra_trees
   source <- as_source(importance %||% default_source())
   threads <- resolve_threads(threads)
-  data <- selector_data(x, y, data, weights, strata, subjects, outcome = "any")
+  data <- selector_data(
+    x, y, data, weights, strata, subjects,
+    outcome = "any", time_index = time_index, covariates = if (!isFALSE(conditional)) conditional
+  )
   check_has_features(data)
+  units <- independent_units(data)
+  task <- describe_boruta_task(data, units)
+  if (units$kind == "copies") {
+    data <- take_rows(data, which(!duplicated(units$subjects)))
+  }
   groups <- selector_groups(groups, data)
   members <- usable_members(groups, data)
   # As an argument, the source is prepared only after a test has checked its own settings.
   run <- warn_once(if (is_hits) {
     run_hits(prepare_source(source, data, threads), length(data$columns), rules)
   } else {
-    run_calibrated(prepare_source(source, data, threads), data, members, rules)
+    run_on_units(source, data, units, members, rules, threads)
   })
-  new_boruta(run, data, groups, boruta_header(run, data, source, rules))
+  new_boruta(run, data, groups, boruta_header(run, task, source, rules))
+}
+
+# The calibrated test, with shadows that respect the units and the covariates.
+run_on_units <- function(source, data, units, members, rules, threads) {
+  strata <- data$strata
+  if (units$kind == "copies") {
+    units$subjects <- NULL
+  }
+  if (!is.null(data$covariates)) {
+    adjusted <- without_covariates(data, units, threads)
+    data <- adjusted$data
+    strata <- adjusted$bands
+  }
+  draw_donors <- donor_sampler(data, units, strata)
+  run <- run_calibrated(prepare_source(source, data, threads), draw_donors, data, members, rules)
+  if (!is.null(units$caution)) {
+    warn_featsift("wandering", c(
+      "{units$caution[[1]]} Every feature stays tentative.",
+      i = "{units$caution[[2]]}"
+    ))
+    run$p_value[] <- NA
+    run$decision[] <- "tentative"
+  }
+  run
 }
 
 # Choose the test, check its settings and fill in its defaults.

@@ -17,6 +17,8 @@ select_boruta(
   groups = NULL,
   strata = NULL,
   subjects = NULL,
+  time_index = NULL,
+  conditional = NULL,
   weights = NULL,
   shadows = NULL,
   sequential = NULL,

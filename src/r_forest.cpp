@@ -118,6 +118,22 @@ Rcpp::List cpp_bin_columns(SEXP x, const Rcpp::IntegerVector& rows,
                             Rcpp::Named("has_missing") = has_missing);
 }
 
+// A column for each of the binned numbers at `positions`: the normal quantiles of their ranks.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_normal_scores(const Rcpp::List& binned,
+                                      const Rcpp::IntegerVector& positions, int rows) {
+  using namespace featsift;
+  const Workers interruptible = make_workers(1);
+  Rcpp::NumericMatrix scores(Rcpp::no_init(rows, static_cast<int>(positions.size())));
+  double* out = scores.begin();
+  for (const Feature& feature : view_features(binned, positions)) {
+    write_normal_scores(feature, static_cast<std::size_t>(rows), out);
+    out += rows;
+    checkpoint();
+  }
+  return scores;
+}
+
 // `y` holds doubles, or integer labels from 0. `round` comes from new_round().
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_forest_importance(const Rcpp::List& binned, SEXP y,

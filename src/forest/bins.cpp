@@ -4,6 +4,8 @@
 #include <cmath>
 #include <vector>
 
+#include "base/normal_score.h"
+#include "base/table.h"
 #include "base/value_sort.h"
 
 namespace featsift {
@@ -75,6 +77,21 @@ Feature bin_column(const std::vector<double>& values, std::uint8_t* codes) {
     ++feature.values;
   }
   return feature;
+}
+
+void write_normal_scores(const Feature& feature, std::size_t rows, double* out) {
+  std::vector<double> scores(static_cast<std::size_t>(feature.values));
+  for (std::size_t row = 0; row < rows; ++row) scores[feature.codes[row]] += 1;
+  double present = static_cast<double>(rows);
+  if (feature.has_missing) present -= scores.back();
+  double below = 0;
+  for (std::size_t code = 0; code + (feature.has_missing ? 1U : 0U) < scores.size(); ++code) {
+    const double count = scores[code];
+    scores[code] = spread_tails((below + count / 2) / present);
+    below += count;
+  }
+  if (feature.has_missing) scores.back() = kMissing;
+  for (std::size_t row = 0; row < rows; ++row) out[row] = scores[feature.codes[row]];
 }
 
 }  // namespace featsift

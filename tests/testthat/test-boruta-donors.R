@@ -1,6 +1,6 @@
 test_that("donors stay within strata, and every order is as likely", {
   strata <- c(1L, 2L, 1L, 3L, 2L, 1L)
-  draw <- donor_sampler(6L, strata, NULL)
+  draw <- stratum_shuffler(strata)
   donors <- vapply(1:2400, function(round) draw(1L, 7, round), integer(6))
   expect_true(all(strata[donors] == strata))
   counts <- table(apply(donors, 2, paste, collapse = ""))
@@ -12,7 +12,7 @@ test_that("a subject takes one other's rows, forwards or backwards, stretched to
   set.seed(1)
   subjects <- sample(rep(1:8, c(1, 2, 3, 4, 4, 4, 7, 12)))
   strata <- (subjects > 4) + 1L
-  draw <- donor_sampler(length(subjects), strata, subjects)
+  draw <- subject_shuffler(subjects, seq_along(subjects), strata)
   directions <- vapply(1:40, function(round) {
     donors <- draw(1L, 7, round)
     sources <- tapply(subjects[donors], subjects, unique)
