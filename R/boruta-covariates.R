@@ -19,7 +19,8 @@ without_covariates <- function(data, units, threads) {
   list(bands = bands, data = replace(
     data, c("x", "table", "names", "columns", "rows", "row_count", "y", "task"),
     list(
-      x, table, column_names(x), seq_along(data$columns), rows, length(rows), residuals, "residuals"
+      x, table, column_names(x), seq_along(data$columns), rows, length(rows), residuals,
+      paste(data$task, "residuals")
     )
   ))
 }
@@ -90,7 +91,7 @@ pair_products <- function(parts) {
 outcome_residuals <- function(data, basis, weights, fitted) {
   # A covariate that separates the classes leaves residuals of 0 there, as it should.
   residuals <- suppressWarnings(switch(data$task,
-    regression = normal_scores(data$y) - fitted(normal_scores(data$y)),
+    regression = number_residuals(source_outcome(data)$y, fitted),
     classification = apply(outcome_numbers(data$y), 2, function(is_class) {
       is_class - stats::glm.fit(basis, is_class, weights, family = stats::binomial())$fitted.values
     }),
@@ -104,6 +105,16 @@ outcome_residuals <- function(data, basis, weights, fitted) {
     ))
   }
   residuals
+}
+
+# The residuals of numbers or of their normal scores, whichever are closer to normal. The first suit
+# effects that add up, and the second outliers and effects that multiply.
+number_residuals <- function(y, fitted) {
+  both <- scale(cbind(y, normal_scores(y)))
+  residuals <- both - fitted(both)
+  normality <- apply(residuals, 2, function(own) stats::cor(own, normal_scores(own)))
+  is_exact <- colMeans(residuals^2) < 1e-12
+  residuals[, if (any(is_exact)) which.max(is_exact) else which.max(normality)]
 }
 
 # What the covariates leave of each feature's normal scores, as a matrix, or a list where the table
@@ -129,12 +140,13 @@ feature_residuals <- function(data, basis, weights, fitted, threads) {
   if (!is.list(data$table)) {
     return(`colnames<-`(scores, names))
   }
-  table <- lapply(data$table[data$columns], function(values) if (is.factor(values)) values[data$rows])
+  table <- data$table[data$columns]
+  table[!is_number] <- lapply(table[!is_number], `[`, data$rows)
   table[is_number] <- lapply(seq_len(ncol(scores)), function(column) scores[, column])
   rlang::set_names(table, names)
 }
 
-# Ranks would blow the rounding errors of an exact fit up to a column.
+# Binning would blow the rounding errors of an exact fit up to a column.
 drop_rounding <- function(residuals) {
   residuals * (abs(residuals) > 1e-9)
 }
@@ -147,7 +159,8 @@ spread_bands <- function(spread, strata, subjects) {
   subjects <- subjects %||% seq_along(spread)
   first_rows <- match(seq_len(max(subjects)), subjects)
   spread <- c(rowsum(spread, subjects)) / tabulate(subjects)
-  bands <- stats::ave(spread, (strata %||% rep(1L, length(subjects)))[first_rows], FUN = function(own) {
+  home <- (strata %||% rep(1L, length(subjects)))[first_rows]
+  bands <- stats::ave(spread, home, FUN = function(own) {
     ceiling(rank(own, ties.method = "min") / length(own) * min(max(length(own) %/% 20, 1), 5))
   })
   distinct_ids(c(list(bands[subjects]), if (!is.null(strata)) list(strata)))

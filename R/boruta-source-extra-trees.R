@@ -79,18 +79,20 @@ prepare_source.featsift_source_extra_trees <- function(source, data, threads) {
   binned <- bin_features(data, threads)
   outcome <- source_outcome(data)
   y <- if (data$task == "regression") normal_scores(data$y) else outcome$y
-  delayedAssign("trends", prepare_trends(binned, y, outcome$weights, data, threads))
+  trends <- NULL
   function(round, on_progress) {
     grow <- function(y, narrowings) {
       columns <- length(round$features) + length(round$shadowed)
-      forests <- lapply(narrowings, extra_trees_settings, source, length(data$rows), columns)
+      forests <- lapply(narrowings, extra_trees_settings, source, data, columns)
       cpp_extra_trees_importance(binned, y, outcome$weights, forests, round, threads, on_progress)
     }
     if (is.null(round$donors)) {
       return(grow(y, 0)$typical)
     }
+    trends <<- trends %||% prepare_trends(binned, y, outcome$weights, data, round, threads)
     c(
-      trends$scores, cpp_shadow_trends(binned, trends$targets, trends$left, round, threads),
+      trends$scores,
+      cpp_shadow_trends(binned, trends$targets, trends$left, trends$weights, round, threads),
       grow(trends$for_trees[[round$number %% length(trends$for_trees) + 1L]], 0:2)$peak
     )
   }
@@ -99,15 +101,24 @@ prepare_source.featsift_source_extra_trees <- function(source, data, threads) {
 # Score the features' trends, which need no rounds. Returns their `scores`; the `targets` and what
 # the clear trends have `left` of them, on which shadows are scored; and the outcomes `for_trees`,
 # which take turns over the rounds.
-prepare_trends <- function(binned, y, weights, data, threads) {
+prepare_trends <- function(binned, y, weights, data, round, threads) {
   numbers <- if (is.integer(y)) outcome_numbers(data$y) else y
   targets <- t(centre_in_strata(numbers, weights, data$strata) * weights)
-  # With strata, subjects or time, what noise scores depends on what has been fitted.
-  is_fitted <- is.null(data$strata) && is.null(data$subjects) && is.null(data$time_index)
-  most <- if (is_fitted) min(most_clear_trends, length(weights) %/% 10L) else 0L
+  # With strata, or with many fits for the independent units, what noise scores would depend on what
+  # has been fitted.
+  units <- max(data$subjects %||% length(weights))
+  most <- if (is.null(data$strata)) min(most_clear_trends, units %/% 10L) else 0L
+  unequal <- if (any(weights != 1)) weights / mean(weights) else numeric()
+  # The largest of n chi-squared statistics is about 2 log(n). Dependent rows give noise more luck,
+  # which the first round's shadows show.
+  luckiest_noise <- max(
+    2 * log(max(length(data$columns), fewest_table_shadows)),
+    if (!is.null(data$subjects)) cpp_shadow_trends(binned, targets, targets, unequal, round, threads)
+  )
   fit <- function(margin) {
-    luckiest_noise <- 2 * log(max(length(data$columns), 30))
-    cpp_fit_trends(binned, seq_along(data$columns), targets, luckiest_noise + margin, most, threads)
+    cpp_fit_trends(
+      binned, seq_along(data$columns), targets, unequal, luckiest_noise + margin, most, threads
+    )
   }
   # Strong trends and strata would hide an interaction. Trees count classes faster than they add
   # numbers, and a trend hides little among classes, so those stay as they are where they can.
@@ -117,14 +128,17 @@ prepare_trends <- function(binned, y, weights, data, threads) {
   } else {
     list(y)
   }
-  c(fit(0), list(targets = targets, for_trees = for_trees))
+  c(fit(0), list(targets = targets, weights = unequal, for_trees = for_trees))
 }
 
 # The settings of one of a round's forests.
 # * `narrowings`: how often the columns have been cut to their best quarter.
-# * `rows`, `columns`: the size of the round's table, shadows included.
-extra_trees_settings <- function(narrowings, source, rows, columns) {
-  trees <- source$trees %||% max(columns / 4, 96)
+# * `columns`: the width of the round's table, shadows included.
+extra_trees_settings <- function(narrowings, source, data, columns) {
+  rows <- length(data$rows)
+  # Adding residuals takes twice as long as counting the classes that they came from.
+  share <- if (data$task == "classification residuals") 1 / 2 else 1
+  trees <- source$trees %||% (share * max(columns / 4, 96))
   list(
     trees = ceiling(trees / c(1, 4, 8)[[narrowings + 1]]),
     mtry = source$mtry %||% min(ceiling(sqrt(columns / 4^narrowings)), 32),

@@ -72,7 +72,8 @@ bin_features <- function(data, threads) {
   }
   # Bins are dense, even for a sparse matrix.
   check_limit(as.double(rows) * length(data$columns), "cells", "x")
-  cpp_bin_columns(data$table, data$rows, data$columns, threads)
+  # Ranks would blow up the small differences between the residuals of equal values.
+  cpp_bin_columns(data$table, data$rows, data$columns, holds_residuals(data), threads)
 }
 
 #' @export

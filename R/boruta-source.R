@@ -28,10 +28,16 @@ as_source <- function(importance) {
 # then one per shadow. In a round with `donors` it may go on to give further views: other scores of
 # the same columns, laid out alike.
 prepare_source <- function(source, data, threads) {
-  if (data$task == "residuals" && !inherits(source, "featsift_source_extra_trees") && is.matrix(data$y)) {
+  takes_matrix <- inherits(source, "featsift_source_extra_trees")
+  if (holds_residuals(data) && is.matrix(data$y) && !takes_matrix) {
     return(prepare_by_class(source, data, threads))
   }
   UseMethod("prepare_source")
+}
+
+# Whether a data set comes from `without_covariates()`.
+holds_residuals <- function(data) {
+  endsWith(data$task, "residuals")
 }
 
 # Most sources explain one column of numbers, so the residuals of each class are scored in turn.
@@ -71,7 +77,7 @@ source_outcome <- function(data) {
       stop_featsift("outcome", "{.arg y} needs at least 2 distinct values.")
     }
   }
-  weights <- data$weights %||% rep(1, length(y))
+  weights <- data$weights %||% rep(1, NROW(y))
   # The floor keeps products of weights within single precision.
   weights <- pmax(weights / max(weights), 1e-8)
   if (is.factor(y)) {

@@ -48,11 +48,11 @@ follows_previous_rows <- function(data, positions) {
     is_beyond_chance(look_at_table(3L)$scores[data$columns])
 }
 
-# For each column whether it `is_sorted`, and else the standard score of a sign test. Nineteen steps
-# in twenty going one way count as sorted, which allows for sorting within classes.
+# For each column whether it `is_sorted`, and else the standard score of a sign test. Three steps in
+# four going one way count as sorted, which allows for counters and for sorting within classes.
 order_signs <- function(counts) {
   steps <- counts[, 3] + counts[, 4]
-  is_sorted <- steps > 0 & pmin(counts[, 3], counts[, 4]) <= steps / 20
+  is_sorted <- steps > 0 & pmin(counts[, 3], counts[, 4]) <= steps / 4
   scores <- (counts[, 1] - counts[, 2]) / sqrt(pmax(counts[, 1] + counts[, 2], 1))
   list(is_sorted = is_sorted, scores = replace(scores, is_sorted, 0))
 }

@@ -185,6 +185,7 @@ run_on_units <- function(source, data, units, members, rules, threads) {
     strata <- adjusted$bands
   }
   draw_donors <- donor_sampler(data, units, strata)
+  data["subjects"] <- list(units$subjects)
   run <- run_calibrated(prepare_source(source, data, threads), draw_donors, data, members, rules)
   if (!is.null(units$caution)) {
     warn_featsift("wandering", c(

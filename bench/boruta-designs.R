@@ -77,6 +77,10 @@ signal_designs <- list(
     y <- drop(x[, 1:28] %*% rep(1 / sqrt(sizes[1:3]), sizes[1:3])) + stats::rnorm(200, sd = 1.7)
     list(x = x, y = y, relevant = 1:3, arguments = list(groups = groups))
   },
+  tied_weights_signal = function() {
+    data <- five_weak(function(sum) 0.6 * sum + stats::rnorm(200))
+    c(data, list(arguments = list(weights = exp(data$x[, 1]))))
+  },
   subjects_signal = function() in_subjects(effect = 1),
   batches_signal = function() in_batches(effect = 0.7)
 )
@@ -156,6 +160,22 @@ noise_designs <- list(
   noise_tied_weights = function() {
     x <- noise_matrix(200, 100)
     c(pure_noise(x), list(arguments = list(weights = exp(x[, 1]))))
+  },
+  # The test was changed for the design above, and not for the next three.
+  noise_tail_weights = function() {
+    x <- noise_matrix(300, 30)
+    weights <- ifelse(x[, 1] > 1.3, 20, 1) * (1 + x[, 2]^2)
+    c(pure_noise(x, stats::rnorm(300)), list(arguments = list(weights = weights)))
+  },
+  noise_level_weights = function() {
+    x <- data.frame(noise_matrix(300, 29), region = factor(sample(8, 300, TRUE)))
+    c(pure_noise(x, gl(3, 100)), list(arguments = list(weights = 2^as.integer(x$region))))
+  },
+  noise_propensity_weights = function() {
+    x <- correlated_blocks(noise_matrix(300, 6), 5, 0.7)
+    chance <- stats::plogis(1.5 * x[, 1])
+    weights <- 1 / ifelse(stats::runif(300) < chance, chance, 1 - chance)
+    c(pure_noise(x), list(arguments = list(weights = weights)))
   },
   noise_subjects = function() in_subjects(effect = 0),
   # Each subject has one class, and from 1 to 30 rows.

@@ -32,6 +32,7 @@ std::vector<Feature> view_features(const Rcpp::List& binned, const Rcpp::Integer
   const Rcpp::List columns = binned["columns"];
   const Rcpp::IntegerVector values = binned["values"];
   const Rcpp::LogicalVector has_missing = binned["has_missing"];
+  const bool is_even = binned["is_even"];
   std::vector<Feature> features;
   features.reserve(static_cast<std::size_t>(positions.size()));
   for (const int position : positions) {
@@ -44,6 +45,7 @@ std::vector<Feature> view_features(const Rcpp::List& binned, const Rcpp::Integer
     }
     feature.values = values[position - 1];
     feature.has_missing = has_missing[position - 1] != 0;
+    feature.is_evenly_binned = is_even;
     features.push_back(feature);
   }
   return features;
@@ -66,17 +68,18 @@ ForestSettings read_settings(const Rcpp::List& settings) {
 }
 
 // `targets` has a column per row of the data.
-TrendTargets read_targets(const Rcpp::NumericMatrix& targets) {
-  return {{targets.begin(), targets.end()}, static_cast<std::size_t>(targets.nrow())};
+TrendTargets read_targets(const Rcpp::NumericMatrix& targets, const Rcpp::NumericVector& weights) {
+  return {{targets.begin(), targets.end()}, static_cast<std::size_t>(targets.nrow()), {weights.begin(), weights.end()}};
 }
 
 }  // namespace
 }  // namespace featsift
 
-// The ascending `rows` of `columns`, each as raw rank codes or as a factor's integer codes.
+// The ascending `rows` of `columns`, each as raw codes or as a factor's integer codes. Codes go by
+// rank, or by value if `is_even`.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_bin_columns(SEXP x, const Rcpp::IntegerVector& rows,
-                           const Rcpp::IntegerVector& columns, int threads) {
+                           const Rcpp::IntegerVector& columns, bool is_even, int threads) {
   using namespace featsift;
   const Table table = view_columns(x, columns);
   Workers workers = make_workers(threads);
@@ -110,12 +113,12 @@ Rcpp::List cpp_bin_columns(SEXP x, const Rcpp::IntegerVector& rows,
                     if (codes[index] == nullptr) return;
                     const std::vector<double> column =
                         read_rows(table.columns[index], table.rows, kept_rows, count);
-                    const Feature feature = bin_column(column, codes[index]);
+                    const Feature feature = (is_even ? bin_evenly : bin_column)(column, codes[index]);
                     value_counts[index] = feature.values;
                     missing_flags[index] = static_cast<int>(feature.has_missing);
                   });
   return Rcpp::List::create(Rcpp::Named("columns") = binned, Rcpp::Named("values") = values,
-                            Rcpp::Named("has_missing") = has_missing);
+                            Rcpp::Named("has_missing") = has_missing, Rcpp::Named("is_even") = is_even);
 }
 
 // A column for each of the binned numbers at `positions`: the normal quantiles of their ranks.
@@ -168,11 +171,11 @@ Rcpp::List cpp_extra_trees_importance(const Rcpp::List& binned, SEXP y,
 // The trend `scores` of `features`, and what is `left` of `targets`, which has a column per row.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_fit_trends(const Rcpp::List& binned, const Rcpp::IntegerVector& features,
-                          const Rcpp::NumericMatrix& targets, double clear, int most, int threads) {
+                          const Rcpp::NumericMatrix& targets, const Rcpp::NumericVector& weights, double clear, int most, int threads) {
   using namespace featsift;
   Workers workers = make_workers(threads);
   const ClearTrends trends =
-      fit_clear_trends(view_features(binned, features), read_targets(targets), clear,
+      fit_clear_trends(view_features(binned, features), read_targets(targets, weights), clear,
                        static_cast<std::size_t>(most), workers);
   const Rcpp::NumericMatrix left(targets.nrow(), targets.ncol(), trends.left.values.begin());
   return Rcpp::List::create(Rcpp::Named("scores") = trends.scores, Rcpp::Named("left") = left);
@@ -180,12 +183,12 @@ Rcpp::List cpp_fit_trends(const Rcpp::List& binned, const Rcpp::IntegerVector& f
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_shadow_trends(const Rcpp::List& binned, const Rcpp::NumericMatrix& targets,
-                                      const Rcpp::NumericMatrix& left, const Rcpp::List& round,
+                                      const Rcpp::NumericMatrix& left, const Rcpp::NumericVector& weights, const Rcpp::List& round,
                                       int threads) {
   using namespace featsift;
   Workers workers = make_workers(threads);
   const std::vector<double> scores =
-      score_shadow_trends(view_features(binned, round["shadowed"]), read_targets(targets),
-                          read_targets(left), read_round(round), workers);
+      score_shadow_trends(view_features(binned, round["shadowed"]), read_targets(targets, weights),
+                          read_targets(left, weights), read_round(round), workers);
   return {scores.begin(), scores.end()};
 }

@@ -72,15 +72,32 @@ void TrendCurve::fit(const Feature& feature, const TrendTargets& targets) {
     for (std::size_t output = 0; output < outputs_; ++output) cell[output + 1] += values[output];
   }
   if (rows_ > kCheckedRows) checkpoint();
+  sum_weights(targets.weights);
   if (feature.levels != nullptr) return;
   find_terms();
   find_coefficients();
+  standardise_coefficients();
+}
+
+// Puts each cell's weight in the place of its number of rows.
+void TrendCurve::sum_weights(const std::vector<double>& weights) {
+  variances_.assign(weights.empty() ? 0 : cell_count_, 0);
+  for (std::size_t cell = 0; cell < variances_.size(); ++cell) cells_[cell * (outputs_ + 1)] = 0;
+  double squares = 0;
+  for (std::size_t row = 0; row < weights.size(); ++row) {
+    const std::size_t cell = cell_of(row);
+    cells_[cell * (outputs_ + 1)] += weights[row];
+    variances_[cell] += weights[row] * weights[row];
+    squares += weights[row] * weights[row];
+  }
+  for (double& variance : variances_) variance *= static_cast<double>(rows_) / squares;
 }
 
 // Gram and Schmidt's method on the powers of the position, whose products are its moments.
 void TrendCurve::find_terms() {
   const double missing = rows_in(kCells);
-  const double present = static_cast<double>(rows_) - missing;
+  double present = 0;
+  for (std::size_t cell = 0; cell < kCells; ++cell) present += rows_in(cell);
   terms_.clear();
   if (present == 0) return;
   std::array<double, 2 * kPowers - 1> moments = {};
@@ -89,8 +106,9 @@ void TrendCurve::find_terms() {
   for (std::size_t cell = 0; cell < kCells; ++cell) {
     double power = rows_in(cell);
     filled += static_cast<std::size_t>(power > 0);
-    const double position = kPositions[static_cast<std::size_t>(
-        static_cast<int>((moments[0] + power / 2) * places_per_row))];
+    const auto place = static_cast<int>((moments[0] + power / 2) * places_per_row);
+    const double position = feature_.is_evenly_binned ? static_cast<double>(cell) * 4 / kCells - 2
+                                                      : kPositions[static_cast<std::size_t>(place)];
     positions_[cell] = position;
     for (double& moment : moments) {
       moment += power;
@@ -140,6 +158,46 @@ void TrendCurve::find_coefficients() {
   }
 }
 
+// A coefficient varies by chance as the squared weights do where its term is far from
+// zero. So a column that the weights follow would otherwise outscore its shadows. This is Gram and
+// Schmidt's method under that variance, with the coefficients carried along.
+void TrendCurve::standardise_coefficients() {
+  standardised_ = coefficients_;
+  if (variances_.empty()) return;
+  using Heights = std::array<double, kCells + 1>;
+  const auto dot = [](const Heights& one, const Heights& two) {
+    return std::inner_product(one.begin(), one.end(), two.begin(), 0.0);
+  };
+  std::array<Heights, kPowers> basis = {};
+  for (std::size_t term = 0; term < terms_.size(); ++term) {
+    Heights& own = basis[term];
+    double* coefficients = &standardised_[term * outputs_];
+    for (std::size_t cell = 0; cell <= kCells; ++cell) {
+      own[cell] = height_in(cell, term) * std::sqrt(variances_[cell]);
+    }
+    const double whole = dot(own, own);
+    for (std::size_t lower = 0; lower < term; ++lower) {
+      const double shared = dot(own, basis[lower]);
+      for (std::size_t cell = 0; cell <= kCells; ++cell) own[cell] -= shared * basis[lower][cell];
+      for (std::size_t output = 0; output < outputs_; ++output) {
+        coefficients[output] -= shared * standardised_[lower * outputs_ + output];
+      }
+    }
+    const double squares = dot(own, own);
+    const double scale = squares > kLeastNewShare * whole ? 1 / std::sqrt(squares) : 0;
+    for (double& height : own) height *= scale;
+    for (std::size_t output = 0; output < outputs_; ++output) coefficients[output] *= scale;
+  }
+}
+
+// The variance of a level's sum, in units of one target's, before centring takes its own share.
+double TrendCurve::level_variance(std::size_t cell) const {
+  if (variances_.empty()) return rows_in(cell);
+  const double share = rows_in(cell) / static_cast<double>(rows_);
+  const double others = std::max(static_cast<double>(rows_) - variances_[cell], 0.0);
+  return variances_[cell] * (1 - share) + others * share * share / std::max(1 - share, kLeastNewShare);
+}
+
 TrendCurve::Choice TrendCurve::choose(const std::vector<double>& precisions, std::size_t first,
                                       std::size_t count) const {
   if (feature_.levels != nullptr) return choose_levels(precisions, first, count);
@@ -147,7 +205,7 @@ TrendCurve::Choice TrendCurve::choose(const std::vector<double>& precisions, std
   double statistic = 0;
   for (std::size_t term = 0; term < terms_.size(); ++term) {
     for (std::size_t output = first; output < first + count; ++output) {
-      const double coefficient = coefficients_[term * outputs_ + output];
+      const double coefficient = standardised_[term * outputs_ + output];
       statistic += coefficient * coefficient * precisions[output];
     }
     const double charge = kTermCharge * static_cast<double>(term);
@@ -166,12 +224,20 @@ TrendCurve::Choice TrendCurve::choose_levels(const std::vector<double>& precisio
   for (std::size_t cell = 0; cell < cell_count_; ++cell) {
     if (rows_in(cell) == 0) continue;
     ++filled;
+    const double variance = level_variance(cell);
     for (std::size_t output = first; output < first + count; ++output) {
-      statistic += sum_in(cell, output) * sum_in(cell, output) * precisions[output] / rows_in(cell);
+      statistic += sum_in(cell, output) * sum_in(cell, output) * precisions[output] / variance;
     }
   }
   if (filled < 2) return {};
   return {with_one_degree(statistic, static_cast<double>((filled - 1) * count)), 1};
+}
+
+double TrendCurve::height_in(std::size_t cell, std::size_t term) const {
+  const auto& [polynomial, if_missing] = terms_[term];
+  if (cell == kCells) return if_missing;
+  const double at = positions_[cell];
+  return polynomial[0] + at * (polynomial[1] + at * (polynomial[2] + at * polynomial[3]));
 }
 
 double TrendCurve::value_in_cell(std::size_t cell, std::size_t terms, std::size_t output) const {
@@ -179,13 +245,7 @@ double TrendCurve::value_in_cell(std::size_t cell, std::size_t terms, std::size_
   if (feature_.levels != nullptr) return sum_in(cell, output) / rows_in(cell);
   double value = 0;
   for (std::size_t term = 0; term < terms; ++term) {
-    const auto& [polynomial, if_missing] = terms_[term];
-    double height = if_missing;
-    if (cell < kCells) {
-      const double at = positions_[cell];
-      height = polynomial[0] + at * (polynomial[1] + at * (polynomial[2] + at * polynomial[3]));
-    }
-    value += height * coefficients_[term * outputs_ + output];
+    value += height_in(cell, term) * coefficients_[term * outputs_ + output];
   }
   return value;
 }
@@ -198,7 +258,8 @@ void TrendCurve::add_to(TrendTargets& targets, std::size_t terms, double factor)
   double* values = targets.values.data();
   for (std::size_t row = 0; row < rows_; ++row, values += outputs_) {
     const double* change = &changes[cell_of(row) * outputs_];
-    for (std::size_t output = 0; output < outputs_; ++output) values[output] += change[output];
+    const double weight = targets.weights.empty() ? 1 : targets.weights[row];
+    for (std::size_t output = 0; output < outputs_; ++output) values[output] += weight * change[output];
   }
 }
 

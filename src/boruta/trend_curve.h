@@ -14,6 +14,8 @@ namespace featsift {
 struct TrendTargets {
   std::vector<double> values;
   std::size_t outputs = 1;
+  // Case weights with mean 1, in proportion to which the values were multiplied. Empty if equal.
+  std::vector<double> weights;
 
   std::size_t rows() const { return values.size() / outputs; }
   // For each output, one over its mean square, or 0 if it is constant.
@@ -51,6 +53,10 @@ class TrendCurve {
   std::size_t cell_of(std::size_t row) const;
   void find_terms();
   void find_coefficients();
+  void sum_weights(const std::vector<double>& weights);
+  void standardise_coefficients();
+  double height_in(std::size_t cell, std::size_t term) const;
+  double level_variance(std::size_t cell) const;
   Choice choose_levels(const std::vector<double>& precisions, std::size_t first,
                        std::size_t count) const;
   double value_in_cell(std::size_t cell, std::size_t terms, std::size_t output) const;
@@ -65,10 +71,14 @@ class TrendCurve {
   std::size_t cell_count_ = 0;
   std::uint32_t cell_scale_ = 0;
   int missing_code_ = -1;
-  std::vector<double> cells_;  // for each cell, its number of rows and then each output's sum
+  std::vector<double> cells_;  // for each cell, its rows' number or weight, and then each output's sum
   std::array<double, kCells> positions_ = {};
   std::vector<Term> terms_;           // centred and orthonormal over the rows
   std::vector<double> coefficients_;  // by term, then by output
+  // The same, made so that for noise they are uncorrelated and vary as much as one target does.
+  std::vector<double> standardised_;
+  // With weights, each cell's share of their squares, times the number of all rows.
+  std::vector<double> variances_;
 };
 
 }  // namespace featsift

@@ -79,6 +79,24 @@ Feature bin_column(const std::vector<double>& values, std::uint8_t* codes) {
   return feature;
 }
 
+Feature bin_evenly(const std::vector<double>& values, std::uint8_t* codes) {
+  double lowest = HUGE_VAL;
+  double highest = -HUGE_VAL;
+  for (const double value : values) {
+    lowest = value < lowest ? value : lowest;
+    highest = value > highest ? value : highest;
+  }
+  const int bins = highest > lowest ? kValueBins : 1;
+  const double scale = highest > lowest ? (bins - 0.5) / (highest - lowest) : 0;
+  bool has_missing = false;
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    const bool is_missing = std::isnan(values[row]);
+    codes[row] = static_cast<std::uint8_t>(is_missing ? bins : (values[row] - lowest) * scale);
+    has_missing = has_missing || is_missing;
+  }
+  return {codes, nullptr, bins + static_cast<int>(has_missing), has_missing, true};
+}
+
 void write_normal_scores(const Feature& feature, std::size_t rows, double* out) {
   std::vector<double> scores(static_cast<std::size_t>(feature.values));
   for (std::size_t row = 0; row < rows; ++row) scores[feature.codes[row]] += 1;

@@ -14,6 +14,9 @@ namespace featsift {
 // apart.
 Feature bin_column(const std::vector<double>& values, std::uint8_t* codes);
 
+// As bin_column(), in bins of equal width. The values are finite or missing.
+Feature bin_evenly(const std::vector<double>& values, std::uint8_t* codes);
+
 // Writes a number for each row of a binned column, spread as a normal one is, and NaN if missing.
 void write_normal_scores(const Feature& feature, std::size_t rows, double* out);
 

@@ -99,14 +99,18 @@ struct CutBlock {
 // Each cut's chi-squared statistic per degree of freedom, which averages 1 for noise in any node:
 // Pearson's for classes, and the rows times the share of variance explained for numbers. It is -1
 // for a cut that leaves one side empty. `class_sums` has room for each channel.
-inline Lanes score_cuts(const CutBlock& block, const SplitTarget& target, bool is_weighted,
-                        Lanes* class_sums) {
+//
+// `squared_weights` is null without case weights. With them, the difference between the sides
+// varies by chance as the squared weights do, and so most where the heavy rows are on one side.
+inline Lanes score_cuts(const CutBlock& block, const SplitTarget& target,
+                        const Channel* squared_weights, Lanes* class_sums) {
+  const bool is_weighted = squared_weights != nullptr;
   const auto size = static_cast<float>(target.size);
   const float weight = target.weight;
   Lanes rows = {};
   Lanes left = {};
   Lanes squares = {};
-  float scale = size / weight;
+  float scale = is_weighted ? weight / squared_weights->total : size / weight;
   if (target.is_regression || is_weighted) rows = block.count_left(0, target.size);
   if (target.is_regression) {
     left = is_weighted ? block.sum_left(target.channels[1]) : rows;
@@ -136,10 +140,18 @@ inline Lanes score_cuts(const CutBlock& block, const SplitTarget& target, bool i
   // Rounding can take a side of very light rows to no weight at all.
   constexpr float kLeastBalance = 1e-6F;
   const float inverse = 1 / weight;
+  const Lanes left_squares = is_weighted ? block.sum_left(*squared_weights) : Lanes{};
   Lanes scores;
   for_each_part([&](std::size_t part) {
     const Floats share = left[part] * inverse;
-    const Floats balance = share * (1 - share);
+    Floats balance = share * (1 - share);
+    if (is_weighted) {
+      const Floats heavy = left_squares[part] / squared_weights->total;
+      const Floats spread = heavy * (1 - share) * (1 - share) + (1 - heavy) * share * share;
+      // It is never taken to be lower: where a few heavy rows decide the node's own variance, that
+      // says too little about the light side.
+      balance = spread > balance ? spread : balance;
+    }
     const Floats score =
         scale * squares[part] / (balance > kLeastBalance ? balance : kLeastBalance);
     scores[part] = ((rows[part] > 0) & (rows[part] < size)) ? (score < size ? score : size) : -1.0F;

@@ -17,6 +17,7 @@ struct Feature {
   const int* levels = nullptr;          // an unordered factor, coded from 1, with NA as in R
   int values = 0;                       // the number of codes, or of levels
   bool has_missing = false;             // whether the last code stands for NA
+  bool is_evenly_binned = false;        // whether codes rise with the values and not their ranks
 };
 
 // NA, and any code outside the levels, is level 0.

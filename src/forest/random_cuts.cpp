@@ -18,6 +18,7 @@ constexpr std::size_t kLeastBlocks = 8;
 RandomCuts::RandomCuts(const ColumnBlocks& columns, const ForestOutcome& outcome, std::size_t mtry,
                        std::size_t first_tree)
     : columns_(columns),
+      weights_(outcome.weights),
       mtry_(std::min(mtry, columns.lanes())),
       next_tree_(first_tree),
       is_weighted_(std::any_of(outcome.weights.begin(), outcome.weights.end(),
@@ -25,6 +26,16 @@ RandomCuts::RandomCuts(const ColumnBlocks& columns, const ForestOutcome& outcome
       trials_(std::min(std::max(divide_up(mtry_, kBlockWidth), kLeastBlocks), columns.blocks())),
       class_sums_(static_cast<std::size_t>(outcome.classes)),
       records_(columns.blocks()) {}
+
+void RandomCuts::gather_squared_weights(const SplitTarget& target) {
+  squares_.resize(target.size);
+  double total = 0;
+  for (std::uint32_t at = 0; at < target.size; ++at) {
+    squares_[at] = weights_[target.rows[at]] * weights_[target.rows[at]];
+    total += squares_[at];
+  }
+  squared_weights_ = {squares_.data(), 0, target.size, static_cast<float>(total)};
+}
 
 // A cut lies halfway between the codes of two random rows, so it is inside the node's range.
 __attribute__((flatten)) RandomCuts::Trial RandomCuts::try_block(std::size_t block,
@@ -36,7 +47,7 @@ __attribute__((flatten)) RandomCuts::Trial RandomCuts::try_block(std::size_t blo
   const Bytes middle = (one & two) + ((one ^ two) >> 1);
   const Bytes highest = load_bytes(columns_.highest_cuts(block));
   codes.cuts = middle < highest ? middle : highest;
-  const Lanes scores = score_cuts(codes, target, is_weighted_, class_sums_.data());
+  const Lanes scores = score_cuts(codes, target, is_weighted_ ? &squared_weights_ : nullptr, class_sums_.data());
 
   BlockRecord& record = records_[block];
   const auto rows = static_cast<float>(target.size);
@@ -55,6 +66,7 @@ std::optional<Cut> RandomCuts::choose(const SplitTarget& target, const Bootstrap
   std::size_t block = is_root_ ? next_tree_++ * trials_.size() % blocks
                                : random.below(static_cast<std::uint32_t>(blocks));
   is_root_ = false;
+  if (is_weighted_) gather_squared_weights(target);
   for (Trial& trial : trials_) {
     if (target.size > kCheckedRows) checkpoint();
     trial = try_block(block, target, random);

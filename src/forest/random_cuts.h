@@ -48,7 +48,10 @@ class RandomCuts final : public CutRule {
 
   Trial try_block(std::size_t block, const SplitTarget& target, RandomStream& random);
 
+  void gather_squared_weights(const SplitTarget& target);
+
   const ColumnBlocks& columns_;
+  const std::vector<float>& weights_;
   std::size_t mtry_;
   std::size_t next_tree_;
   bool is_weighted_;
@@ -56,6 +59,8 @@ class RandomCuts final : public CutRule {
   std::vector<Trial> trials_;
   std::vector<Lanes> class_sums_;
   std::vector<BlockRecord> records_;
+  std::vector<float> squares_;
+  Channel squared_weights_ = {};  // of the node's rows, in `squares_`
 };
 
 }  // namespace featsift

@@ -14,18 +14,24 @@ test_that("a cut scores Pearson's statistic, or the variance that it explains", 
   stumps <- importance_extra_trees(trees = 3, min_n = 699)
   for (weights in list(rep(1, 700), rexp(700))) {
     weights <- weights / mean(weights)
+    # How much more the difference of two weighted means varies than that many rows' would.
+    inflation <- apply(x[, 1:20], 2, function(column) {
+      sums <- tapply(weights, column, sum)
+      max(sum(tapply(weights^2, column, sum) / sums^2) / sum(1 / sums), mean(weights^2))
+    })
     for (y in list(gl(2, 1, 700), factor(sample(5, 700, TRUE, prob = 1:5)))) {
       expected <- apply(x[, 1:20], 2, function(column) {
         counts <- tapply(weights, list(column, y), sum, default = 0)
         suppressWarnings(chisq.test(counts, correct = FALSE))$statistic / (nlevels(y) - 1)
       })
-      expect_equal(score_once(stumps, x, y, weights), c(expected, 0), tolerance = 1e-3)
+      expect_equal(score_once(stumps, x, y, weights), c(expected / inflation, 0), tolerance = 1e-3)
     }
     y <- rexp(700) + x[, 10]
     explained <- apply(x[, 1:20], 2, function(column) {
       summary(lm(qnorm((rank(y) - 0.5) / 700) ~ column, weights = weights))$r.squared
     })
-    expect_equal(score_once(stumps, x, y, weights), c(700 * explained, 0), tolerance = 1e-3)
+    expected <- c(700 * explained / inflation, 0)
+    expect_equal(score_once(stumps, x, y, weights), expected, tolerance = 1e-3)
   }
 })
 

@@ -44,7 +44,7 @@ test_that("bins keep order, keep few values apart, and narrow towards the tails"
   set.seed(3)
   sparse <- c(numeric(19000), runif(1000))
   x <- cbind(rnorm(20000), sample(255, 20000, TRUE), sparse, c(NA, -Inf, Inf, rnorm(19997)))
-  binned <- cpp_bin_columns(x, 1:20000, 1:4, 2L)
+  binned <- cpp_bin_columns(x, 1:20000, 1:4, FALSE, 2L)
   codes <- sapply(binned$columns, as.integer)
   for (column in 1:4) expect_false(is.unsorted(codes[order(x[, column]), column]))
   expect_identical(codes[, 2], as.integer(x[, 2]) - 1L)
