@@ -37,8 +37,12 @@ cpp_join_ties <- function(scores, rounding) {
     .Call(`_featsift_cpp_join_ties`, scores, rounding)
 }
 
-cpp_bin_columns <- function(x, rows, columns, threads) {
-    .Call(`_featsift_cpp_bin_columns`, x, rows, columns, threads)
+cpp_bin_columns <- function(x, rows, columns, is_even, threads) {
+    .Call(`_featsift_cpp_bin_columns`, x, rows, columns, is_even, threads)
+}
+
+cpp_normal_scores <- function(binned, positions, rows) {
+    .Call(`_featsift_cpp_normal_scores`, binned, positions, rows)
 }
 
 cpp_forest_importance <- function(binned, y, weights, settings, round, threads, on_progress) {
@@ -49,12 +53,12 @@ cpp_extra_trees_importance <- function(binned, y, weights, forests, round, threa
     .Call(`_featsift_cpp_extra_trees_importance`, binned, y, weights, forests, round, threads, on_progress)
 }
 
-cpp_fit_trends <- function(binned, features, targets, clear, most, threads) {
-    .Call(`_featsift_cpp_fit_trends`, binned, features, targets, clear, most, threads)
+cpp_fit_trends <- function(binned, features, targets, weights, clear, most, threads) {
+    .Call(`_featsift_cpp_fit_trends`, binned, features, targets, weights, clear, most, threads)
 }
 
-cpp_shadow_trends <- function(binned, targets, left, round, threads) {
-    .Call(`_featsift_cpp_shadow_trends`, binned, targets, left, round, threads)
+cpp_shadow_trends <- function(binned, targets, left, weights, round, threads) {
+    .Call(`_featsift_cpp_shadow_trends`, binned, targets, left, weights, round, threads)
 }
 
 cpp_glm_importance <- function(x, y, weights, penalty, round, threads) {

@@ -39,8 +39,8 @@ subject_shuffler <- function(subjects, time, strata) {
   }
 }
 
-# Which of `count` subjects or blocks run backwards: half of them. Otherwise a column that runs alike
-# in all, such as time, would be its own shadow.
+# Which of `count` subjects or blocks run backwards: half of them. Otherwise a column that runs
+# alike in all, such as time, would be its own shadow.
 draw_reversals <- function(count, table, seed, round) {
   cpp_shadow_rows(count, seed, round, -table) %% 2L == 0L
 }

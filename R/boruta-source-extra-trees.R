@@ -11,8 +11,9 @@
 #'
 #' The features whose trends are clearer than noise is likely to get, at most 20, are then fitted
 #' together, and every column is scored again on what the others leave of the outcome. It keeps the
-#' higher of its two scores, so strong features hide neither weak ones nor their own copies. With
-#' `strata` the outcome is centred within them. With `strata` or `subjects` there is no second fit.
+#' higher of its two scores, so strong features hide neither weak ones nor their own copies. The
+#' second fit takes at most one feature for every ten rows, subjects or blocks of time. With
+#' `strata` the outcome is centred within them, and there is no second fit.
 #'
 #' @section Trees:
 #' Each tree grows on all rows. A node tries one random cut on each of 128 columns, or on all if
@@ -31,7 +32,8 @@
 #' * **Missing values** count as a value above all others in the trees, and as one more level in a
 #'   factor. Missingness that predicts the outcome is a signal.
 #' * **Unordered factors and text** are cut along a random order of their levels, new in each round.
-#' * **Case weights** multiply a row's part in every statistic.
+#' * **Case weights** multiply a row's part in every statistic. Each statistic is divided by the
+#'   variance that these weights give it, so a column gains nothing from being tied to the weights.
 #'
 #' @section Limits:
 #' At most 16,000,000 rows. The binned columns and their shadows take about 4 bytes per cell, also
@@ -43,7 +45,7 @@
 #' @param ... Must be empty.
 #' @param trees (`integer(1)`) The number of trees in each round's first forest. The second has a
 #'   quarter as many and the third an eighth. `NULL` is a quarter of the round's columns, shadows
-#'   included, and at least 96.
+#'   included, and at least 96; it is half of that for classes with `conditional`.
 #' @param mtry (`integer(1)`) The number of cuts that compete for a split. `NULL` is the square root
 #'   of the forest's columns, up to 32.
 #' @param min_n (`integer(1)`) A node with this many rows or fewer is not split. `NULL` is a tenth
@@ -113,7 +115,9 @@ prepare_trends <- function(binned, y, weights, data, round, threads) {
   # which the first round's shadows show.
   luckiest_noise <- max(
     2 * log(max(length(data$columns), fewest_table_shadows)),
-    if (!is.null(data$subjects)) cpp_shadow_trends(binned, targets, targets, unequal, round, threads)
+    if (!is.null(data$subjects)) cpp_shadow_trends(
+      binned, targets, targets, unequal, round, threads
+    )
   )
   fit <- function(margin) {
     cpp_fit_trends(

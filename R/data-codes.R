@@ -68,7 +68,8 @@ check_complete <- function(values, arg) {
   }
 }
 
-# Each row's segment as a factor, or `NULL`. `NA` is a level too.
+# Each row's segment as a factor, or `NULL`. `NA` is a level too. Its attribute `kind` says
+# whether it came from a `"number"`, a `"date"` or a `"time"`.
 row_segments <- function(value, x) {
   if (is.null(value)) {
     return(NULL)
@@ -78,7 +79,11 @@ row_segments <- function(value, x) {
     stop_argument(value, "by", "one column name or one vector, such as interaction(a, b)")
   }
   check_limit(length(unique(keys[[1]])), "segments", "by")
-  factor(plain_values(keys[[1]]), exclude = NULL)
+  values <- plain_values(keys[[1]])
+  kinds <- c(
+    number = is.numeric(values), date = inherits(values, "Date"), time = inherits(values, "POSIXt")
+  )
+  structure(factor(values, exclude = NULL), kind = if (any(kinds)) names(which(kinds)))
 }
 
 # `row_codes()` for strata, which must leave rows something to swap with.

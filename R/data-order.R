@@ -1,7 +1,8 @@
 # The warning for rows that follow their previous rows, where the user has not said so.
 
-# The outcome and the features each pass by chance in one table of a thousand.
-order_level <- 0.001
+# The chance that the outcome, or the features, pass as ordered when they are not. A table sorted by
+# its outcome has only the features' test, and that keeps well below one false warning in a hundred.
+order_level <- 0.003
 
 # * `positions`: the rows in use that are looked at.
 warn_if_ordered <- function(data, positions = seq_along(data$rows)) {

@@ -60,9 +60,9 @@ clip_outliers <- function(values) {
   if (limits[[1]] < limits[[2]]) pmin(pmax(values, limits[[1]]), limits[[2]]) else values
 }
 
-# For each of `spans`, whether the means of neighbouring stretches of that many rows correlate in any
-# column: by more than a quarter, and beyond chance. Means also show a slow drift under fast noise,
-# and memory that skips the nearest rows, as a season's does.
+# For each of `spans`, whether the means of neighbouring stretches of that many rows correlate in
+# any column: by more than a quarter, and beyond chance. Means also show a slow drift under fast
+# noise, and memory that skips the nearest rows, as a season's does.
 is_remembered <- function(series, spans) {
   series <- sweep(series, 2, colMeans(series))
   sums <- rbind(0, apply(series, 2, cumsum))

@@ -4,14 +4,14 @@
 #'
 #' Under the calibrated test the importance is a standard score: the number of standard deviations
 #' by which a feature exceeds its own shadows. A trend from [importance_extra_trees()] is the same
-#' in every round, and shows as a point or a level line. The best shadow is only a landmark there:
-#' the decision comes from all shadows, so a confirmed feature may lie below it.
+#' in every round, and shows as a point or a level line. The decision comes from all shadows, not
+#' from the best one alone, so a confirmed feature may lie below the best shadow.
 #'
 #' @param object A result of [select_boruta()]. Its rows may have been filtered.
 #' @param ... Must be empty.
 #' @param type (`character(1)`) `"box"` draws a box plot per feature, and one each for the worst,
-#'   mean and best shadow of a round. `"rounds"` draws importance by round, with the best shadow as
-#'   a dashed line; the line of a rejected feature ends where it was dropped. The other lines are
+#'   mean and best shadow of a round. `"rounds"` draws importance by round, with the shadows as a
+#'   grey band; the line of a rejected feature ends where it was dropped. The other lines are
 #'   named on the right, as far as there is room.
 #' @param top_n (`integer(1)`) The most features to draw, best first; `Inf` draws all. Above 80, the
 #'   box plot leaves out the features' names.
@@ -37,6 +37,7 @@ autoplot.featsift_boruta <- function(object, ..., type = c("box", "rounds"), top
     box = plot_boruta_boxes(history, position, shown, shadows),
     rounds = plot_boruta_rounds(history, shadows)
   )
+  label <- importance_label(object)
   colours <- rlang::set_names(
     plot_colours[c("main", "amber", "muted", "ink")], levels(history$decision)
   )
@@ -46,8 +47,12 @@ autoplot.featsift_boruta <- function(object, ..., type = c("box", "rounds"), top
       values = colours, limits = intersect(names(colours), as.character(plot$data$decision)),
       aesthetics = c("colour", "fill")
     ) +
-    ggplot2::labs(caption = top_n_caption(nrow(shown), nrow(scored))) +
-    (if (type == "box") ggplot2::xlab else ggplot2::ylab)(importance_label(object)) +
+    ggplot2::labs(caption = as_caption(
+      if (type == "box") "Dots: medians. Boxes: the middle half of the rounds",
+      if (type == "rounds") "Band: from the worst to the best shadow",
+      top_n_caption(nrow(shown), nrow(scored))
+    )) +
+    (if (type == "box") ggplot2::xlab(label) else ggplot2::ylab(wrap_text(label, 25))) +
     theme_featsift()
 }
 
@@ -75,18 +80,15 @@ plot_boruta_boxes <- function(history, position, shown, shadows) {
   is_crowded <- nrow(shown) > 80
   labelled <- if (is_crowded) length(medians) else upwards
   ggplot2::ggplot(boxes, ggplot2::aes(.data$importance, .data$box)) +
-    ggplot2::geom_vline(
-      xintercept = medians[[length(medians)]], linetype = "dashed", colour = plot_colours[["ink"]]
-    ) +
     ggplot2::geom_boxplot(
       ggplot2::aes(colour = .data$decision, fill = .data$decision),
       alpha = 0.4, linewidth = 0.4, outlier.size = 0.6, orientation = "y",
-      outlier.shape = if (is_crowded) NA else 19
+      outlier.shape = if (is_crowded) NA else 19, show.legend = FALSE
     ) +
-    # A box with no width would be easy to miss.
+    # A box with no width would be easy to miss, so every median gets a dot.
     ggplot2::geom_point(
       ggplot2::aes(colour = .data$decision),
-      data = flat_boxes, size = if (is_crowded) 0.6 else 2.2, show.legend = FALSE
+      data = box_medians, size = if (is_crowded) 0.6 else 2
     ) +
     ggplot2::scale_y_discrete(
       breaks = as.character(labelled),
@@ -95,10 +97,10 @@ plot_boruta_boxes <- function(history, position, shown, shadows) {
     ggplot2::labs(y = NULL)
 }
 
-# One row for each box whose importance is the same in all rounds.
-flat_boxes <- function(boxes) {
-  distinct <- vctrs::vec_unique(boxes[c("box", "importance", "decision")])
-  distinct[!vctrs::vec_duplicate_detect(distinct$box), ]
+box_medians <- function(boxes) {
+  medians <- boxes[!duplicated(boxes$box), ]
+  medians$importance <- median_by(boxes$importance, match(boxes$box, medians$box))
+  medians
 }
 
 # An axis on the right that names the lines which reach it, as far as there is room.
@@ -113,28 +115,23 @@ line_names <- function(ends) {
   }
 }
 
-# A line per feature over the rounds, and the best shadow.
+# A line per feature over the rounds, and the range of the shadows.
 plot_boruta_rounds <- function(history, shadows) {
-  best <- tibble::tibble(round = seq_len(nrow(shadows)), importance = shadows[, 3])
+  rounds <- nrow(shadows)
+  band <- ggplot2::annotate(
+    if (rounds > 1) "ribbon" else "linerange",
+    x = seq_len(rounds), ymin = shadows[, 1], ymax = shadows[, 3], alpha = 0.15
+  )
   by_decision <- ggplot2::aes(group = .data$feature, colour = .data$decision)
-  layers <- if (nrow(best) > 1) {
-    list(
-      ggplot2::geom_line(by_decision, alpha = 0.7, linewidth = 0.4),
-      ggplot2::geom_line(
-        ggplot2::aes(linetype = "best shadow"),
-        data = best, colour = plot_colours[["ink"]], linewidth = 0.7
-      ),
-      ggplot2::scale_linetype_manual(NULL, values = "dashed")
-    )
+  marks <- if (rounds > 1) {
+    ggplot2::geom_line(by_decision, alpha = 0.7, linewidth = 0.4)
   } else {
-    list(
-      ggplot2::geom_point(by_decision),
-      ggplot2::geom_hline(yintercept = best$importance, linetype = "dashed")
-    )
+    ggplot2::geom_point(by_decision)
   }
   ggplot2::ggplot(history, ggplot2::aes(.data$round, .data$importance)) +
-    line_names(history[history$round == nrow(best), ]) +
-    layers +
-    ggplot2::scale_x_continuous(breaks = function(limits) unique(round(pretty(limits)))) +
+    line_names(history[history$round == rounds, ]) +
+    band +
+    marks +
+    ggplot2::scale_x_continuous(breaks = whole_breaks) +
     ggplot2::labs(x = "Round")
 }

@@ -22,7 +22,7 @@ autoplot.featsift_path <- function(object, ...) {
     if (any(data$size > 200)) {
       ggplot2::scale_x_log10(labels = format_count)
     } else {
-      ggplot2::scale_x_continuous(breaks = function(limits) unique(round(pretty(limits))))
+      ggplot2::scale_x_continuous(breaks = whole_breaks)
     }
   )
   ggplot2::ggplot(data, ggplot2::aes(.data$size, .data$estimate)) +

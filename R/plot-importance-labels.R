@@ -16,7 +16,7 @@ series_of <- function(object) {
   keys <- table[intersect(c("feature", "metric", "by"), names(table))]
   own <- c(
     names(keys), "importance", "std_dev", "conf_low", "conf_high", "p_value", "baseline",
-    "permuted", "predictability", "members"
+    "permuted", "predictability", "members", "std_error", "share"
   )
   if (!vctrs::vec_duplicate_any(keys)) {
     return(NULL)
@@ -45,28 +45,32 @@ baseline_caption <- function(object) {
   header <- attr(object, "header")
   # Without these lines, other kinds of importance would pass for a plain shuffle.
   kinds <- header[intersect(c("Method", "Given", "Times"), names(header))]
-  paste0(
-    paste0(names(kinds), ": ", kinds, ". ", collapse = "", recycle0 = TRUE),
-    if (length(scores) > 0) paste0("Baseline: ", toString(paste(metrics, signif(scores, 3))), ". "),
-    "Rows: ", header[["Rows"]], "."
+  c(
+    paste0(names(kinds), ": ", kinds, recycle0 = TRUE),
+    if (length(scores) > 0) paste("Baseline:", toString(paste(metrics, signif(scores, 3)))),
+    paste("Rows:", header[["Rows"]])
   )
 }
 
-# The predictability of each feature, by name, where a plot has one value for it.
-shown_predictability <- function(object) {
-  known <- which(!is.na(object[["predictability"]]))
+# A column's value for each feature, by name, where a plot has only one; else `NULL`.
+feature_values <- function(object, column) {
+  known <- which(!is.na(object[[column]]))
   pairs <- vctrs::vec_unique(vctrs::data_frame(
-    feature = as.character(object$feature[known]), share = object[["predictability"]][known]
+    feature = as.character(object$feature[known]), value = object[[column]][known]
   ))
   if (length(known) > 0 && !anyDuplicated(pairs$feature)) {
-    stats::setNames(pairs$share, pairs$feature)
+    stats::setNames(pairs$value, pairs$feature)
   }
 }
 
-# Names for an axis, each followed by its predictability if it has one.
-feature_labels <- function(names, predictability) {
-  share <- c(numeric(), predictability)[match(names, names(predictability))]
+# Names for an axis, each followed by its predictability or its Shapley share if it has one.
+feature_labels <- function(names, object) {
+  predictability <- c(numeric(), feature_values(object, "predictability"))[names]
   # Only a feature that is determined shows as 100%.
-  percent <- ifelse(share < 1, pmin(round(100 * share), 99), 100)
-  paste0(axis_names(names), ifelse(is.na(share), "", paste0(" (", percent, "%)")))
+  percent <- ifelse(predictability < 1, pmin(round(100 * predictability), 99), 100)
+  share <- round(100 * c(numeric(), feature_values(object, "share"))[names])
+  paste0(
+    axis_names(names), ifelse(is.na(percent), "", paste0(" (", percent, "% predictable)")),
+    ifelse(is.na(share), "", paste0(" (share ", share, "%)"))
+  )
 }

@@ -18,21 +18,20 @@ plot_importance_map <- function(object) {
   # Panels share one colour scale, and metrics have different units.
   largest <- stats::ave(abs(data$importance), data$metric, FUN = max)
   data$fill <- data$importance / if (is_relative) replace(largest, largest == 0, 1) else 1
-  whole_numbers <- function(limits) Filter(function(at) at == round(at), pretty(limits))
   ggplot2::ggplot(data) +
     ggplot2::geom_rect(ggplot2::aes(
       xmin = .data$left - 0.5, xmax = .data$right + 0.5,
       ymin = .data$top - 0.5, ymax = .data$bottom + 0.5, fill = .data$fill
     )) +
     ggplot2::facet_wrap("panel") +
-    ggplot2::scale_x_continuous(breaks = whole_numbers) +
-    ggplot2::scale_y_reverse(breaks = whole_numbers) +
+    ggplot2::scale_x_continuous(breaks = whole_breaks) +
+    ggplot2::scale_y_reverse(breaks = whole_breaks) +
     ggplot2::scale_fill_gradient2(
       low = plot_colours[["accent"]], mid = "grey96", high = plot_colours[["main"]]
     ) +
     ggplot2::coord_fixed(expand = FALSE) +
     ggplot2::labs(
-      x = "Column", y = "Row", caption = baseline_caption(object),
+      x = "Column", y = "Row", caption = as_caption(baseline_caption(object)),
       fill = wrap_text(if (is_relative) "Share of the largest importance" else levels(measure), 14)
     ) +
     theme_featsift() +

@@ -3,21 +3,22 @@
 #' Draws the features in order of importance, with a panel per metric. Bars and points carry the
 #' confidence interval. For the pixels or patches of an array the default is a heat map.
 #'
-#' A result with `by` gets a panel per segment. Results that were bound together, as by
-#' `dplyr::bind_rows(forest = a, linear = b, .id = "model")`, are drawn side by side, each in its
-#' own colour.
+#' A result with `by` gets a panel per segment. If `by` was a number, a date or a date-time with
+#' more than two values, each feature gets a line over it instead. Results that were bound together,
+#' as by `dplyr::bind_rows(forest = a, linear = b, .id = "model")`, are drawn side by side, each in
+#' its own colour.
 #'
-#' For conditional importance, each name is followed by how well the other features predict that
-#' one. Give the plain result as `plain` to draw both: a long plain bar beside a short conditional
-#' one marks a feature that the model uses but that is redundant.
+#' For conditional importance, each name is followed by how much of that feature the other
+#' features predict. Give the plain result as `plain` to draw both: a long plain bar beside a short
+#' conditional one marks a feature that the model uses but that is redundant.
 #'
 #' @param object (`featsift_importance`) From [permutation_importance()] or [cv_importance()]. Its
 #'   rows may have been filtered.
 #' @param ... Must be empty.
-#' @param type (`NULL` or `character(1)`) `"bar"`, `"point"`, `"boxplot"` (the single repeats) or
-#'   `"heatmap"`.
-#' @param top_n (`numeric(1)`) The most features to show, chosen by the first metric; `Inf` shows
-#'   all. A heat map always shows all.
+#' @param type (`NULL` or `character(1)`) `"bar"`, `"point"`, `"boxplot"` (the single repeats),
+#'   `"line"` or `"heatmap"`.
+#' @param top_n (`NULL` or `numeric(1)`) The most features to show, chosen by the first metric.
+#'   `NULL` is 25, or 6 for lines, and `Inf` shows all. A heat map always shows all.
 #' @param plain (`NULL` or `featsift_importance`) If `object` is conditional, the result of the same
 #'   call without `conditional`.
 #' @return A ggplot, which takes further layers. `plot()` does the same.
@@ -30,7 +31,7 @@
 #'
 #' plain <- permutation_importance(fit, mtcars, "mpg")
 #' autoplot(permutation_importance(fit, mtcars, "mpg", conditional = TRUE), plain = plain)
-autoplot.featsift_importance <- function(object, ..., type = NULL, top_n = 25, plain = NULL) {
+autoplot.featsift_importance <- function(object, ..., type = NULL, top_n = NULL, plain = NULL) {
   check_no_dots(...)
   needed <- c("feature", "metric", "importance")
   check_result(object, "featsift_importance", "permutation_importance()", needed)
@@ -38,8 +39,8 @@ autoplot.featsift_importance <- function(object, ..., type = NULL, top_n = 25, p
     stop_featsift("argument", "{.arg object} has no rows to plot.")
   }
   object <- migrate_importance(object)
-  type <- type %||% if (is.null(attr(object, "regions"))) "bar" else "heatmap"
-  type <- check_choice(type, c("bar", "point", "boxplot", "heatmap"))
+  types <- c("bar", "point", "boxplot", "line", "heatmap")
+  type <- check_choice(type %||% usual_plot(object, plain), types)
   caption <- baseline_caption(object)
   if (!is.null(plain)) {
     object <- beside_plain(object, plain, type)
@@ -49,6 +50,7 @@ autoplot.featsift_importance <- function(object, ..., type = NULL, top_n = 25, p
   }
   first <- object$metric == object$metric[[1]]
   ranked <- unique(as.character(object$feature[order(!first, -object$importance)]))
+  top_n <- top_n %||% if (type == "line") 6 else 25
   shown <- utils::head(ranked, if (identical(top_n, Inf)) Inf else check_count(top_n))
   object <- object[object$feature %in% shown, ]
   data <- if (type == "boxplot") permutation_repeats(object) else as.data.frame(object)
@@ -56,26 +58,45 @@ autoplot.featsift_importance <- function(object, ..., type = NULL, top_n = 25, p
   data$series <- (if (type != "boxplot") series_of(object)) %||% factor("")
   data$feature <- factor(data$feature, rev(shown))
   has_intervals <- all(c("conf_low", "conf_high") %in% names(data)) && !all(is.na(data$conf_low))
-  level <- 100 * attr(object, "conf_level")
-  predictability <- shown_predictability(object)
-  notes <- c(
-    caption, paste0(top_n_caption(length(shown), length(ranked)), ".", recycle0 = TRUE),
-    if (has_intervals) sprintf("Lines: %g%% confidence intervals.", level),
-    if (length(predictability) > 0) "In brackets: how well the other features predict each one."
+  marks <- if (type == "line") "Bands" else "Lines"
+  caption <- as_caption(
+    caption, top_n_caption(length(shown), length(ranked)),
+    if (has_intervals) sprintf(
+      "%s: %g%% confidence intervals", marks, 100 * attr(object, "conf_level")
+    ),
+    if (!is.null(feature_values(object, "predictability"))) {
+      "Predictable: how much of a feature the other features predict"
+    }
   )
+  labels <- function(names) feature_labels(names, object)
+  plot <- if (type == "line") {
+    plot_importance_lines(data, attr(object, "by_kind"), has_intervals, labels)
+  } else {
+    plot_importance_rows(data, type, has_intervals, labels)
+  }
+  plot + ggplot2::labs(caption = caption) + theme_featsift()
+}
+
+usual_plot <- function(object, plain) {
+  if (!is.null(attr(object, "regions"))) {
+    return("heatmap")
+  }
+  is_long <- !is.null(attr(object, "by_kind")) && length(unique(object[["by"]])) > 2
+  if (is_long && is.null(plain)) "line" else "bar"
+}
+
+# A row of bars, points or boxes for each feature.
+# * `labels`: turns the features' names into their labels.
+plot_importance_rows <- function(data, type, has_intervals, labels) {
   panels <- nlevels(data$measure) * max(length(unique(data[["by"]])), 1)
   ggplot2::ggplot(data, ggplot2::aes(.data$importance, .data$feature)) +
     ggplot2::geom_vline(xintercept = 0, colour = plot_colours[["muted"]]) +
     importance_layers(type, has_intervals, levels(data$series)) +
-    importance_facets(data, length(shown)) +
+    importance_facets(data, nlevels(data$feature)) +
     # Level numbers would run into those of the next narrow panel.
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE, angle = if (panels > 2) 45)) +
-    ggplot2::scale_y_discrete(labels = function(names) feature_labels(names, predictability)) +
-    ggplot2::labs(
-      x = if (nlevels(data$measure) == 1) levels(data$measure), y = NULL,
-      caption = wrap_text(paste(notes, collapse = " "), 90)
-    ) +
-    theme_featsift()
+    ggplot2::scale_y_discrete(labels = labels) +
+    ggplot2::labs(x = if (nlevels(data$measure) == 1) levels(data$measure), y = NULL)
 }
 
 # A conditional result bound below the plain one, with a column `shuffle` that tells them apart.
@@ -126,10 +147,8 @@ importance_layers <- function(type, has_intervals, series) {
       colour = plot_colours[["ink"]], na.rm = TRUE, position = dodge, orientation = "y"
     )
   }
-  colours <- c(
-    plot_colours[[if (type == "point") "main" else "light"]], plot_colours[["amber"]], "#009E73",
-    "#CC79A7", grDevices::hcl.colors(max(length(series) - 4, 1))
-  )
+  first <- plot_colours[[if (type == "point") "main" else "light"]]
+  colours <- series_colours(length(series), first)
   layers <- switch(type,
     bar = list(ggplot2::geom_col(
       place(fill = .data$series),

@@ -87,11 +87,6 @@ score_axis <- function(object, scores) {
   }
 }
 
-# Join the parts of a caption; `NULL` if there is none.
-join_caption <- function(...) {
-  if (length(c(...)) > 0) paste(c(...), collapse = ". ")
-}
-
 # The last row of `data` that is selected, if a dropped one follows it.
 last_selected <- function(data) {
   setdiff(utils::tail(which(data$selected), 1), nrow(data))
@@ -110,7 +105,7 @@ plot_named_scores <- function(data, axis, total) {
       if (isTRUE(axis$is_reversed)) ggplot2::scale_x_reverse()
     ) +
     ggplot2::labs(
-      x = axis$name, y = NULL, caption = join_caption(top_n_caption(nrow(data), total), axis$note)
+      x = axis$name, y = NULL, caption = as_caption(top_n_caption(nrow(data), total), axis$note)
     ) +
     theme_featsift() +
     ggplot2::theme(panel.grid.major.y = ggplot2::element_blank())
@@ -127,7 +122,7 @@ plot_score_curve <- function(data, axis) {
     ggplot2::geom_point(size = 1, na.rm = TRUE) +
     geom_cut(x = data$rank[last_selected(data)] + 0.5) +
     list(if (isTRUE(axis$is_log)) ggplot2::scale_y_log10(labels = format_tick)) +
-    ggplot2::labs(x = "Rank", y = axis$name, caption = join_caption(caption, axis$note)) +
+    ggplot2::labs(x = "Rank", y = axis$name, caption = as_caption(caption, axis$note)) +
     theme_featsift()
 }
 

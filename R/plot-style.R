@@ -14,6 +14,8 @@ theme_featsift <- function() {
       # The last label of an axis overhangs its panel.
       plot.margin = ggplot2::margin(6, 16, 6, 6),
       plot.title.position = "plot",
+      plot.caption.position = "plot",
+      plot.caption = ggplot2::element_text(hjust = 0),
       strip.text = ggplot2::element_text(face = "bold"),
       legend.position = "bottom"
     )
@@ -22,6 +24,22 @@ theme_featsift <- function() {
 # A caption that says how many features a plot leaves out, or `NULL`.
 top_n_caption <- function(shown, total) {
   if (shown < total) paste("Top", format_count(shown), "of", format_count(total))
+}
+
+# Sentences as a caption that fits a plot 5 inches wide; `NULL` if there is none.
+as_caption <- function(...) {
+  if (length(c(...)) > 0) wrap_text(paste0(c(...), ".", collapse = " "), 78)
+}
+
+# Colours that stay distinct for several series. The first six are Okabe and Ito's.
+series_colours <- function(count, first = plot_colours[["main"]]) {
+  known <- c(first, plot_colours[["amber"]], "#009E73", "#CC79A7", plot_colours[c("accent", "ink")])
+  unname(c(known, grDevices::hcl.colors(max(count - length(known), 1))))
+}
+
+# Breaks for an axis of whole numbers.
+whole_breaks <- function(limits) {
+  Filter(function(at) at == round(at), pretty(limits))
 }
 
 # The dashed line that marks a cut.

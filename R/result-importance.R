@@ -46,7 +46,7 @@ importance_result <- function(measured, data, groups, settings) {
     groups_members = if (!is_plain) lapply(groups, function(members) features[members]),
     tests = sum(columns$metric == columns$metric[1]),
     scores = about$scores[, metrics, drop = FALSE], measures = about$measures[metrics],
-    made_up_names = made_up_names(data$x),
+    made_up_names = made_up_names(data$x), by_kind = attr(data$by, "kind"),
     regions = group_regions(groups, data$x)
   )
 }

@@ -9,7 +9,7 @@
 new_sampler <- function(bound, settings) {
   data <- bound$data
   reference <- bound$reference
-  units <- table_units(bound)
+  units <- warn_once(table_units(bound))
   if (bound$held_out == "bag") {
     check_whole_units(bound, units)
   }

@@ -19,7 +19,9 @@
 #'
 #' The false discovery rate is the expected share of noise among the confirmed features, counted as
 #' 0 if there are none. So on pure noise about one run in twenty confirms something. The test
-#' assumes that rows are independent, unless you give `subjects` or `strata`.
+#' assumes that rows are independent, unless you give `subjects`, `time_index` or `strata`, and it
+#' warns if they follow their previous rows. Copies of a row, from upsampling or a bootstrap, count
+#' once.
 #'
 #' @section The test on hits:
 #' `test = "hits"` is the classic algorithm. Each round shuffles each shadow alone, and gives a hit
@@ -47,11 +49,9 @@
 #' | 30 small effects, 300 by 200 | 11.7, 4% | 4.0, 2% |
 #' | 6 signals in 3 classes, 200 by 100 | 4.3, 5% | 3.6, 2% |
 #'
-#' Case weights do not count as further rows, so expand a table of counts first. Weights that follow
-#' a feature over a very wide range can get it confirmed: with weights of `exp(x)` for a standard
-#' normal `x`, 12.5% of pure-noise data sets had a find.
+#' Case weights do not count as further rows, so expand a table of counts first.
 #'
-#' @section Groups, strata and subjects:
+#' @section Groups, strata, subjects and time:
 #' * **`groups`** tests sets of columns as one, such as the genes of a pathway, the dummies of a
 #'   factor, or the result of [cluster_features()]. A group's importance is the sum over its
 #'   members. Groups may overlap, and a column that is in none is tested alone.
@@ -59,9 +59,27 @@
 #'   strata, so a feature is confirmed only for what it tells beyond the stratum.
 #' * **`subjects`** names rows that belong together, such as a patient's visits. Without it, any
 #'   column that is constant within subjects can tell them apart, and is confirmed even if it is
-#'   noise. A subject's shadow rows all come from one other subject, stretched to fit, in the order
-#'   of the table for half of the subjects and in reverse for the rest. So keep each subject's rows
-#'   in order of time. With `strata` too, each subject must stay in one stratum.
+#'   noise. In a shadow, each subject takes the rows of one other subject, forwards or backwards.
+#'   Rows are repeated or skipped where the two differ in number. Give `time_index` too, or keep
+#'   each subject's rows in order of time. With `strata`, each subject must stay in one stratum.
+#' * **`time_index`** is for series, such as sensor readings. Two unrelated series often rise and
+#'   fall together by chance, which shuffled rows never do. So the shadows are made by moving whole
+#'   blocks of time, each several times as long as the outcome's memory. If the outcome wanders so
+#'   slowly that too few blocks are independent, there are no p-values and every feature stays
+#'   tentative. See `vignette("sensors-and-time")`.
+#'
+#' @section Adjusting for covariates:
+#' If age drives both the outcome and a feature, that feature is relevant even if it tells nothing
+#' new. With `conditional = c("age", "sex")`, a feature is confirmed only for what it tells beyond
+#' those covariates, which are then no features themselves.
+#'
+#' A regression on the covariates is fitted to the outcome and to each feature, and Boruta runs on
+#' what is left of them, the residuals. The regression has a smooth curve for each number and a mean
+#' for each category. Where there are ten rows for each coefficient, it also has the products of
+#' pairs of covariates. For the outcome it is linear, logistic or a Cox model. A feature that is a
+#' factor with more than two levels stays as it is.
+#'
+#' A sharp step in a covariate is not a smooth curve: if you know of one, add it as a category.
 #'
 #' @section Survival times:
 #' For a right-censored [survival::Surv()], the built-in sources explain each row's log-rank score:
@@ -75,7 +93,7 @@
 #' table that you gave, and returns one number per column, larger for more important. Numbers named
 #' by column may come in any order. It must treat all columns alike, wherever they stand. Classes
 #' arrive as a factor, and any other outcome as you gave it. With case weights it must be a
-#' `function(x, y, weights)`.
+#' `function(x, y, weights)`. With `conditional` it gets residuals, so `y` is always numbers.
 #'
 #' @param x A data frame, matrix or `dgCMatrix` of features, or a formula such as `Species ~ .`.
 #'   Features may be numbers, logicals, dates, factors or text, and may have missing values. Text
@@ -99,9 +117,13 @@
 #'   half of `alpha`, which takes `2 / alpha` rounds from 30 columns on. More rounds allow smaller
 #'   p-values.
 #' @param groups (`list`) Named sets of column names or positions, each tested as one. Only for the
-#'   calibrated test, as are `strata` and `subjects`.
+#'   calibrated test, as are `strata`, `subjects`, `time_index` and `conditional`.
 #' @param strata,subjects A vector with one value per row, or the name of a column, which is then
 #'   no feature. Rows with the same value are in one stratum, or belong to one subject.
+#' @param time_index Numbers, dates or date-times that put the rows in time order, or the name of
+#'   such a column, which is then no feature. The rows themselves may come in any order.
+#' @param conditional (`character`) The names of the columns to adjust for, or a vector or data
+#'   frame of covariates. They may be numbers, dates or categories, and may have missing values.
 #' @param weights (`numeric`) Case weights, one per row. Rows of weight 0 are left out.
 #' @param shadows (`character(1)`) For hits. `"all"`, the default, shadows every original feature in
 #'   every round. `"undropped"` shadows only those not yet rejected, as the Boruta package does: the
@@ -136,6 +158,9 @@
 #' # Each chick was weighed up to 12 times, and its tag is noise.
 #' chicks <- transform(ChickWeight, tag = rnorm(50)[Chick])
 #' select_boruta(weight ~ ., data = chicks, subjects = "Chick", threads = 2)
+#'
+#' # What tells about fuel use beyond a car's weight?
+#' select_boruta(mpg ~ ., data = mtcars, conditional = "wt", threads = 2)
 select_boruta <- function(x, y, ..., data = NULL, test = NULL, importance = NULL, alpha = NULL,
                           adjust = NULL, rounds = NULL, groups = NULL, strata = NULL,
                           subjects = NULL, time_index = NULL, conditional = NULL, weights = NULL,

@@ -10,7 +10,10 @@ covariate_design <- function(rows, effect, covariates, drive, curve, shape = ide
   x <- matrix(noise(rows * 40), rows, dimnames = list(NULL, paste0("x", 1:40)))
   x[, 3:18] <- x[, 3:18] + drive
   x <- shape(x)
-  list(x = x, covariates = covariates, known = cbind(curve, drive), sum = curve + effect * rowSums(x[, 1:4]))
+  list(
+    x = x, covariates = covariates, known = cbind(curve, drive),
+    sum = curve + effect * rowSums(x[, 1:4])
+  )
 }
 
 people <- function(rows) {
@@ -35,7 +38,11 @@ designs <- list(
   binary_features = function(effect) {
     who <- people(400)
     age <- (who$age - 50) / 17
-    with_classes(covariate_design(400, 1.2 * effect, who, 1.5 * age, 2 * age - 2.4 * effect, function(x) +(x > 0)))
+    with_classes(
+      covariate_design(
+        400, 1.2 * effect, who, 1.5 * age, 2 * age - 2.4 * effect, function(x) +(x > 0)
+      )
+    )
   },
   wave = function(effect) {
     who <- people(300)
@@ -128,13 +135,18 @@ for (design in names(designs)) {
         conditional = data$covariates, subjects = data$subjects, threads = 1
       ))
       true <- effect * sum(found %in% paste0("x", 1:4))
-      c((length(found) - true) / max(length(found), 1), true, if (effect) regression_finds(data) else 0)
+      c(
+        (length(found) - true) / max(length(found), 1), true,
+        if (effect) regression_finds(data) else 0
+      )
     }, numeric(3))
     means <- rowMeans(counts)
     cat(sprintf(
       "%-24s %3d data sets: false discovery rate %4.1f%% (s.e. %.1f)%s\n", case, ncol(counts),
       100 * means[[1]], 100 * stats::sd(counts[1, ]) / sqrt(ncol(counts)),
-      if (effect) sprintf(", true %.2f, %.0f%% of the regression's", means[[2]], 100 * means[[2]] / means[[3]]) else ""
+      if (effect) sprintf(
+        ", true %.2f, %.0f%% of the regression's", means[[2]], 100 * means[[2]] / means[[3]]
+      ) else ""
     ))
   }
 }
@@ -150,6 +162,8 @@ for (size in list(c(1000, 100), c(200, 20000))) {
     y <- if (task == "classes") y > 2.5 else y
     run <- function(...) time_call(function() select_boruta(x, y, threads = threads, ...))
     seconds <- c(run(), run(conditional = who))
-    cat(sprintf("%-32s %.3f s, %.2f plain calls\n", case, seconds[[2]], seconds[[2]] / seconds[[1]]))
+    cat(
+      sprintf("%-32s %.3f s, %.2f plain calls\n", case, seconds[[2]], seconds[[2]] / seconds[[1]])
+    )
   }
 }

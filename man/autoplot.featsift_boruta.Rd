@@ -12,8 +12,8 @@
 \item{...}{Must be empty.}
 
 \item{type}{(\code{character(1)}) \code{"box"} draws a box plot per feature, and one each for the worst,
-mean and best shadow of a round. \code{"rounds"} draws importance by round, with the best shadow as
-a dashed line; the line of a rejected feature ends where it was dropped. The other lines are
+mean and best shadow of a round. \code{"rounds"} draws importance by round, with the shadows as a
+grey band; the line of a rejected feature ends where it was dropped. The other lines are
 named on the right, as far as there is room.}
 
 \item{top_n}{(\code{integer(1)}) The most features to draw, best first; \code{Inf} draws all. Above 80, the
@@ -28,8 +28,8 @@ Draws each feature's importance over the rounds, coloured by decision, beside th
 \details{
 Under the calibrated test the importance is a standard score: the number of standard deviations
 by which a feature exceeds its own shadows. A trend from \code{\link[=importance_extra_trees]{importance_extra_trees()}} is the same
-in every round, and shows as a point or a level line. The best shadow is only a landmark there:
-the decision comes from all shadows, so a confirmed feature may lie below it.
+in every round, and shows as a point or a level line. The decision comes from all shadows, not
+from the best one alone, so a confirmed feature may lie below the best shadow.
 }
 \examples{
 set.seed(1)

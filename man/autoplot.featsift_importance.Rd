@@ -4,7 +4,7 @@
 \alias{autoplot.featsift_importance}
 \title{Plot permutation importance}
 \usage{
-\method{autoplot}{featsift_importance}(object, ..., type = NULL, top_n = 25, plain = NULL)
+\method{autoplot}{featsift_importance}(object, ..., type = NULL, top_n = NULL, plain = NULL)
 }
 \arguments{
 \item{object}{(\code{featsift_importance}) From \code{\link[=permutation_importance]{permutation_importance()}} or \code{\link[=cv_importance]{cv_importance()}}. Its
@@ -12,11 +12,11 @@ rows may have been filtered.}
 
 \item{...}{Must be empty.}
 
-\item{type}{(\code{NULL} or \code{character(1)}) \code{"bar"}, \code{"point"}, \code{"boxplot"} (the single repeats) or
-\code{"heatmap"}.}
+\item{type}{(\code{NULL} or \code{character(1)}) \code{"bar"}, \code{"point"}, \code{"boxplot"} (the single repeats),
+\code{"line"} or \code{"heatmap"}.}
 
-\item{top_n}{(\code{numeric(1)}) The most features to show, chosen by the first metric; \code{Inf} shows
-all. A heat map always shows all.}
+\item{top_n}{(\code{NULL} or \code{numeric(1)}) The most features to show, chosen by the first metric.
+\code{NULL} is 25, or 6 for lines, and \code{Inf} shows all. A heat map always shows all.}
 
 \item{plain}{(\code{NULL} or \code{featsift_importance}) If \code{object} is conditional, the result of the same
 call without \code{conditional}.}
@@ -29,13 +29,14 @@ Draws the features in order of importance, with a panel per metric. Bars and poi
 confidence interval. For the pixels or patches of an array the default is a heat map.
 }
 \details{
-A result with \code{by} gets a panel per segment. Results that were bound together, as by
-\code{dplyr::bind_rows(forest = a, linear = b, .id = "model")}, are drawn side by side, each in its
-own colour.
+A result with \code{by} gets a panel per segment. If \code{by} was a number, a date or a date-time with
+more than two values, each feature gets a line over it instead. Results that were bound together,
+as by \code{dplyr::bind_rows(forest = a, linear = b, .id = "model")}, are drawn side by side, each in
+its own colour.
 
-For conditional importance, each name is followed by how well the other features predict that
-one. Give the plain result as \code{plain} to draw both: a long plain bar beside a short conditional
-one marks a feature that the model uses but that is redundant.
+For conditional importance, each name is followed by how much of that feature the other
+features predict. Give the plain result as \code{plain} to draw both: a long plain bar beside a short
+conditional one marks a feature that the model uses but that is redundant.
 }
 \examples{
 fit <- lm(mpg ~ ., data = mtcars)

@@ -11,7 +11,7 @@ importance_extra_trees(..., trees = NULL, mtry = NULL, min_n = NULL)
 
 \item{trees}{(\code{integer(1)}) The number of trees in each round's first forest. The second has a
 quarter as many and the third an eighth. \code{NULL} is a quarter of the round's columns, shadows
-included, and at least 96.}
+included, and at least 96; it is half of that for classes with \code{conditional}.}
 
 \item{mtry}{(\code{integer(1)}) The number of cuts that compete for a split. \code{NULL} is the square root
 of the forest's columns, up to 32.}
@@ -35,8 +35,9 @@ term after the first.
 
 The features whose trends are clearer than noise is likely to get, at most 20, are then fitted
 together, and every column is scored again on what the others leave of the outcome. It keeps the
-higher of its two scores, so strong features hide neither weak ones nor their own copies. With
-\code{strata} the outcome is centred within them. With \code{strata} or \code{subjects} there is no second fit.
+higher of its two scores, so strong features hide neither weak ones nor their own copies. The
+second fit takes at most one feature for every ten rows, subjects or blocks of time. With
+\code{strata} the outcome is centred within them, and there is no second fit.
 }
 
 \section{Trees}{
@@ -60,7 +61,8 @@ a numeric outcome, through its normal scores, which keeps outliers from deciding
 \item \strong{Missing values} count as a value above all others in the trees, and as one more level in a
 factor. Missingness that predicts the outcome is a signal.
 \item \strong{Unordered factors and text} are cut along a random order of their levels, new in each round.
-\item \strong{Case weights} multiply a row's part in every statistic.
+\item \strong{Case weights} multiply a row's part in every statistic. Each statistic is divided by the
+variance that these weights give it, so a column gains nothing from being tied to the weights.
 }
 }
 

@@ -57,10 +57,16 @@ half of \code{alpha}, which takes \code{2 / alpha} rounds from 30 columns on. Mo
 p-values.}
 
 \item{groups}{(\code{list}) Named sets of column names or positions, each tested as one. Only for the
-calibrated test, as are \code{strata} and \code{subjects}.}
+calibrated test, as are \code{strata}, \code{subjects}, \code{time_index} and \code{conditional}.}
 
 \item{strata, subjects}{A vector with one value per row, or the name of a column, which is then
 no feature. Rows with the same value are in one stratum, or belong to one subject.}
+
+\item{time_index}{Numbers, dates or date-times that put the rows in time order, or the name of
+such a column, which is then no feature. The rows themselves may come in any order.}
+
+\item{conditional}{(\code{character}) The names of the columns to adjust for, or a vector or data
+frame of covariates. They may be numbers, dates or categories, and may have missing values.}
 
 \item{weights}{(\code{numeric}) Case weights, one per row. Rows of weight 0 are left out.}
 
@@ -112,7 +118,9 @@ if it is at most four times that, and otherwise rejected.
 
 The false discovery rate is the expected share of noise among the confirmed features, counted as
 0 if there are none. So on pure noise about one run in twenty confirms something. The test
-assumes that rows are independent, unless you give \code{subjects} or \code{strata}.
+assumes that rows are independent, unless you give \code{subjects}, \code{time_index} or \code{strata}, and it
+warns if they follow their previous rows. Copies of a row, from upsampling or a bootstrap, count
+once.
 }
 
 \section{The test on hits}{
@@ -144,12 +152,10 @@ rates a standard error of 0.4 to 1.4 points. The test on hits saw 20.\tabular{ll
 }
 
 
-Case weights do not count as further rows, so expand a table of counts first. Weights that follow
-a feature over a very wide range can get it confirmed: with weights of \code{exp(x)} for a standard
-normal \code{x}, 12.5\% of pure-noise data sets had a find.
+Case weights do not count as further rows, so expand a table of counts first.
 }
 
-\section{Groups, strata and subjects}{
+\section{Groups, strata, subjects and time}{
 
 \itemize{
 \item \strong{\code{groups}} tests sets of columns as one, such as the genes of a pathway, the dummies of a
@@ -159,10 +165,30 @@ members. Groups may overlap, and a column that is in none is tested alone.
 strata, so a feature is confirmed only for what it tells beyond the stratum.
 \item \strong{\code{subjects}} names rows that belong together, such as a patient's visits. Without it, any
 column that is constant within subjects can tell them apart, and is confirmed even if it is
-noise. A subject's shadow rows all come from one other subject, stretched to fit, in the order
-of the table for half of the subjects and in reverse for the rest. So keep each subject's rows
-in order of time. With \code{strata} too, each subject must stay in one stratum.
+noise. In a shadow, each subject takes the rows of one other subject, forwards or backwards.
+Rows are repeated or skipped where the two differ in number. Give \code{time_index} too, or keep
+each subject's rows in order of time. With \code{strata}, each subject must stay in one stratum.
+\item \strong{\code{time_index}} is for series, such as sensor readings. Two unrelated series often rise and
+fall together by chance, which shuffled rows never do. So the shadows are made by moving whole
+blocks of time, each several times as long as the outcome's memory. If the outcome wanders so
+slowly that too few blocks are independent, there are no p-values and every feature stays
+tentative. See \code{vignette("sensors-and-time")}.
 }
+}
+
+\section{Adjusting for covariates}{
+
+If age drives both the outcome and a feature, that feature is relevant even if it tells nothing
+new. With \code{conditional = c("age", "sex")}, a feature is confirmed only for what it tells beyond
+those covariates, which are then no features themselves.
+
+A regression on the covariates is fitted to the outcome and to each feature, and Boruta runs on
+what is left of them, the residuals. The regression has a smooth curve for each number and a mean
+for each category. Where there are ten rows for each coefficient, it also has the products of
+pairs of covariates. For the outcome it is linear, logistic or a Cox model. A feature that is a
+factor with more than two levels stays as it is.
+
+A sharp step in a covariate is not a smooth curve: if you know of one, add it as a category.
 }
 
 \section{Survival times}{
@@ -180,7 +206,7 @@ depended on one feature, the false discovery rate was 4\% on 200 data sets of no
 table that you gave, and returns one number per column, larger for more important. Numbers named
 by column may come in any order. It must treat all columns alike, wherever they stand. Classes
 arrive as a factor, and any other outcome as you gave it. With case weights it must be a
-\verb{function(x, y, weights)}.
+\verb{function(x, y, weights)}. With \code{conditional} it gets residuals, so \code{y} is always numbers.
 }
 
 \examples{
@@ -193,6 +219,9 @@ selected_features(result)
 # Each chick was weighed up to 12 times, and its tag is noise.
 chicks <- transform(ChickWeight, tag = rnorm(50)[Chick])
 select_boruta(weight ~ ., data = chicks, subjects = "Chick", threads = 2)
+
+# What tells about fuel use beyond a car's weight?
+select_boruta(mpg ~ ., data = mtcars, conditional = "wt", threads = 2)
 }
 \references{
 Kursa, M. B. and Rudnicki, W. R. (2010). Feature selection with the Boruta package.

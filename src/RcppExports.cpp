@@ -133,15 +133,28 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_bin_columns
-Rcpp::List cpp_bin_columns(SEXP x, const Rcpp::IntegerVector& rows, const Rcpp::IntegerVector& columns, int threads);
-RcppExport SEXP _featsift_cpp_bin_columns(SEXP xSEXP, SEXP rowsSEXP, SEXP columnsSEXP, SEXP threadsSEXP) {
+Rcpp::List cpp_bin_columns(SEXP x, const Rcpp::IntegerVector& rows, const Rcpp::IntegerVector& columns, bool is_even, int threads);
+RcppExport SEXP _featsift_cpp_bin_columns(SEXP xSEXP, SEXP rowsSEXP, SEXP columnsSEXP, SEXP is_evenSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< bool >::type is_even(is_evenSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_bin_columns(x, rows, columns, threads));
+    rcpp_result_gen = Rcpp::wrap(cpp_bin_columns(x, rows, columns, is_even, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_normal_scores
+Rcpp::NumericMatrix cpp_normal_scores(const Rcpp::List& binned, const Rcpp::IntegerVector& positions, int rows);
+RcppExport SEXP _featsift_cpp_normal_scores(SEXP binnedSEXP, SEXP positionsSEXP, SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type binned(binnedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type positions(positionsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_normal_scores(binned, positions, rows));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -178,31 +191,33 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_fit_trends
-Rcpp::List cpp_fit_trends(const Rcpp::List& binned, const Rcpp::IntegerVector& features, const Rcpp::NumericMatrix& targets, double clear, int most, int threads);
-RcppExport SEXP _featsift_cpp_fit_trends(SEXP binnedSEXP, SEXP featuresSEXP, SEXP targetsSEXP, SEXP clearSEXP, SEXP mostSEXP, SEXP threadsSEXP) {
+Rcpp::List cpp_fit_trends(const Rcpp::List& binned, const Rcpp::IntegerVector& features, const Rcpp::NumericMatrix& targets, const Rcpp::NumericVector& weights, double clear, int most, int threads);
+RcppExport SEXP _featsift_cpp_fit_trends(SEXP binnedSEXP, SEXP featuresSEXP, SEXP targetsSEXP, SEXP weightsSEXP, SEXP clearSEXP, SEXP mostSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type binned(binnedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type features(featuresSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type targets(targetsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< double >::type clear(clearSEXP);
     Rcpp::traits::input_parameter< int >::type most(mostSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fit_trends(binned, features, targets, clear, most, threads));
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_trends(binned, features, targets, weights, clear, most, threads));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_shadow_trends
-Rcpp::NumericVector cpp_shadow_trends(const Rcpp::List& binned, const Rcpp::NumericMatrix& targets, const Rcpp::NumericMatrix& left, const Rcpp::List& round, int threads);
-RcppExport SEXP _featsift_cpp_shadow_trends(SEXP binnedSEXP, SEXP targetsSEXP, SEXP leftSEXP, SEXP roundSEXP, SEXP threadsSEXP) {
+Rcpp::NumericVector cpp_shadow_trends(const Rcpp::List& binned, const Rcpp::NumericMatrix& targets, const Rcpp::NumericMatrix& left, const Rcpp::NumericVector& weights, const Rcpp::List& round, int threads);
+RcppExport SEXP _featsift_cpp_shadow_trends(SEXP binnedSEXP, SEXP targetsSEXP, SEXP leftSEXP, SEXP weightsSEXP, SEXP roundSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type binned(binnedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type targets(targetsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type left(leftSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type round(roundSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_shadow_trends(binned, targets, left, round, threads));
+    rcpp_result_gen = Rcpp::wrap(cpp_shadow_trends(binned, targets, left, weights, round, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -718,11 +733,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_distance_scores", (DL_FUNC) &_featsift_cpp_distance_scores, 5},
     {"_featsift_cpp_correlation_scores", (DL_FUNC) &_featsift_cpp_correlation_scores, 5},
     {"_featsift_cpp_join_ties", (DL_FUNC) &_featsift_cpp_join_ties, 2},
-    {"_featsift_cpp_bin_columns", (DL_FUNC) &_featsift_cpp_bin_columns, 4},
+    {"_featsift_cpp_bin_columns", (DL_FUNC) &_featsift_cpp_bin_columns, 5},
+    {"_featsift_cpp_normal_scores", (DL_FUNC) &_featsift_cpp_normal_scores, 3},
     {"_featsift_cpp_forest_importance", (DL_FUNC) &_featsift_cpp_forest_importance, 7},
     {"_featsift_cpp_extra_trees_importance", (DL_FUNC) &_featsift_cpp_extra_trees_importance, 7},
-    {"_featsift_cpp_fit_trends", (DL_FUNC) &_featsift_cpp_fit_trends, 6},
-    {"_featsift_cpp_shadow_trends", (DL_FUNC) &_featsift_cpp_shadow_trends, 5},
+    {"_featsift_cpp_fit_trends", (DL_FUNC) &_featsift_cpp_fit_trends, 7},
+    {"_featsift_cpp_shadow_trends", (DL_FUNC) &_featsift_cpp_shadow_trends, 6},
     {"_featsift_cpp_glm_importance", (DL_FUNC) &_featsift_cpp_glm_importance, 6},
     {"_featsift_cpp_is_plain_column", (DL_FUNC) &_featsift_cpp_is_plain_column, 2},
     {"_featsift_cpp_columns_equal", (DL_FUNC) &_featsift_cpp_columns_equal, 3},

@@ -69,7 +69,9 @@ ForestSettings read_settings(const Rcpp::List& settings) {
 
 // `targets` has a column per row of the data.
 TrendTargets read_targets(const Rcpp::NumericMatrix& targets, const Rcpp::NumericVector& weights) {
-  return {{targets.begin(), targets.end()}, static_cast<std::size_t>(targets.nrow()), {weights.begin(), weights.end()}};
+  return {{targets.begin(), targets.end()},
+          static_cast<std::size_t>(targets.nrow()),
+          {weights.begin(), weights.end()}};
 }
 
 }  // namespace
@@ -108,17 +110,18 @@ Rcpp::List cpp_bin_columns(SEXP x, const Rcpp::IntegerVector& rows,
   int* missing_flags = has_missing.begin();
   const int* kept_rows = rows.begin();
   const auto count = static_cast<std::size_t>(rows.size());
-  for_each_column(table.rows, codes.size(), workers,
-                  [&](std::size_t index, std::size_t /*worker*/) {
-                    if (codes[index] == nullptr) return;
-                    const std::vector<double> column =
-                        read_rows(table.columns[index], table.rows, kept_rows, count);
-                    const Feature feature = (is_even ? bin_evenly : bin_column)(column, codes[index]);
-                    value_counts[index] = feature.values;
-                    missing_flags[index] = static_cast<int>(feature.has_missing);
-                  });
+  for_each_column(
+      table.rows, codes.size(), workers, [&](std::size_t index, std::size_t /*worker*/) {
+        if (codes[index] == nullptr) return;
+        const std::vector<double> column =
+            read_rows(table.columns[index], table.rows, kept_rows, count);
+        const Feature feature = (is_even ? bin_evenly : bin_column)(column, codes[index]);
+        value_counts[index] = feature.values;
+        missing_flags[index] = static_cast<int>(feature.has_missing);
+      });
   return Rcpp::List::create(Rcpp::Named("columns") = binned, Rcpp::Named("values") = values,
-                            Rcpp::Named("has_missing") = has_missing, Rcpp::Named("is_even") = is_even);
+                            Rcpp::Named("has_missing") = has_missing,
+                            Rcpp::Named("is_even") = is_even);
 }
 
 // A column for each of the binned numbers at `positions`: the normal quantiles of their ranks.
@@ -171,7 +174,8 @@ Rcpp::List cpp_extra_trees_importance(const Rcpp::List& binned, SEXP y,
 // The trend `scores` of `features`, and what is `left` of `targets`, which has a column per row.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_fit_trends(const Rcpp::List& binned, const Rcpp::IntegerVector& features,
-                          const Rcpp::NumericMatrix& targets, const Rcpp::NumericVector& weights, double clear, int most, int threads) {
+                          const Rcpp::NumericMatrix& targets, const Rcpp::NumericVector& weights,
+                          double clear, int most, int threads) {
   using namespace featsift;
   Workers workers = make_workers(threads);
   const ClearTrends trends =
@@ -183,7 +187,8 @@ Rcpp::List cpp_fit_trends(const Rcpp::List& binned, const Rcpp::IntegerVector& f
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_shadow_trends(const Rcpp::List& binned, const Rcpp::NumericMatrix& targets,
-                                      const Rcpp::NumericMatrix& left, const Rcpp::NumericVector& weights, const Rcpp::List& round,
+                                      const Rcpp::NumericMatrix& left,
+                                      const Rcpp::NumericVector& weights, const Rcpp::List& round,
                                       int threads) {
   using namespace featsift;
   Workers workers = make_workers(threads);

@@ -195,7 +195,8 @@ double TrendCurve::level_variance(std::size_t cell) const {
   if (variances_.empty()) return rows_in(cell);
   const double share = rows_in(cell) / static_cast<double>(rows_);
   const double others = std::max(static_cast<double>(rows_) - variances_[cell], 0.0);
-  return variances_[cell] * (1 - share) + others * share * share / std::max(1 - share, kLeastNewShare);
+  return variances_[cell] * (1 - share) +
+         others * share * share / std::max(1 - share, kLeastNewShare);
 }
 
 TrendCurve::Choice TrendCurve::choose(const std::vector<double>& precisions, std::size_t first,
@@ -259,7 +260,8 @@ void TrendCurve::add_to(TrendTargets& targets, std::size_t terms, double factor)
   for (std::size_t row = 0; row < rows_; ++row, values += outputs_) {
     const double* change = &changes[cell_of(row) * outputs_];
     const double weight = targets.weights.empty() ? 1 : targets.weights[row];
-    for (std::size_t output = 0; output < outputs_; ++output) values[output] += weight * change[output];
+    for (std::size_t output = 0; output < outputs_; ++output)
+      values[output] += weight * change[output];
   }
 }
 

@@ -71,7 +71,8 @@ class TrendCurve {
   std::size_t cell_count_ = 0;
   std::uint32_t cell_scale_ = 0;
   int missing_code_ = -1;
-  std::vector<double> cells_;  // for each cell, its rows' number or weight, and then each output's sum
+  std::vector<double>
+      cells_;  // for each cell, its rows' number or weight, and then each output's sum
   std::array<double, kCells> positions_ = {};
   std::vector<Term> terms_;           // centred and orthonormal over the rows
   std::vector<double> coefficients_;  // by term, then by output

@@ -95,7 +95,8 @@ std::vector<double> score_shadow_trends(const std::vector<Feature>& shadowed,
   // Side by side, both take one pass over a column.
   const std::size_t rows = outcome.rows();
   const std::size_t outputs = outcome.outputs;
-  TrendTargets both = {std::vector<double>(2 * outcome.values.size()), 2 * outputs, outcome.weights};
+  TrendTargets both = {std::vector<double>(2 * outcome.values.size()), 2 * outputs,
+                       outcome.weights};
   for (std::size_t row = 0; row < rows; ++row) {
     std::copy_n(&outcome.values[row * outputs], outputs, &both.values[2 * row * outputs]);
     std::copy_n(&left.values[row * outputs], outputs, &both.values[(2 * row + 1) * outputs]);

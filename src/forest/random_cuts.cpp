@@ -47,7 +47,8 @@ __attribute__((flatten)) RandomCuts::Trial RandomCuts::try_block(std::size_t blo
   const Bytes middle = (one & two) + ((one ^ two) >> 1);
   const Bytes highest = load_bytes(columns_.highest_cuts(block));
   codes.cuts = middle < highest ? middle : highest;
-  const Lanes scores = score_cuts(codes, target, is_weighted_ ? &squared_weights_ : nullptr, class_sums_.data());
+  const Lanes scores =
+      score_cuts(codes, target, is_weighted_ ? &squared_weights_ : nullptr, class_sums_.data());
 
   BlockRecord& record = records_[block];
   const auto rows = static_cast<float>(target.size);

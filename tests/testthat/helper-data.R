@@ -30,3 +30,8 @@ narrowed_data <- function(...) narrow_data(selector_data(...))
 noise_matrix <- function(rows, columns) {
   matrix(stats::rnorm(rows * columns), rows, dimnames = list(NULL, paste0("x", seq_len(columns))))
 }
+
+# An autoregressive series of variance 1, whose neighbours have this correlation.
+slow_series <- function(rows, correlation) {
+  c(stats::arima.sim(list(ar = correlation), rows)) * sqrt(1 - correlation^2)
+}

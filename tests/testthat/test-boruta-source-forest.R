@@ -219,7 +219,7 @@ test_that("bad settings and oversized jobs are refused", {
   expect_error(importance_forest(ntree = 10), "ntree", class = "featsift_error_argument")
   expect_output(print(forest), "random forest of 200 trees")
   prepare <- function(rows, columns) {
-    prepare_source(forest, list(rows = seq_len(rows), columns = seq_len(columns)), 1L)
+    bin_features(list(rows = seq_len(rows), columns = seq_len(columns)), 1L)
   }
   expect_error(prepare(16e6 + 1, 1), "16,000,000", class = "featsift_error_limit")
   expect_error(prepare(1e6, 1e6), "cells", class = "featsift_error_limit")

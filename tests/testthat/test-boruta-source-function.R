@@ -65,7 +65,7 @@ test_that("ranger selects features for a survival outcome", {
   result <- select_boruta(x, y, importance = by_ranger, rounds = 12)
   expect_identical(selected_features(result), "x2")
   intervals <- survival::Surv(y[, 1], y[, 1] + 1, type = "interval2")
-  expect_error(select_boruta(x, intervals), "right-censored", class = "featsift_error_outcome")
+  expect_error(select_boruta(x, intervals), "right", class = "featsift_error_outcome")
 
   weighted <- function(x, y, weights) {
     expect_s3_class(y, "Surv")

@@ -1,7 +1,7 @@
 test_that("each feature and each shadow summary has its own box, at its median", {
   result <- wide_boruta(8)
   plot <- autoplot(result)
-  boxes <- ggplot2::layer_data(plot, 2)
+  boxes <- ggplot2::layer_data(plot, 1)
   history <- boruta_history(result)
   shadows <- history[!duplicated(history$round), c("shadow_min", "shadow_mean", "shadow_max")]
   medians <- unname(c(result$score, vapply(shadows, median, numeric(1))))
@@ -13,14 +13,14 @@ test_that("each feature and each shadow summary has its own box, at its median",
   expect_draws(plot + ggplot2::labs(title = "A further layer"))
 })
 
-test_that("the rounds plot shows each importance and the best shadow, dashed", {
+test_that("the rounds plot shows each importance and the range of the shadows", {
   result <- wide_boruta(8)
   plot <- autoplot(result, type = "rounds")
   history <- boruta_history(result)
-  expect_equal(sort(ggplot2::layer_data(plot, 1)$y), sort(history$importance))
-  best <- ggplot2::layer_data(plot, 2)
-  expect_equal(best$y, history$shadow_max[!duplicated(history$round)])
-  expect_identical(unique(best$linetype), "dashed")
+  expect_equal(sort(ggplot2::layer_data(plot, 2)$y), sort(history$importance))
+  band <- ggplot2::layer_data(plot, 1)
+  expect_equal(band$ymin, history$shadow_min[!duplicated(history$round)])
+  expect_equal(band$ymax, history$shadow_max[!duplicated(history$round)])
   expect_draws(plot)
 })
 
@@ -36,7 +36,7 @@ test_that("many features are cut to the best, with a caption", {
   result <- wide_boruta(2000, rounds = 20)
   plot <- plot(result)
   expect_identical(nrow(ggplot2::layer_data(plot, 2)), 33L)
-  expect_identical(plot$labels$caption, "Top 30 of 2,000")
+  expect_match(plot$labels$caption, "Top 30 of 2,000")
   crowded <- autoplot(result[1:90, ], top_n = Inf)
   expect_identical(ggplot2::layer_scales(crowded)$y$get_labels(), "(best shadow)")
 })
@@ -52,16 +52,14 @@ test_that("filtered results and single rounds draw", {
   expect_error(autoplot(result, top_n = 0), "top_n", class = "featsift_error_argument")
 })
 
-test_that("the calibrated test draws too, with a point for a score that never changes", {
+test_that("the calibrated test draws too, with a dot at each score", {
   set.seed(1)
   x <- noise_matrix(200, 6)
   result <- select_boruta(x, x[, 1] + rnorm(200), groups = list(pair = 2:3))
-  points <- ggplot2::layer_data(autoplot(result), 3)
-  expect_true(result$score[result$feature == "x1"] %in% points$x)
+  points <- ggplot2::layer_data(autoplot(result), 2)
+  expect_equal(sort(points$x[points$colour != plot_colours[["ink"]]]), sort(result$score))
   expect_match(autoplot(result)$labels$x, "Standard deviations")
   expect_identical(autoplot(wide_boruta(8), type = "rounds")$labels$y, "Importance")
-  by_forest <- select_boruta(x, x[, 1] + rnorm(200), importance = importance_forest(trees = 10))
-  expect_identical(nrow(ggplot2::layer_data(autoplot(by_forest), 3)), 0L)
   for (type in c("box", "rounds")) {
     expect_draws(autoplot(result, type = type))
   }

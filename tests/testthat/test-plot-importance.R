@@ -74,8 +74,8 @@ test_that("conditional importance is drawn beside the plain one, with its predic
   of_weight <- plot$data$importance[plot$data$feature == "wt"]
   expect_identical(of_weight, c(plain$importance[plain$feature == "wt"], 0))
   labels <- function(plot) ggplot2::ggplot_build(plot)$layout$panel_params[[1]]$y$get_labels()
-  expect_identical(labels(plot)[[3]], "wt (100%)")
-  expect_true("wt (100%)" %in% labels(autoplot(conditional, type = "boxplot")))
+  expect_identical(labels(plot)[[3]], "wt (100% predictable)")
+  expect_true("wt (100% predictable)" %in% labels(autoplot(conditional, type = "boxplot")))
   expect_setequal(labels(autoplot(plain)), plain$feature)
 
   for (bad in list(conditional, plain[1, ], run(metrics = "mae"), run(by = cars$wt > 3), 1)) {
@@ -83,4 +83,27 @@ test_that("conditional importance is drawn beside the plain one, with its predic
   }
   expect_error(autoplot(plain, plain = plain), class = "featsift_error_argument")
   expect_error(autoplot(conditional, plain = plain, type = "boxplot"), "bars or points")
+})
+
+test_that("`by` on numbers, dates and date-times draws lines, and on categories panels", {
+  set.seed(1)
+  x <- data.frame(noise_matrix(120, 8))
+  run <- function(by) {
+    first <- function(model, x) x$x1
+    permutation_importance(NULL, x, x$x1 + rnorm(120), predict_fn = first, by = by, times = 2)
+  }
+  steps <- rep(c(0, 1, 3, 10), 30)
+  hours <- as.POSIXct("2024-01-01", "UTC") + 3600 * steps
+  for (by in list(steps, as.Date("2024-01-01") + steps, hours)) {
+    result <- run(by)
+    plot <- expect_no_warning(autoplot(result))
+    expect_draws(plot)
+    line <- plot$data[plot$data$feature == "x1", ]
+    expect_equal(line$at, by[1:4])
+    expect_identical(line$importance, result$importance[result$feature == "x1"])
+    expect_length(levels(plot$data$feature), 6)
+  }
+  expect_null(autoplot(run(factor(steps)))$data$at)
+  expect_draws(autoplot(run(factor(steps)), type = "line"))
+  expect_error(autoplot(run(NULL), type = "line"), "by", class = "featsift_error_argument")
 })

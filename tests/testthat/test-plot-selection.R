@@ -6,7 +6,7 @@ test_that("few features are drawn by name, with the cut after the last selected"
   # ggplot2 4 gives a position on a discrete axis a class, which older versions of waldo compare.
   expect_equal(as.numeric(ggplot2::layer_data(plot, 3)$yintercept), 7.5)
   expect_equal(nrow(ggplot2::layer_data(autoplot(result[c(2, 9), ]), 2)), 2)
-  expect_equal(autoplot(result, top_n = 4)$labels$caption, "Top 4 of 10. Noise scores about 0.898")
+  expect_equal(autoplot(result, top_n = 4)$labels$caption, "Top 4 of 10. Noise scores about 0.898.")
   expect_s3_class(plot(result) + ggplot2::ggtitle("Title"), "ggplot")
 })
 

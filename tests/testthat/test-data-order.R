@@ -1,0 +1,50 @@
+share_warned <- function(draw) {
+  mean(replicate(40, {
+    data <- sift_data(draw(), "y")
+    follows_previous_rows(data, seq_along(data$rows))
+  }))
+}
+
+related <- function(draw = rnorm) {
+  a <- draw(300)
+  data.frame(a, near = a + draw(300) / 3, b = draw(300), y = a + draw(300) / 2)
+}
+
+test_that("series and undeclared subjects get the warning", {
+  set.seed(1)
+  series <- function() related(function(rows) slow_series(rows, 0.7))
+  expect_gt(share_warned(series), 0.9)
+  expect_gt(share_warned(function() transform(series(), day = 1:300)), 0.9)
+  expect_gt(share_warned(function() transform(series(), y = y > 0)), 0.9)
+  visits <- function(rows) rep(rnorm(rows / 6), each = 6) + rnorm(rows) / 2
+  expect_gt(share_warned(function() related(visits)), 0.9)
+})
+
+test_that("independent and sorted tables do not", {
+  set.seed(2)
+  sorted <- function(key, make = identity) {
+    function() {
+      table <- make(related())
+      table[do.call(order, unname(table[key])), ]
+    }
+  }
+  in_classes <- function(table) transform(table, y = y > 0)
+  in_sites <- function(table) transform(table, site = c("b", "c", "a")[cut(a, 3)])
+  designs <- list(
+    related, sorted("y"), sorted("a"), sorted("y", in_classes), sorted(c("y", "b"), in_classes),
+    sorted("a", in_classes), sorted("site", in_sites),
+    function() transform(sorted("y", in_classes)(), replicate = 1:5)
+  )
+  expect_lte(mean(vapply(designs, share_warned, numeric(1))), 0.01)
+})
+
+test_that("the warning comes once, and not when the dependence is declared", {
+  set.seed(3)
+  table <- related(function(rows) slow_series(rows, 0.8))
+  run <- function(...) cv_importance(learner_ridge(), table, "y", times = 1, ...)
+  warnings <- capture_warnings(run(folds = list(101:200, 201:300)))
+  expect_length(warnings, 1)
+  expect_match(warnings, "time_index.*subjects")
+  expect_no_warning(run(time_index = 1:300))
+  expect_no_warning(run(subjects = gl(10, 30)))
+})
