@@ -13,6 +13,9 @@ reference:
       - permutation_repeats
       - custom_metric
       - metric_pinball
+  - title: Effects and interactions
+    contents:
+      - feature_effects
   - title: Groups of features
     contents:
       - cluster_features

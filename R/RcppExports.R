@@ -21,6 +21,26 @@ cpp_match_neighbours <- function(places, rows, strata, subjects, seed, threads) 
     .Call(`_featsift_cpp_match_neighbours`, places, rows, strata, subjects, seed, threads)
 }
 
+cpp_watched_sink_new <- function(baseline, sampler, lists) {
+    .Call(`_featsift_cpp_watched_sink_new`, baseline, sampler, lists)
+}
+
+cpp_curve_sink_new <- function(baseline, sampler, lists, weights, bands, labels) {
+    .Call(`_featsift_cpp_curve_sink_new`, baseline, sampler, lists, weights, bands, labels)
+}
+
+cpp_curve_points <- function(handle, group) {
+    .Call(`_featsift_cpp_curve_points`, handle, group)
+}
+
+cpp_native_joins <- function(handle, count) {
+    .Call(`_featsift_cpp_native_joins`, handle, count)
+}
+
+cpp_native_format <- function(handle) {
+    .Call(`_featsift_cpp_native_format`, handle)
+}
+
 cpp_variance_scores <- function(x, columns, rows, threads) {
     .Call(`_featsift_cpp_variance_scores`, x, columns, rows, threads)
 }

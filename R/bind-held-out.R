@@ -78,6 +78,19 @@ pool_held_out <- function(data, fits, metrics, event = NULL, eval_time = NULL) {
   list(task = task, estimate = conform_predictions(prediction, task), guesses = guesses)
 }
 
+# As `pool_held_out()`, where nothing is scored: the `task` only says what form predictions have.
+pool_unscored <- function(fits) {
+  prediction <- pooled_predictions(fits)
+  is_labels <- !is.numeric(prediction) || !is.null(fits[[1]]$labels)
+  task <- list(
+    kind = if (is_labels) "labels" else "numbers", rows = NROW(prediction),
+    columns = seq_len(NCOL(prediction)), width = NCOL(prediction), given_width = NCOL(prediction),
+    given_names = colnames(prediction),
+    classes = if (is_labels) union(fits[[1]]$labels, levels(as.factor(prediction)))
+  )
+  list(task = task, estimate = conform_predictions(prediction, task))
+}
+
 pooled_predictions <- function(fits) {
   bind_predictions(may_lack_classes = TRUE, lapply(fits, function(fit) {
     if (fit$centre == 0) fit$prediction else fit$prediction - fit$centre

@@ -4,13 +4,17 @@
 # The `output` of a model that the first metric needs, the `metrics` that share it, and the others.
 choose_output <- function(model, y, settings) {
   is_survival <- inherits(y, "Surv")
+  has_times <- !is.null(settings$eval_time)
+  if (is.null(y)) {
+    name <- if (has_times) "survival" else "own"
+    return(list(output = list(name = name, eval_time = settings$eval_time)))
+  }
   if (identical(model$task, "survival") && !is_survival) {
     stop_featsift("model", c(
       "The model predicts the risk of an event over time, which can't be compared with {.arg y}.",
       i = "Give {.arg y} as {.code survival::Surv(time, status)}."
     ))
   }
-  has_times <- !is.null(settings$eval_time)
   metrics <- settings$metrics
   names <- vapply(metrics, function(metric) {
     if (is_survival && has_times) {

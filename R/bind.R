@@ -20,9 +20,12 @@ bind_model <- function(model, data, groups, settings, extra = NULL) {
   data <- found$data
   fits <- found$fits
   output <- fits[[1]]$caller$output
-  pooled <- pool_held_out(
-    data, fits, found$metrics, settings$event, if (output$name == "survival") output$eval_time
-  )
+  eval_time <- if (output$name == "survival") output$eval_time
+  pooled <- if (settings$is_scored) {
+    pool_held_out(data, fits, found$metrics, settings$event, eval_time)
+  } else {
+    pool_unscored(fits)
+  }
   task <- pooled$task
   if (settings$checks_predictions) {
     check_first_fit(fits[[1]], pooled, data)

@@ -49,7 +49,7 @@ check_eval_time <- function(eval_time, y) {
   if (is.null(eval_time)) {
     return(NULL)
   }
-  if (outcome_task(y) != "survival") {
+  if (!is.null(y) && outcome_task(y) != "survival") {
     stop_featsift("argument", "{.arg eval_time} needs a right-censored {.fn Surv} as {.arg y}.")
   }
   is_times <- rlang::is_bare_numeric(eval_time) && length(eval_time) > 0
@@ -57,6 +57,9 @@ check_eval_time <- function(eval_time, y) {
     stop_argument(eval_time, "eval_time", "distinct times from 0")
   }
   check_limit(length(eval_time), "classes", "eval_time")
+  if (is.null(y)) {
+    return(as.double(eval_time))
+  }
   last <- max(unclass(y)[, 1])
   if (any(eval_time >= last)) {
     stop_featsift("argument", c(

@@ -27,7 +27,8 @@ importance_settings <- function(data, groups, predict_fn = NULL, metrics = NULL,
     reference = reference_data(reference, data, subjects = subjects, time_index = time_index),
     has_reference = !is.null(reference), strata_names = if (names_columns(strata, data$x)) strata,
     # A model that fails on rows unlike the reference is a finding.
-    checks_predictions = is.null(reference) && !is.null(data$y), seed = seed, conditioning = NULL
+    checks_predictions = is.null(reference) && !is.null(data$y), seed = seed, conditioning = NULL,
+    is_scored = TRUE
   )
   conditioning <- fit_conditioning(conditional, with_donor_strata(data, settings), groups, settings)
   replace(settings, "conditioning", list(conditioning))

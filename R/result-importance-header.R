@@ -60,17 +60,25 @@ model_header <- function(about) {
     Output = about$note,
     Times = header_line(numbers(about$eval_time)),
     Score = toString(paste0(colnames(scores), " ", numbers(scores[1, ]), guesses)),
-    Rows = toString(c(
-      format_count(about$rows), if (about$held_out != "training") about$units,
-      if (!is.null(about$strata)) paste("in", format_count(about$strata), "strata"),
-      switch(about$held_out,
-        new = "assumed new to the model",
-        training = "training rows",
-        bag = "out of bag",
-        folds = cli::pluralize("held out in {about$folds} fold{?s}")
-      )
-    ))
+    Rows = rows_line(about)
   )
+}
+
+rows_line <- function(about) {
+  toString(c(
+    format_count(about$rows), if (about$held_out != "training") about$units,
+    if (!is.null(about$strata)) paste("in", format_count(about$strata), "strata"),
+    switch(about$held_out,
+      new = "assumed new to the model",
+      training = "training rows",
+      bag = "out of bag",
+      folds = cli::pluralize("held out in {about$folds} fold{?s}")
+    )
+  ))
+}
+
+engine_line <- function(reason) {
+  header_line(reason, "predict, because ") %||% "native"
 }
 
 # The lines printed above an importance table.
@@ -83,7 +91,7 @@ importance_header <- function(about, settings, caution) {
     Given = if (!is.null(settings$conditioning)) {
       header_line(settings$conditioning$given) %||% "all other features"
     },
-    Engine = if (!about$is_refitted) header_line(about$reason, "predict, because ") %||% "native",
+    Engine = if (!about$is_refitted) engine_line(about$reason),
     Repeats = if (is.infinite(settings$times)) {
       "exact, over all pairs of rows"
     } else if (!about$is_refitted) {

@@ -80,6 +80,65 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_watched_sink_new
+SEXP cpp_watched_sink_new(const Rcpp::NumericMatrix& baseline, const Rcpp::List& sampler, const Rcpp::List& lists);
+RcppExport SEXP _featsift_cpp_watched_sink_new(SEXP baselineSEXP, SEXP samplerSEXP, SEXP listsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type baseline(baselineSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sampler(samplerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type lists(listsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_watched_sink_new(baseline, sampler, lists));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_curve_sink_new
+SEXP cpp_curve_sink_new(const Rcpp::NumericMatrix& baseline, const Rcpp::List& sampler, const Rcpp::List& lists, const std::vector<double>& weights, const Rcpp::List& bands, int labels);
+RcppExport SEXP _featsift_cpp_curve_sink_new(SEXP baselineSEXP, SEXP samplerSEXP, SEXP listsSEXP, SEXP weightsSEXP, SEXP bandsSEXP, SEXP labelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type baseline(baselineSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sampler(samplerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type lists(listsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type bands(bandsSEXP);
+    Rcpp::traits::input_parameter< int >::type labels(labelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_curve_sink_new(baseline, sampler, lists, weights, bands, labels));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_curve_points
+std::vector<double> cpp_curve_points(SEXP handle, int group);
+RcppExport SEXP _featsift_cpp_curve_points(SEXP handleSEXP, SEXP groupSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< int >::type group(groupSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_curve_points(handle, group));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_native_joins
+std::vector<bool> cpp_native_joins(SEXP handle, int count);
+RcppExport SEXP _featsift_cpp_native_joins(SEXP handleSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_native_joins(handle, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_native_format
+SEXP cpp_native_format(SEXP handle);
+RcppExport SEXP _featsift_cpp_native_format(SEXP handleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_native_format(handle));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_variance_scores
 std::vector<double> cpp_variance_scores(SEXP x, const Rcpp::IntegerVector& columns, const Rcpp::IntegerVector& rows, int threads);
 RcppExport SEXP _featsift_cpp_variance_scores(SEXP xSEXP, SEXP columnsSEXP, SEXP rowsSEXP, SEXP threadsSEXP) {
@@ -729,6 +788,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_cluster_columns", (DL_FUNC) &_featsift_cpp_cluster_columns, 4},
     {"_featsift_cpp_place_rows", (DL_FUNC) &_featsift_cpp_place_rows, 8},
     {"_featsift_cpp_match_neighbours", (DL_FUNC) &_featsift_cpp_match_neighbours, 6},
+    {"_featsift_cpp_watched_sink_new", (DL_FUNC) &_featsift_cpp_watched_sink_new, 3},
+    {"_featsift_cpp_curve_sink_new", (DL_FUNC) &_featsift_cpp_curve_sink_new, 6},
+    {"_featsift_cpp_curve_points", (DL_FUNC) &_featsift_cpp_curve_points, 2},
+    {"_featsift_cpp_native_joins", (DL_FUNC) &_featsift_cpp_native_joins, 2},
+    {"_featsift_cpp_native_format", (DL_FUNC) &_featsift_cpp_native_format, 1},
     {"_featsift_cpp_variance_scores", (DL_FUNC) &_featsift_cpp_variance_scores, 4},
     {"_featsift_cpp_distance_scores", (DL_FUNC) &_featsift_cpp_distance_scores, 5},
     {"_featsift_cpp_correlation_scores", (DL_FUNC) &_featsift_cpp_correlation_scores, 5},

@@ -1,6 +1,7 @@
 #include "permutation/donors.h"
 
 #include <algorithm>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
 
@@ -89,6 +90,21 @@ Donors::Donors(RowSample receivers, std::vector<Strata> all_strata, bool neighbo
       kinds.starts.push_back(kinds.rows.size());
     }
   }
+}
+
+Donors::Donors(RowSample receivers, Strata sets, std::vector<std::vector<std::uint32_t>> lists)
+    : receivers_(std::move(receivers)), are_neighbours_(false), kinds_(lists.size()) {
+  for (std::size_t group = 0; group < lists.size(); ++group) {
+    Kinds& kinds = kinds_[group];
+    kinds.rows = std::move(lists[group]);
+    kinds.weights.assign(kinds.rows.size(), 1);
+    kinds.starts.resize(sets.count() + 1);
+    for (const std::uint32_t row : kinds.rows) {
+      kinds.most = std::max(kinds.most, ++kinds.starts[sets.of_row[row] + 1]);
+    }
+    std::partial_sum(kinds.starts.begin(), kinds.starts.end(), kinds.starts.begin());
+  }
+  strata_.push_back(std::move(sets));
 }
 
 bool Donors::is_balanced() const {

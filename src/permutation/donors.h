@@ -34,6 +34,8 @@ class Donors {
   // with no twins has no draws.
   Donors(RowSample receivers, std::vector<Strata> all_strata, bool neighbours,
          std::vector<std::vector<int>> twins);
+  // For each group a list of rows, sorted by stratum. They stand in for its distinct values.
+  Donors(RowSample receivers, Strata sets, std::vector<std::vector<std::uint32_t>> lists);
 
   const RowSample& receivers() const { return receivers_; }
   std::size_t table_rows() const { return strata_[0].rows.size(); }
@@ -56,6 +58,10 @@ class Donors {
   const std::uint32_t* read(std::size_t group, std::size_t draw, std::size_t begin, std::size_t end,
                             std::uint32_t* scratch) const;
 
+  // Exact only: where each stratum's donors start among the group's, and where the last end.
+  const std::vector<std::size_t>& list_starts(std::size_t group) const {
+    return kinds_[group].starts;
+  }
   // Exact only: the weight of the row's possible donors that this draw stands for.
   double donor_weight(std::size_t group, std::size_t draw, std::size_t row) const;
   // Exact only: turns sums per distinct donor into what each row donates, by its weight.

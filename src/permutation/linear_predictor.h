@@ -22,6 +22,8 @@ class LinearPredictor : public Predictor {
   void sum_draws(const Pass& pass, std::size_t slot, const Donors& donors, double* sums,
                  const std::function<void(std::size_t)>& take) const override;
 
+  const TermDesign& design() const { return design_; }
+
  private:
   struct Effect;
 

@@ -1,0 +1,139 @@
+#' Which way each feature acts
+#'
+#' Gives every row the same value of one feature, keeps its other values, and takes the mean
+#' prediction. Doing so for a grid of values traces the feature's *partial dependence* (Friedman
+#' 2001): whether the prediction rises or falls with it, and where. It needs no outcome.
+#'
+#' # The grid
+#'
+#' The model only gets values that occur in `x`, in their own type. For numbers and dates, these are
+#' spread evenly over the distinct values from the 1st to the 99th percentile. For factors, text and
+#' logicals they are the commonest levels. A feature that is missing in some rows gets one more
+#' point, for the missing value.
+#'
+#' # The band
+#'
+#' Each row has a curve of its own, and `estimate` is their mean. Move each up or down to the height
+#' of that mean curve, so that only its shape is left: `low` and `high` are the quartiles of these
+#' curves. Where they part, the feature acts differently in different rows, and
+#' [interaction_importance()] can say with which other feature. They are no confidence interval.
+#' With more than 10,000 rows they are those of 10,000 evenly spaced ones.
+#'
+#' # What is predicted
+#'
+#' Curves are on the scale of the model's predictions. Each class gets a curve of its probability
+#' or, from a model that gives only labels, of its share of the labels. A survival model gives its
+#' risk, or with `eval_time` its chance of survival. With a result of [cross_fit()], each row is
+#' predicted by the model that did not see it. A forest that kept its in-bag counts predicts its own
+#' training rows with the trees that did not draw them.
+#'
+#' A curve describes the model, and not what would happen if you changed the feature in the world.
+#' Where features are strongly correlated, it also rests on rows unlike any that the model has seen.
+#'
+#' @inheritParams permutation_importance
+#' @param object (any) A fitted model, or a result of [cross_fit()], which needs no `x`.
+#' @param x (`data.frame`, `matrix`, `dgCMatrix` or `formula`) The features, or a formula with
+#'   `data`. The rows may be those that the model was trained on.
+#' @param features (`NULL`, `character` or `featsift_importance`) The names of the features, or an
+#'   importance result, whose ten best are taken in its order. The default is all that change the
+#'   prediction, with the tallest curve first.
+#' @param grid (`integer(1)`) The most values of each feature.
+#' @param by (`NULL`, vector or `character`) One value per row, or the name of a column of `x`, with
+#'   at most 100 distinct values. Each segment gets the curves that a call on its rows alone would
+#'   give.
+#' @param weights (`NULL` or `numeric`) Case weights for the mean and the quartiles. Rows of weight
+#'   0 are left out.
+#' @param event (`NULL` or scalar) Of two classes, the one that is plotted. The default is the
+#'   model's positive class, or else the second.
+#' @param eval_time (`NULL` or `numeric`) For a survival model, the times at which the chance of
+#'   survival is wanted.
+#' @param batch_size (`NULL` or `integer(1)`) The most rows that the model sees at once.
+#' @return A tibble of class `featsift_effects`, with one row per point of a curve:
+#'   * `feature`.
+#'   * `value`, `level`: the feature's value as a number, or as text for a factor, text or logical.
+#'     A date has both, and a missing value neither.
+#'   * `class`: the class, or the name of one of several outputs or times; otherwise `NA`.
+#'   * `by`: the segment, or `NA`.
+#'   * `estimate`: the mean prediction.
+#'   * `low`, `high`: see "The band".
+#' @references Friedman, J. H. (2001). Greedy function approximation: a gradient boosting machine.
+#'   *Annals of Statistics* 29, 1189-1232.
+#' @seealso [autoplot.featsift_effects()], `vignette("effects-and-interactions")`
+#' @export
+#' @examples
+#' fit <- lm(mpg ~ poly(hp, 2) + wt * am, data = mtcars)
+#' effects <- feature_effects(fit, mtcars, threads = 1)
+#' effects
+#' autoplot(effects)
+#'
+#' # A curve for each kind of transmission
+#' autoplot(feature_effects(fit, mtcars, features = "wt", by = "am", threads = 1))
+feature_effects <- function(object, x, ..., features = NULL, grid = 30, by = NULL, data = NULL,
+                            predict_fn = NULL, weights = NULL, offset = NULL, event = NULL,
+                            eval_time = NULL, engine = c("auto", "native", "predict"),
+                            batch_size = NULL, threads = NULL) {
+  check_no_dots(...)
+  check_given(object)
+  grid <- check_count(grid, min = 2, max = size_limits$repeats)
+  given <- model_and_data(
+    object, if (!missing(x)) x, NULL, data,
+    weights = weights, by = by, offset = offset, has_outcome = FALSE
+  )
+  check_one_table(given$data$x)
+  groups <- effect_features(features, given$data)
+  settings <- importance_settings(
+    given$data, groups, predict_fn,
+    eval_time = eval_time, engine = engine, batch_size = batch_size, threads = threads
+  )
+  settings[c("is_scored", "checks_predictions")] <- FALSE
+  progress <- start_progress("Tracing curves")
+  warn_once({
+    bound <- bind_model(given$model, given$data, groups, settings)
+    outputs <- effect_outputs(bound, event, settings$eval_time)
+    curves <- trace_curves(bound, groups, grid, settings, progress)
+  })
+  effects_result(curves, bound, outputs, is_ranked = is.null(features))
+}
+
+# The features that get a curve, as groups of one column.
+effect_features <- function(features, data) {
+  names <- data$names[data$columns]
+  is_plain <- function(column) {
+    !is.data.frame(data$x) || is_plain_column(pull_column(data$x, data$columns[[column]]))
+  }
+  if (inherits(features, "featsift_importance")) {
+    features <- utils::head(unique(unlist(ranked_groups(features))), top_features)
+  }
+  columns <- if (is.null(features)) {
+    Filter(is_plain, seq_along(names))
+  } else {
+    match_columns(check_feature_names(features), names)
+  }
+  refused <- names[if (length(columns) > 0) Filter(Negate(is_plain), columns) else TRUE]
+  if (length(refused) > 0) {
+    stop_featsift("argument", c(
+      "{.field {refused}} {?has/have} no single number, date or label in each row.",
+      i = "Name other {.arg features}, or split a matrix column into columns of its own."
+    ))
+  }
+  rlang::set_names(as.list(columns), names[columns])
+}
+
+# For each feature its `values`, the rows that are the `points` and the `marks` of its grid, and the
+# `curves` from `curve_sink()`.
+trace_curves <- function(bound, groups, size, settings, progress) {
+  by <- bound$data$by
+  strata <- if (!is.null(by)) as.integer(by)
+  segments <- if (is.null(by)) list(NULL) else split(seq_along(strata), strata)
+  grids <- lapply(groups, function(column) {
+    values <- pull_column(bound$x, column)
+    grid <- segment_grids(values, segments, size)
+    if (length(grid$points) == 0) {
+      grid$points <- 1L
+    }
+    c(grid, lapply(list(point_values = grid$points, mark_values = grid$marks), slice_rows, x = values))
+  })
+  sampler <- listed_sampler(bound, lapply(grids, `[[`, "points"), strata, settings$seed)
+  curves <- run_engine(bound, sampler, groups, curve_sink, settings$threads, progress)
+  Map(function(grid, curves) c(grid, list(curves = curves)), grids, curves)
+}

@@ -1,0 +1,75 @@
+#include <utility>
+
+#include "permutation/curve_sink.h"
+#include "permutation/joins.h"
+#include "r_bridge.h"
+
+namespace featsift {
+namespace {
+
+std::vector<std::vector<std::uint32_t>> as_lists(const Rcpp::List& lists, std::size_t count) {
+  std::vector<std::vector<std::uint32_t>> result;
+  for (R_xlen_t at = 0; at < lists.size(); ++at) {
+    result.push_back(from_zero<std::uint32_t>(lists[at], count));
+  }
+  return result;
+}
+
+// `sampler` comes from listed_sampler() in R.
+Donors listed_donors(const Rcpp::List& sampler, const Rcpp::List& lists) {
+  const auto rows = Rcpp::as<std::size_t>(sampler["table_rows"]);
+  RowSample receivers;
+  receivers.rows = from_zero<std::uint32_t>(sampler["receivers"], rows);
+  receivers.count = receivers.rows.size();
+  return {std::move(receivers), Strata(rows, as_codes(sampler["strata"])), as_lists(lists, rows)};
+}
+
+}  // namespace
+}  // namespace featsift
+
+using featsift::Sink;
+
+// A sink that keeps nothing, for a caller that watches each draw. `lists` has each group's donors.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_watched_sink_new(const Rcpp::NumericMatrix& baseline, const Rcpp::List& sampler,
+                          const Rcpp::List& lists) {
+  const auto count = static_cast<std::size_t>(baseline.nrow());
+  return Rcpp::XPtr<Sink>(
+      new Sink(featsift::listed_donors(sampler, lists), static_cast<std::size_t>(lists.size()),
+               {baseline.begin(), count, count}, static_cast<std::size_t>(baseline.ncol())));
+}
+
+// A sink that makes curves. See CurveRows for `weights`, `bands` and `labels`.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_curve_sink_new(const Rcpp::NumericMatrix& baseline, const Rcpp::List& sampler,
+                        const Rcpp::List& lists, const std::vector<double>& weights,
+                        const Rcpp::List& bands, int labels) {
+  const auto count = static_cast<std::size_t>(baseline.nrow());
+  return Rcpp::XPtr<Sink>(new featsift::CurveSink(
+      featsift::listed_donors(sampler, lists), static_cast<std::size_t>(lists.size()),
+      {baseline.begin(), count, count}, static_cast<std::size_t>(baseline.ncol()),
+      {weights, featsift::as_lists(bands, count), static_cast<std::size_t>(labels)}));
+}
+
+// The mean, low and high of each point of a group's curves, by output and listed donor.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_curve_points(SEXP handle, int group) {
+  const auto& sink = dynamic_cast<const featsift::CurveSink&>(*Rcpp::XPtr<Sink>(handle));
+  std::vector<double> values;
+  for (const featsift::CurvePoint& point : sink.curves(static_cast<std::size_t>(group - 1))) {
+    values.insert(values.end(), {point.mean, point.low, point.high});
+  }
+  return values;
+}
+
+// See joined_groups().
+// [[Rcpp::export(rng = false)]]
+std::vector<bool> cpp_native_joins(SEXP handle, int count) {
+  const featsift::Workers interruptible = featsift::make_workers(1);
+  return featsift::joined_groups(*Rcpp::XPtr<featsift::NativeModel>(handle),
+                                 static_cast<std::size_t>(count));
+}
+
+// The neutral format that a reading was made from.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_native_format(SEXP handle) { return R_ExternalPtrProtected(handle); }
