@@ -26,39 +26,49 @@ infer_importance <- function(estimates, conf_level, is_refitted = FALSE) {
 # The `std_error`; how far an interval reaches `below(quantile)` and `above(quantile)` its estimate;
 # and the `statistic`, the quantile at which its lower end would be 0.
 #
-# A few units with a long tail hide part of it, so that side is lengthened by Johnson's (1978) term.
-#
 # Where the rows also trained the models, take least squares with m coefficients for noise, and
 # c = 2 * chance. The estimate is then c (X - m), where X is chi-squared on m degrees of freedom,
 # and the variance from its influence is c^2 X, which grows by c with each unit of the estimate. So
-# an estimate below 0 has lost c times its size from the variance, which is put back. And on the
-# scale of the square root of X, where the spread is steady, the lower end lies higher by quantile^2
-# c / 2. Without the coefficients, the estimate is c (X / 2 - m), and that lift is twice as large.
-# It never goes past the end that the held-out rows' own variance would give.
+# an estimate below 0 has lost c times its size from the variance, which is put back. Rows that
+# resemble each other act like fewer, and c grows by their `crowding`.
+#
+# On the scale of the square root of X the spread is steady, which puts the lower end higher by
+# quantile^2 c / 2. Without the coefficients the estimate is c (X / 2 - m), and that lift is twice
+# as large. It leaves out the crowding, which few subjects measure too roughly, and it never goes
+# past the end that the held-out rows' own variance would give.
 interval_shape <- function(estimates, importance, is_refitted) {
   is_shared <- !is.na(estimates$chance)
   chance <- ifelse(is_shared, estimates$chance, 0)
   own <- sqrt(estimates$variance)
   wide <- ifelse(is_shared, shared_rows_factor, 1) * estimates$variance
-  std_error <- sqrt(wide - 2 * chance * pmin(importance, 0))
+  std_error <- sqrt(wide - 2 * chance * estimates$crowding * pmin(importance, 0))
   lift <- chance * (1 + is_refitted)
-  skew <- estimates$third / own^3 / 6
+  skew <- estimates$third / own^3
   skew[!is.finite(skew)] <- 0
-  left <- std_error * pmax(-skew, 0)
-  right <- std_error * pmax(skew, 0)
-  statistic <- pmin(
-    near_root((2 * left - lift) / std_error, (importance - left) / std_error),
-    near_root(2 * left / own, (importance - left) / own)
-  )
+  reach <- pmin(near_root(-lift / std_error, importance / std_error), importance / own)
+  statistic <- ifelse(importance > 0, unstretched(reach, -skew), importance / std_error)
   list(
     std_error = std_error,
-    below = function(q) pmax(q * std_error - q^2 * lift, q * own) + left * (2 * q^2 + 1),
-    above = function(q) q * std_error + right * (2 * q^2 + 1),
-    statistic = ifelse(
-      importance > 0, ifelse(std_error == 0, Inf, statistic),
-      ifelse(std_error == 0, -Inf, importance / std_error)
-    )
+    below = function(quantile) {
+      reach <- stretched(quantile, -skew)
+      pmax(reach * std_error - reach^2 * lift, reach * own)
+    },
+    above = function(quantile) stretched(quantile, skew) * std_error,
+    statistic = ifelse(std_error == 0, ifelse(importance > 0, Inf, -Inf), statistic)
   )
+}
+
+# A sample seldom shows the whole of a long tail, so an interval must reach further on that side.
+# This is how many standard errors it reaches, by Hall's (1992) transformation. The short side,
+# where `skew` is not positive, stays as it is.
+stretched <- function(quantile, skew) {
+  cube <- 1 - skew * (quantile + skew / 6)
+  ifelse(skew > 1e-8, 3 * (1 - sign(cube) * abs(cube)^(1 / 3)) / skew, quantile)
+}
+
+# The quantile that is `stretched()` to `reach`.
+unstretched <- function(reach, skew) {
+  ifelse(skew > 1e-8, (1 - (1 - skew * reach / 3)^3) / skew - skew / 6, reach)
 }
 
 # The q nearest to 0 for which `q + bend * q^2` is `target`; infinite if there is none.

@@ -1,3 +1,7 @@
+# With fewer rows in the rarer class, the area under the precision-recall curve is biased, and its
+# intervals cover less than 92% of the time (`bench/coverage.R events`).
+fewest_for_precision <- 30
+
 # A scoring sink's results as estimates of importance. Returns a table with a row per group, metric
 # and segment:
 # * `group` by position; `metric` and the segment `by` by name.
@@ -7,6 +11,7 @@
 # * `lowest`, `highest`: the importances at which the metric would leave its range.
 # * `chance`: for fits that were trained on these rows, the gain that one coefficient gets from
 #   noise.
+# * `crowding`: how many times as large the variance is as it would be for independent rows.
 importance_estimates <- function(scores, bound, sampler, score) {
   task <- bound$task
   scores <- do.call(cbind, scores)
@@ -38,6 +43,13 @@ importance_estimates <- function(scores, bound, sampler, score) {
   sizes <- vapply(segments, segment_sizes, numeric(3), task, sampler)[, segment, drop = FALSE]
   variance <- drop(field("variance"))
   is_in_r <- !of_metric(function(metric) is_builtin(list(metric)), logical(1))
+  units <- pmin(sizes["units", ], ifelse(is_in_r, influence_blocks, Inf))
+  # A variance that rests on a few units is known only roughly (Satterthwaite, 1946). One that is
+  # doubled has room for that.
+  concentration <- pmax(drop(field("fourth")) / variance^2 - 1 / units, 0)
+  tail_df <- if (bound$held_out == "new") 2 / concentration else Inf
+  is_precision <- of_metric(function(metric) identical(metric$summary, "pr_auc"), logical(1))
+  has_enough <- !is_precision | sizes["rarer", ] >= fewest_for_precision
   estimates <- list(
     group = rep(seq_len(count / length(baselines)), each = length(baselines)),
     metric = names(task$metrics)[metric],
@@ -45,16 +57,16 @@ importance_estimates <- function(scores, bound, sampler, score) {
     baseline = baseline, permuted = permuted, changes = changes,
     variance = variance * small_class_factor(sizes, of_metric(compares_classes, logical(1))),
     third = sign * drop(field("third")), blocks = sign * field("block"),
-    df = pmin(sizes["units", ], sizes["rarer", ], ifelse(is_in_r, influence_blocks, Inf)) - 1,
+    df = pmin(units - 1, sizes["rarer", ] - 1, tail_df, na.rm = TRUE) * has_enough,
     lowest = ifelse(direction == "zero", -abs(baseline), do.call(pmin, ends)),
     highest = ifelse(direction == "zero", Inf, do.call(pmax, ends)),
-    chance = rep(NA_real_, count)
+    chance = if (bound$held_out == "new") {
+      rep(NA_real_, count)
+    } else {
+      loss_per_row(task, baseline, metric) / sizes["rows", ]
+    },
+    crowding = pmax(variance / drop(field("row_variance")), 1, na.rm = TRUE)
   )
-  if (bound$held_out != "new") {
-    # Rows that resemble each other act like fewer rows.
-    crowding <- pmax(variance / drop(field("row_variance")), 1, na.rm = TRUE)
-    estimates$chance <- loss_per_row(task, baseline, metric) / sizes["rows", ] * crowding
-  }
   vctrs::new_data_frame(lapply(estimates, unname))
 }
 

@@ -44,7 +44,8 @@
 #' how much each row moves the result, both when it receives a value and when it donates one. Rows
 #' are taken as independent unless you give `subjects` or `time_index`. An interval is wider on the
 #' side where a few rows have a large influence, and where one class has few rows. With one row or
-#' subject in the rarer class there is none, and the header says so. `vignette("methods-and-speed")`
+#' subject in the rarer class there is none, and the header says so; `"pr_auc"` needs 30.
+#' `vignette("methods-and-speed")`
 #' has the formula.
 #'
 #' # Out of bag

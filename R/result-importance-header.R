@@ -27,7 +27,8 @@ describe_run <- function(bound, sampler, score, is_refitted = FALSE) {
 # A fingerprint of the outcomes and the units. Results that share it can be paired.
 rows_key <- function(bound, sampler) {
   y <- slice_rows(bound$task$y, match(sort(unique(bound$receivers)), bound$receivers))
-  rlang::hash(c(if (is.factor(y)) match(y, unique(y)) else as.double(unclass(y)), sampler$units, 0))
+  values <- if (is.factor(y)) match(y, unique(y)) else signif(c(unclass(y)), 8)
+  rlang::hash(as.double(c(values, sampler$units, 0)))
 }
 
 # What a task is, in a few words.

@@ -3,7 +3,10 @@ importance_result <- function(measured, data, groups, settings) {
   estimates <- measured$estimates
   about <- measured$about
   caution <- about$caution %||% if (any(estimates$df < 1)) {
-    "It takes two rows or subjects, also in the rarer class or with an event."
+    paste(
+      "It takes 2 rows or subjects in the rarer class, or with an event, and for pr_auc",
+      paste0(fewest_for_precision, ".")
+    )
   }
   if (!is.null(about$caution) || about$held_out == "training") {
     estimates$df <- 0 * estimates$df

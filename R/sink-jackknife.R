@@ -55,8 +55,8 @@ jackknife_scorer <- function(task, baseline, sampler, scorer, count) {
     dropped <- values[times + seq_len(blocks), , drop = FALSE]
     influence <- sqrt((blocks - 1) / blocks) * (rep(colMeans(dropped), each = blocks) - dropped)
     rbind(
-      values[seq_len(times), , drop = FALSE], colSums(influence^2), colSums(influence^3), NA,
-      influence, matrix(0, influence_blocks - blocks, ncol(values))
+      values[seq_len(times), , drop = FALSE], colSums(influence^2), colSums(influence^3),
+      colSums(influence^4), NA, influence, matrix(0, influence_blocks - blocks, ncol(values))
     )
   }
   list(add = add, results = results)

@@ -2,7 +2,7 @@
 
 # What follows the changes in a column of scores: the fields of `Spread` in C++.
 influence_blocks <- 20L
-spread_fields <- c("variance", "third", "row_variance", rep("block", influence_blocks))
+spread_fields <- c("variance", "third", "fourth", "row_variance", rep("block", influence_blocks))
 
 # Let `fill(sink)` give a sink all its predictions, and return its results.
 fill_sink <- function(sink, groups, fill) {

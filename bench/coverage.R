@@ -1,28 +1,37 @@
 # How often 95% intervals cover the true importance, and how often noise passes for a signal.
 #
-# Each cell is a share of 1,000 data sets (standard error 0.007), or of 300 where models are
-# refitted (0.013). `noise` has no effect on the outcome but is in the model, and is `above_0` when
-# its whole interval is. SETS=0.1 runs a tenth as many.
+# Each cell is a share of 1,000 data sets, or of 300 where models are fitted. Near 0.05 or 0.95 that
+# has a standard error of 0.007 or 0.013. SETS=0.1 runs a tenth as many. The columns are:
+# * `strong`, `weak`, `noise`: how often the feature's interval covers its true importance. Noise
+#   has no effect on the outcome, but is in the model.
+# * `p05`, `p005`: how often noise has a p-value below 0.05 and 0.005. `found`: the same for `weak`.
+# * `width`: the mean width of noise's interval, over that of the middle 95% of its estimates.
+# * `ratio`: the mean estimate over the mean truth, for `strong` and `weak` together.
+# * `no_p`: how often there is no p-value. Those data sets are left out of the other columns.
 source("bench/common.R")
 features <- c("strong", "weak", "noise")
 
+# * `error`: standard normal values.
+outcome <- function(signal, error, kind, leaving = 0.36) {
+  switch(kind,
+    regression = signal + error,
+    classification = factor(qlogis(pnorm(error)) < 1.5 * signal),
+    survival = {
+      time <- -log(pnorm(error)) / exp(signal)
+      leaves <- rexp(length(time), leaving)
+      survival::Surv(pmin(time, leaves), time < leaves)
+    }
+  )
+}
+
 # Subjects share half of the variance of each feature and of the outcome's own noise.
-simulate <- function(rows, kind, subject = NULL, censored = 0) {
+simulate <- function(rows, kind, subject = NULL, ...) {
   draw <- function() {
     own <- rnorm(rows)
     if (is.null(subject)) own else (own + rnorm(max(subject))[subject]) / sqrt(2)
   }
   x <- data.frame(strong = draw(), weak = draw(), noise = draw())
-  signal <- x$strong + 0.3 * x$weak
-  x$y <- switch(kind,
-    regression = signal + draw(),
-    classification = factor(qlogis(pnorm(draw())) < 1.5 * signal),
-    survival = {
-      time <- -log(pnorm(draw())) / exp(signal)
-      leaves <- rexp(rows, if (censored == 0.3) 0.36 else 2.8)
-      survival::Surv(pmin(time, leaves), time < leaves)
-    }
-  )
+  x$y <- outcome(x$strong + 0.3 * x$weak, draw(), kind, ...)
   x
 }
 
@@ -38,31 +47,43 @@ metrics <- list(
 )
 in_order <- function(result) result[order(result$metric, match(result$feature, features)), ]
 
-# `run(is_large)` gives one result; the truth is the mean of some on very many rows.
-cover <- function(case, run, count = 1000, truth = NULL, large_runs = 1) {
+# `run()` gives one result, in order and with a column `truth`.
+cover <- function(case, run, count = 1000) {
   if (!is_wanted(case)) {
     return(invisible())
   }
-  set.seed(1)
-  results <- replicate(sets(count), in_order(suppressWarnings(run(FALSE))), simplify = FALSE)
-  column <- function(name) sapply(results, `[[`, name)
-  truth <- if (is.null(truth)) {
-    rowMeans(replicate(large_runs, in_order(run(TRUE))$importance))
-  } else {
-    truth(column("importance"))
+  results <- lapply(seq_len(sets(count)), function(seed) {
+    withr::with_seed(seed, suppressMessages(suppressWarnings(run())))
+  })
+  for (metric in unique(results[[1]]$metric)) {
+    column <- function(name) {
+      values <- sapply(results, function(result) result[[name]][result$metric == metric])
+      `rownames<-`(values, features)
+    }
+    share <- function(values) rowMeans(values, na.rm = TRUE)
+    importance <- column("importance")
+    truth <- column("truth")
+    p_value <- column("p_value")
+    spread <- diff(quantile(importance["noise", ], c(0.025, 0.975), na.rm = TRUE, names = FALSE))
+    figures <- c(
+      share(column("conf_low") <= truth & truth <= column("conf_high")),
+      p05 = share(p_value < 0.05)[["noise"]], p005 = share(p_value < 0.005)[["noise"]],
+      found = share(p_value < 0.05)[["weak"]],
+      width = share(column("conf_high") - column("conf_low"))[["noise"]] / spread,
+      ratio = sum(share(importance)[1:2]) / sum(share(truth)[1:2]), no_p = mean(is.na(p_value))
+    )
+    cat(sprintf("%-54s %-17s", case, metric), sprintf("%s %.3f ", names(figures), figures), "\n")
   }
-  shape <- function(values) matrix(values, ncol = 3, byrow = TRUE, dimnames = list(NULL, features))
-  table <- data.frame(
-    case, metric = unique(results[[1]]$metric),
-    shape(rowMeans(column("conf_low") <= truth & truth <= column("conf_high"))),
-    above_0 = shape(rowMeans(column("conf_low") > 0))[, "noise"],
-    weak_found = shape(rowMeans(column("conf_low") > 0))[, "weak"], row.names = NULL
-  )
-  if ("bengio_low" %in% names(results[[1]])) {
-    table$by_nadeau_bengio <- shape(rowMeans(column("bengio_low") > 0))[, "weak"]
-  }
-  print(table, digits = 3, row.names = FALSE)
 }
+
+# For a fixed model. `run(is_large)` gives one result, and the truth is that of very many rows.
+cover_fixed <- function(case, run, large_runs = 1) {
+  delayedAssign("truth", withr::with_seed(0, {
+    rowMeans(replicate(large_runs, in_order(run(TRUE))$importance))
+  }))
+  cover(case, function() replace(in_order(run(FALSE)), "truth", list(truth)))
+}
+
 fixed <- function(kind, data, metrics, ...) {
   permutation_importance(
     NULL, data, "y", ...,
@@ -72,14 +93,14 @@ fixed <- function(kind, data, metrics, ...) {
 
 for (kind in names(models)) {
   for (rows in c(200, 1000)) {
-    cover(paste("rows:", rows), function(is_large) {
+    cover_fixed(paste("rows:", rows), function(is_large) {
       fixed(kind, simulate(if (is_large) 2e5 else rows, kind), metrics[[kind]])
     })
   }
   usual <- list(regression = "rmse", classification = c("brier", "roc_auc"))[[kind]]
   designs <- list(`30 of 2` = 2, `30 of 50` = 50, `30 of 2 to 50` = 2:50, `200 of 2 to 10` = 2:10)
   for (design in names(designs)) {
-    cover(paste("subjects:", design), function(is_large) {
+    cover_fixed(paste("subjects:", design), function(is_large) {
       sizes <- designs[[design]]
       count <- as.integer(sub(" .*", "", design))
       subject <- rep(seq_len(count), sizes[sample.int(length(sizes), count, TRUE)])
@@ -90,12 +111,12 @@ for (kind in names(models)) {
     })
   }
   for (size in c(2, 5, 10)) {
-    cover(paste("strata: of", size), function(is_large) {
+    cover_fixed(paste("strata: of", size), function(is_large) {
       stratum <- rep(seq_len((if (is_large) 2e5 else 200) / size), each = size)
       fixed(kind, simulate(length(stratum), kind, stratum), usual, strata = stratum)
     })
   }
-  cover("weights: by a feature", function(is_large) {
+  cover_fixed("weights: by a feature", function(is_large) {
     data <- simulate(if (is_large) 4e5 else 200, kind)
     fixed(kind, data, usual, weights = ifelse(abs(data$noise) > 1, 3, 1))
   })
@@ -105,16 +126,18 @@ huber <- custom_metric(function(truth, estimate) {
   gap <- abs(truth - estimate)
   mean(pmin(gap, 1) * (gap - pmin(gap, 1) / 2))
 }, "huber")
-cover("in R: custom", function(is_large) {
+cover_fixed("in R: custom", function(is_large) {
   fixed("regression", simulate(if (is_large) 5e4 else 200, "regression"), huber)
 }, large_runs = 2)
-cover("in R: yardstick", function(is_large) {
+cover_fixed("in R: yardstick", function(is_large) {
   fixed("classification", simulate(if (is_large) 5e4 else 200, "classification"), yardstick::f_meas)
 }, large_runs = 2)
 
 for (censored in c(0.3, 0.7)) {
-  cover(paste0("survival: ", 100 * censored, "% censored"), function(is_large) {
-    data <- simulate(if (is_large) 2e5 else 300, "survival", censored = censored)
+  cover_fixed(paste0("survival: ", 100 * censored, "% censored"), function(is_large) {
+    data <- simulate(
+      if (is_large) 2e5 else 300, "survival", leaving = if (censored == 0.3) 0.36 else 2.8
+    )
     times <- if (censored == 0.3) c(0.3, 1) else c(0.1, 0.3)
     permutation_importance(
       NULL, data[features], data$y,
@@ -124,28 +147,34 @@ for (censored in c(0.3, 0.7)) {
   })
 }
 
-# Across folds the truth is the learner's mean importance over the data sets.
-learners <- list(
-  lm = function(x, y) glm(y ~ ., if (is.factor(y)) binomial() else gaussian(), cbind(x, y)),
-  ranger = function(x, y) {
-    ranger::ranger(x = x, y = y, probability = is.factor(y), num.trees = 50, num.threads = 1)
-  }
-)
-for (learner in names(learners)) {
-  for (kind in names(models)) {
-    for (method in c("permute", "drop")) {
-      cover(paste("folds:", learner, method), count = 300, truth = rowMeans, function(is_large) {
-        data <- simulate(300, kind)
-        result <- cv_importance(learners[[learner]], data, "y", method = method, threads = 1)
-        repeats <- permutation_repeats(result)
-        by_fold <- tapply(repeats$importance, repeats[c("feature", "fold")], mean)[result$feature, ]
-        error <- apply(by_fold, 1, sd) * sqrt(1 / 5 + 1 / 4)
-        result$bengio_low <- rowMeans(by_fold) - qt(0.975, 4) * error
-        result
-      })
-    }
-  }
+# Few events, as rows of one class among 200. Their features are shifted, so the truth stays the
+# same.
+for (events in c(1, 2, 3, 5, 10, 20, 30)) {
+  cover_fixed(paste("events:", events), function(is_large) {
+    is_event <- rep(1:200 <= events, if (is_large) 2000 else 1)
+    data <- simulate(length(is_event), "regression")
+    data[1:2] <- data[1:2] + outer(is_event, c(1, 0.3))
+    permutation_importance(
+      NULL, data[features], factor(is_event),
+      predict_fn = function(model, x) plogis(score(x) + qlogis(events / 200) - 0.5),
+      metrics = c("brier", "log_loss", "roc_auc", "pr_auc"), threads = 1
+    )
+  })
 }
+
+# A log-normal outcome, whose loss comes mostly from a few rows.
+for (rows in c(300, 1000)) {
+  cover_fixed(paste("log-normal:", rows), large_runs = 4, function(is_large) {
+    data <- simulate(if (is_large) 1e6 else rows, "regression")
+    permutation_importance(
+      NULL, data[features], exp(0.7 * data$y),
+      predict_fn = function(model, x) exp(0.7 * score(x) + 0.7^2 / 2),
+      metrics = c("rmse", "mse", "mae", "r2"), threads = 1
+    )
+  })
+}
+
+source("bench/coverage-folds.R")
 
 if (is_wanted("SRBCT")) {
   srbct <- read_data("srbct")
@@ -153,7 +182,7 @@ if (is_wanted("SRBCT")) {
   set.seed(1)
   is_empty <- replicate(sets(100), {
     result <- suppressWarnings(cv_importance(
-      learners$ranger, x, factor(sample(srbct$class)),
+      forest, x, factor(sample(srbct$class)),
       metrics = metrics$classification, threads = 1
     ))
     vapply(split(result, result$metric), function(one) length(selected_features(one)) == 0, NA)

@@ -198,7 +198,8 @@ that the rows were drawn from. They say nothing of how another fit would differ.
 how much each row moves the result, both when it receives a value and when it donates one. Rows
 are taken as independent unless you give \code{subjects} or \code{time_index}. An interval is wider on the
 side where a few rows have a large influence, and where one class has few rows. With one row or
-subject in the rarer class there is none, and the header says so. \code{vignette("methods-and-speed")}
+subject in the rarer class there is none, and the header says so; \code{"pr_auc"} needs 30.
+\code{vignette("methods-and-speed")}
 has the formula.
 }
 

@@ -53,7 +53,8 @@ std::vector<double> cpp_scorer_results(SEXP handle) {
           scores.push_back(scorer.change(group, metric, segment, result));
         }
         const featsift::Spread moments = scorer.moments(group, metric, segment);
-        scores.insert(scores.end(), {moments.variance, moments.third, moments.row_variance});
+        scores.insert(scores.end(),
+                      {moments.variance, moments.third, moments.fourth, moments.row_variance});
         scores.insert(scores.end(), moments.blocks.begin(), moments.blocks.end());
       }
     }

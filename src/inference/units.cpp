@@ -47,6 +47,7 @@ Spread Units::moments(std::size_t segment, const double* influence) const {
     const double value = factors_[segment][unit] * by_unit[unit];
     moments.variance += value * value;
     moments.third += value * value * value;
+    moments.fourth += value * value * value * value;
     moments.blocks[blocks_[unit]] += value;
   }
   if (of_row_.empty()) moments.row_variance = moments.variance;

@@ -21,6 +21,7 @@ std::vector<std::uint8_t> deal_blocks(std::size_t count);
 struct Spread {
   double variance = 0;
   double third = 0;         // its third central moment
+  double fourth = 0;        // the sum of the units' fourth powers
   double row_variance = 0;  // its variance if each row were a unit
   std::array<double, kBlocks> blocks{};
 };

@@ -101,10 +101,6 @@ naive_jackknife <- function(estimate, units) {
 }
 
 # An interval may be lengthened on one side.
-std_error_of <- function(result, df) {
-  pmin(result$importance - result$conf_low, result$conf_high - result$importance) / qt(0.975, df)
-}
-
 seeded_importance <- function(..., seed = 1) {
   set.seed(seed)
   permutation_importance(...)

@@ -40,9 +40,9 @@ test_that("the three verbs with folds give the same score and the same guess", {
     list(learner_ridge(penalty = 1), toy$y, "rmse"), list(logistic, toy$two, "log_loss")
   )
   for (case in cases) {
-    run <- function(verb, ...) verb(
-      x = toy$x, y = case[[2]], learner = case[[1]], folds = folds, ...
-    )
+    run <- function(verb, ...) {
+      verb(x = toy$x, y = case[[2]], learner = case[[1]], folds = folds, ...)
+    }
     importance <- glance(run(cv_importance, metrics = case[[3]]))
     selection <- cv_performance(
       run(cv_selection, metrics = case[[3]], selector = function(x, y) 1:4)
@@ -62,9 +62,7 @@ test_that("rows that cannot be predicted are counted once, with their column", {
     function() cv_importance(linear, x, toy$y, folds = 90),
     function() cv_importance(linear, x, toy$y, engine = "predict"),
     function() select_hybrid(x, toy$y, learner = linear),
-    function() cv_selection(
-      x, toy$y, selector = function(x, y) "kind", learner = linear, repeats = 2
-    )
+    function() cv_selection(x, toy$y, selector = function(x, y) "kind", learner = linear)
   )
   for (run in runs) {
     messages <- capture_messages(run())

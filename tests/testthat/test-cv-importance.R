@@ -171,7 +171,7 @@ test_that("the interval's lower end is the one derived for least squares", {
     squares <- qchisq(ppoints(4000), m)
     estimates <- list(
       changes = cbind(squares / (1 + refits) - m), permuted = cbind(squares), variance = squares,
-      third = 0, df = 1000, lowest = -Inf, highest = Inf, chance = rep(chance, 4000)
+      third = 0, df = 1000, lowest = -Inf, highest = Inf, chance = rep(chance, 4000), crowding = 1
     )
     mean(infer_importance(estimates, 0.95, refits)$p_value < 0.05)
   }

@@ -17,7 +17,7 @@ test_that("standard errors are those of the jackknife, by rows, subjects and sma
       }
       units <- design$subjects %||% design$strata %||% 1:60
       expect_equal(
-        std_error_of(run(1:60), max(units) - 1),
+        run(1:60)$std_error,
         naive_jackknife(function(rows) run(rows)$importance, units),
         tolerance = 0.1
       )
@@ -44,7 +44,7 @@ test_that("metrics that are no mean over rows have the standard error of their o
         )
       }
       expect_equal(
-        std_error_of(run(1:120), 59),
+        run(1:120)$std_error,
         naive_jackknife(function(rows) run(rows)$importance, rep(1:60, 2)),
         tolerance = 0.06
       )
@@ -61,7 +61,7 @@ test_that("a custom metric's interval is that of the same built-in one", {
   }
   subjects <- rep(1:20, 20)
   result <- run(metrics = list("mse", mse, sse), subjects = subjects)
-  errors <- std_error_of(result, 19)
+  errors <- result$std_error
   expect_equal(errors[[2]], errors[[1]], tolerance = 0.15)
   expect_equal(errors[[3]], 400 * errors[[1]], tolerance = 0.3)
   expect_equal(result$importance, run(metrics = list("mse", mse, sse))$importance)
@@ -150,14 +150,15 @@ test_that("any other `by` gives what a call on each segment gives", {
 test_that("an interval needs two rows of the rarer class, and stays within the metric's range", {
   withr::local_seed(1)
   x <- data.frame(a = rnorm(100))
-  run <- function(events) {
+  run <- function(events, metric = "roc_auc") {
     y <- factor(rank(-x$a) <= events)
     chance <- function(model, data) plogis(data$a)
-    permutation_importance(NULL, x, y, predict_fn = chance, metrics = "roc_auc")
+    permutation_importance(NULL, x, y, predict_fn = chance, metrics = metric)
   }
   expect_true(is.na(run(1)$p_value))
   expect_match(attr(run(1), "header")[["Caution"]], "rarer class")
   expect_equal(c(run(2)$conf_low, run(2)$conf_high), c(0, 1))
+  expect_identical(is.na(c(run(20, "pr_auc")$p_value, run(40, "pr_auc")$p_value)), c(TRUE, FALSE))
 })
 
 test_that("with five events, noise is seldom found and its interval covers 0", {
@@ -168,4 +169,19 @@ test_that("with five events, noise is seldom found and its interval covers 0", {
   )))
   expect_lt(mean(results$p_value < 0.05), 0.07)
   expect_gt(mean(results$conf_low < 0 & results$conf_high > 0), 0.92)
+})
+
+test_that("intervals cover the importance for a log-normal outcome", {
+  withr::local_seed(1)
+  # The shuffle adds twice the variance of the prediction to the squared error.
+  truth <- 2 * exp(0.25) * (exp(0.5) - exp(0.25))
+  covered <- replicate(200, {
+    x <- data.frame(a = rnorm(300))
+    result <- permutation_importance(
+      function(data) exp(0.5 * data$a + 0.125), x, exp(0.5 * (x$a + rnorm(300))),
+      predict_fn = call_it, metrics = "mse", threads = 1
+    )
+    result$conf_low < truth && truth < result$conf_high
+  })
+  expect_gte(mean(covered), 0.92)
 })

@@ -84,7 +84,8 @@ test_that("importance saved in the first format gets the p-values of its interva
   migrated <- migrate_importance(saved)
   expect_identical(migrated$p_value < 0.025, saved$conf_low > 0)
   expect_equal(
-    migrated$p_value, pt(saved$importance / std_error_of(saved, 31), 31, lower.tail = FALSE)
+    migrated$p_value,
+    pt(qt(0.975, 31) / (1 - saved$conf_low / saved$importance), 31, lower.tail = FALSE)
   )
   expect_identical(selected_features(saved)[[1]], "wt")
 })
