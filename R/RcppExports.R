@@ -21,6 +21,10 @@ cpp_match_neighbours <- function(places, rows, strata, subjects, seed, threads) 
     .Call(`_featsift_cpp_match_neighbours`, places, rows, strata, subjects, seed, threads)
 }
 
+cpp_neighbour_donors <- function(sets, seed, draws) {
+    .Call(`_featsift_cpp_neighbour_donors`, sets, seed, draws)
+}
+
 cpp_watched_sink_new <- function(baseline, sampler, lists) {
     .Call(`_featsift_cpp_watched_sink_new`, baseline, sampler, lists)
 }
@@ -233,8 +237,8 @@ cpp_sink_draws <- function(handle) {
     .Call(`_featsift_cpp_sink_draws`, handle)
 }
 
-cpp_sink_donors <- function(handle, groups, draws) {
-    .Call(`_featsift_cpp_sink_donors`, handle, groups, draws)
+cpp_sink_donors <- function(handle, groups, draws, credited = FALSE) {
+    .Call(`_featsift_cpp_sink_donors`, handle, groups, draws, credited)
 }
 
 cpp_sink_add <- function(handle, groups, draws, stacked, tolerance) {

@@ -2,7 +2,8 @@
 # `importance_estimates()`, and what `describe_run()` says `about` them.
 # * `refits`: the result of `cross_fit()`, if its learner is to be fitted without each group.
 measure_importance <- function(model, data, groups, settings, progress, refits = NULL) {
-  bound <- bind_model(model, data, groups, settings)
+  extra <- function(data) layer_rows(with_donor_strata(data, settings), settings)
+  bound <- bind_model(model, data, groups, settings, extra)
   if (is.null(refits)) {
     sampler <- new_sampler(bound, settings)
     scores <- run_engine(bound, sampler, groups, scoring_sink, settings$threads, progress)

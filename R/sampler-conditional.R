@@ -1,5 +1,5 @@
-# The conditional sampler. Each group's values are predicted from the other features, which gives
-# every row a place, and rows then swap the group's values with their neighbours only.
+# The conditional sampler predicts each group's values from the other features, which gives every
+# row a place.
 
 conditional_limits <- list(
   fewest_rows = 20, fewest_subjects = 5,
@@ -7,9 +7,11 @@ conditional_limits <- list(
   cells = 2^30, work = 2^41
 )
 
-# Fit the conditional sampler, which never sees the outcome. Returns `NULL` for plain importance.
-# Otherwise a list of the `rows` that it was fitted on, each group's entry in `names` and in what
-# `cpp_place_rows()` returns, and the names of the `given` columns unless they are all.
+# Fit the conditional sampler, which never sees the outcome; `NULL` for plain importance. Returns:
+# * `rows`: those that it was fitted on.
+# * `given`: the names of the columns that are conditioned on, unless they are all.
+# * For each group its `names`, its `members` among the flattened columns, its `parts` from
+#   `cpp_place_rows()`, its `predictability`, and its `layers` from `plan_layers()`.
 fit_conditioning <- function(conditional, data, groups, settings) {
   if (isFALSE(conditional)) {
     return(NULL)
@@ -21,13 +23,10 @@ fit_conditioning <- function(conditional, data, groups, settings) {
   given <- if (is_named) named_conditions(conditional, data) else all_conditions(data)
   # A matrix column is several columns here.
   sources <- if (is.data.frame(x)) match(source_columns(x), features) else seq_along(features)
-  parts <- split(seq_along(sources), factor(sources, seq_along(features)))
-  parts_of <- function(columns) as.integer(unlist(parts[columns], use.names = FALSE))
-  members <- lapply(unname(groups), parts_of)
-  given <- parts_of(given)
-  if (any(lengths(members) > 1)) {
-    check_weighted_swaps(settings)
-  }
+  pieces <- split(seq_along(sources), factor(sources, seq_along(features)))
+  flat_columns <- function(columns) as.integer(unlist(pieces[columns], use.names = FALSE))
+  members <- lapply(unname(groups), flat_columns)
+  given <- flat_columns(given)
   check_conditioning_size(nrow(x), given, members)
   flat <- flatten_table(x)
   readable <- readable_table(flat, union(given, unlist(members)))
@@ -39,11 +38,28 @@ fit_conditioning <- function(conditional, data, groups, settings) {
     ))
   }
   progress <- start_progress("Predicting each feature")
-  found <- cpp_place_rows(
+  parts <- cpp_place_rows(
     readable$table, setdiff(given, ids), members, if (!is.null(data$strata)) factor(data$strata),
     data$subjects, settings$seed$full, progress, settings$threads
   )
-  c(found, list(names = names(groups), rows = data$rows, given = if (is_named) unique(conditional)))
+  report_determined(parts)
+  list(
+    rows = data$rows, given = if (is_named) unique(conditional), names = names(groups),
+    members = members, parts = parts, predictability = vapply(parts, mean_predictability, 1),
+    layers = plan_layers(parts, members, dim(flat), settings$times, conditional_limits$cells)
+  )
+}
+
+# A table of zeros would not say why it has nothing else.
+report_determined <- function(parts) {
+  parts <- unlist(parts, recursive = FALSE)
+  if (length(parts) > 0 && all(vapply(parts, is_determined, NA))) {
+    inform_featsift("determined", c(
+      "The other features determine every feature that is scored, so each adds exactly 0.",
+      i = "Shares that sum to 1 do that, as do a full set of dummies, or a total and its parts.",
+      i = "Shuffle them together with {.arg groups}, or name fewer columns in {.arg conditional}."
+    ))
+  }
 }
 
 # Refuse a `conditional` of the wrong type, and data that no sampler can be fitted on.
@@ -66,24 +82,6 @@ check_conditioning <- function(conditional, data) {
        {conditional_limits$fewest_subjects} subjects, to learn how the features are related.",
       x = "There are {rows} rows{if (subjects < rows) paste(', in', subjects, 'subjects')}.",
       i = "Give more, or shuffle related features together with {.arg groups}."
-    ))
-  }
-}
-
-# Refuse settings that cannot weight each swap, as a group of several columns needs.
-check_weighted_swaps <- function(settings) {
-  if (is.infinite(settings$times)) {
-    stop_featsift("argument", c(
-      "With {.arg conditional}, {.code times = Inf} takes single columns only.",
-      i = "Give a number of repeats, such as {.code times = 30}."
-    ))
-  }
-  unweighted <- names(Filter(function(metric) isFALSE(metric$takes_weights), settings$metrics))
-  if (length(unweighted) > 0) {
-    stop_featsift("metric", c(
-      "With {.arg conditional}, a group's swaps are weighted, but {.val {unweighted}} take{?s/} no
-       weights.",
-      i = "Give the metric's function an argument named {.arg weights}."
     ))
   }
 }
@@ -126,37 +124,4 @@ named_conditions <- function(conditional, data) {
 subject_columns <- function(table, subjects) {
   names_them <- function(values) is.factor(values) && all(distinct_ids(list(values)) == subjects)
   if (is.list(table) && !is.null(subjects)) which(vapply(table, names_them, logical(1)))
-}
-
-# The neighbours for each group; `NULL` for plain importance. A group has the `sets` of the rows in
-# use as codes from 1, and their columns of `whitened`.
-find_neighbours <- function(data, settings) {
-  conditioning <- settings$conditioning
-  if (is.null(conditioning)) {
-    return(NULL)
-  }
-  # A subject's other rows resemble a row in ways that no feature shows, so they are no neighbours,
-  # unless the strata ask for just that.
-  subjects <- data$subjects
-  is_within <- function() max(distinct_ids(list(data$strata, subjects))) == max(data$strata)
-  if (!is.null(data$strata) && !is.null(subjects) && is_within()) {
-    subjects <- NULL
-  }
-  rows <- match(data$rows, conditioning$rows)
-  sets <- cpp_match_neighbours(
-    conditioning$places, rows, data$strata, subjects, settings$seed$full, settings$threads
-  )
-  # Where next to nothing is left of a feature, next to nothing is lost.
-  alone <- vapply(sets, function(codes) sum(tabulate(codes) == 1), numeric(1))
-  is_lonely <- alone > max(length(rows) / 5, 10) & conditioning$predictability < 0.99
-  if (any(is_lonely, na.rm = TRUE)) {
-    warn_featsift("neighbours", c(
-      "The importance of {.val {conditioning$names[which(is_lonely)]}} is understated: over a fifth
-       of the rows have no similar row to swap with.",
-      i = "Use more rows or smaller groups, or name fewer columns in {.arg conditional}."
-    ))
-  }
-  Map(function(codes, whitened) {
-    list(sets = codes, whitened = if (!is.null(whitened)) whitened[, rows, drop = FALSE])
-  }, sets, conditioning$whitened)
 }

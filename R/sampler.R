@@ -1,5 +1,5 @@
 # Say which row of a bound model's table gives each position its values, and how rows are summed up.
-# * `receivers`, `table_rows`, `times`, `seed`.
+# * `receivers`, `times`, `seed`, and the `table_rows` before any extra ones.
 # * `first_donor`: 1 if the rows donate to each other, or else the first row of the reference.
 # * `strata`, `weights`: for each row of the table, or `NULL`. A donor is of the same stratum. For
 #   conditional importance, which is `by_group`, each group's `neighbours` take the place of strata.
@@ -15,8 +15,9 @@ new_sampler <- function(bound, settings) {
   }
   data <- with_donor_strata(data, settings)
   list(
-    receivers = bound$receivers, table_rows = nrow(bound$x), times = settings$times,
-    seed = settings$seed, first_donor = if (is.null(reference)) 1L else length(data$rows) + 1L,
+    receivers = bound$receivers, table_rows = length(data$rows) + length(reference$rows),
+    times = settings$times, seed = settings$seed,
+    first_donor = if (is.null(reference)) 1L else length(data$rows) + 1L,
     strata = if (is.null(reference)) data$strata else reference_strata(bound, settings),
     weights = if (is.null(reference)) data$weights,
     neighbours = find_neighbours(data, settings), by_group = !is.null(settings$conditioning),

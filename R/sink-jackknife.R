@@ -20,7 +20,7 @@ jackknife_scorer <- function(task, baseline, sampler, scorer, count) {
   unshuffled <- list()
 
   flush <- function(group, draws) {
-    donors <- lapply(draws, cpp_sink_donors, handle = scorer, groups = group)
+    donors <- lapply(draws, cpp_sink_donors, handle = scorer, groups = group, credited = TRUE)
     weights <- unlist(lapply(donors, cpp_scorer_weights, handle = scorer, group = group))
     rows <- rep(seq_len(task$rows), length(draws))
     stack <- slice_task(task, rows)

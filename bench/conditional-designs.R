@@ -35,7 +35,7 @@ main_designs <- list(
   product = with_noise(function(cause, second) cause * second)
 )
 
-# Harder ties. The sampler was developed on the main designs and on the first six of these.
+# Harder ties. The sampler was developed on these, on the main designs and on `triple_designs`.
 other_designs <- list(
   step = with_noise(function(cause, second) 2 * (cause > 0.4)),
   wave = with_noise(function(cause, second) 1.4 * sin(2.5 * cause)),
@@ -51,6 +51,60 @@ other_designs <- list(
   rule = with_noise(function(cause, second) 2.5 * (cause > -0.3 & second < 0.5)),
   crowded = c(with_noise(function(cause, second) cause * second), others = 45)
 )
+
+# The proxy echoes a function of three features.
+triple_designs <- list(
+  least = function(a, b, c) 1.3 * pmin(a, b, c),
+  median = function(a, b, c) 1.5 * (a + b + c - pmin(a, b, c) - pmax(a, b, c)),
+  ratio = function(a, b, c) 3 * a / (exp(b / 2) + exp(c / 2))
+)
+
+# Ties that the sampler was not developed on.
+fresh_designs <- list(
+  range = function(a, b, c) 1.1 * (pmax(a, b, c) - pmin(a, b, c)),
+  share = function(a, b, c) 4 * exp(a) / (exp(a) + exp(b) + exp(c)),
+  length = function(a, b, c) 1.5 * sqrt(a^2 + b^2 + c^2),
+  switch = function(a, b, c) ifelse(a > 0, b, c),
+  bounded = function(a, b, c) 1.4 * tanh(a + b - c)
+)
+
+# How a group's member shows a normal variable. The sampler was developed on the first eight.
+member_kinds <- list(
+  number = function(z) z,
+  skewed = function(z) exp(0.7 * z),
+  factor = function(z) factor(c("b", "a", "c")[findInterval(z, c(-0.5, 0.5)) + 1], letters[1:3]),
+  flag = function(z) z > 0.5,
+  count = function(z) qpois(pnorm(z), 1.5),
+  zeros = function(z) 2 * pmax(z - 0.3, 0),
+  gaps = function(z) replace(z, runif(length(z)) < 0.2, NA),
+  dummies = function(z) outer(findInterval(z, c(-0.5, 0.5)), 0:2, "==") + 0,
+  heavy = function(z) qt(pnorm(z), 5),
+  share = function(z) 3 * plogis(3 * z),
+  rating = function(z) ordered(findInterval(z, c(-1.5, -0.8, 0, 0.5)), 0:4),
+  rare = function(z) 3 * (z > 1.3),
+  folded = function(z) abs(z)
+)
+
+# Each of `width` members echoes a cause of its own by `tie`, and `shared` of what is left is common
+# to all members. Returns the table `x`, the `members`, a `model` that adds them up, and a function
+# to `redraw` them from their true distribution given the causes.
+simulate_group <- function(kinds, width, tie, shared, rows) {
+  causes <- matrix(rnorm(rows * width), rows)
+  shows <- rep(member_kinds[kinds], length.out = width)
+  redraw <- function() {
+    noise <- sqrt(shared) * rnorm(rows) + sqrt(1 - shared) * rnorm(rows * width)
+    z <- tie * causes + sqrt(1 - tie^2) * noise
+    data.frame(member = lapply(seq_len(width), function(at) shows[[at]](z[, at])))
+  }
+  own <- redraw()
+  names(own) <- paste0("member", seq_along(own))
+  is_dummy <- rep(names(shows) == "dummies", ifelse(names(shows) == "dummies", 3, 1))
+  slopes <- replace(rep(1, ncol(own)), is_dummy, 0:2)
+  model <- function(object, data) {
+    colSums(t(data.matrix(data[seq_along(slopes)])) * slopes, na.rm = TRUE)
+  }
+  list(x = cbind(own, causes), members = seq_along(own), model = model, redraw = redraw)
+}
 
 simulate <- function(design, rows) {
   data <- data.frame(

@@ -79,29 +79,72 @@ if (is_wanted("gaussian")) {
   }
 }
 
-# Each member of the group echoes a cause of its own, which is the hardest case for neighbours.
+# A real group makes the outcome. A redundant one is as good a guess at it as a fresh draw would be.
+group_cell <- function(kinds, width, tie, shared) {
+  set.seed(width)
+  found <- replicate(sets(200), {
+    group <- simulate_group(kinds, width, tie, shared, 500)
+    run <- function(y) {
+      suppressWarnings(permutation_importance(
+        NULL, group$x, y + rnorm(500),
+        predict_fn = group$model, groups = list(group$members), metrics = "mse", conditional = TRUE,
+        times = 5, threads = 1
+      ))
+    }
+    own <- group$model(NULL, group$x)
+    other <- group$model(NULL, group$redraw())
+    c(run(other)$p_value < 0.05, run(own)$importance, mean((own - other)^2))
+  })
+  cat(sprintf(
+    "%-28s %2d, tie %.1f, shared %.1f: redundant called %.3f; real over truth %.2f +- %.3f\n",
+    toString(kinds), width, tie, shared, mean(found[1, ]), mean(found[2, ]) / mean(found[3, ]),
+    sd(found[2, ] - found[3, ]) / mean(found[3, ]) / sqrt(sets(200))
+  ))
+}
+
 if (is_wanted("groups")) {
   cat("\nGroups: 500 rows,", sets(200), "data sets\n")
-  for (case in list(c(2, 0.5), c(2, 0.9), c(4, 0.5), c(4, 0.9), c(8, 0.5), c(8, 0.9))) {
-    set.seed(2)
-    members <- seq_len(case[[1]])
-    tie <- case[[2]]
-    model <- function(object, data) rowSums(data[, members])
+  for (kinds in list("number", names(member_kinds)[1:4])) {
+    for (case in list(c(2, 0.9, 0), c(4, 0.5, 0.5), c(8, 0.9, 0), c(20, 0.9, 0.3))) {
+      group_cell(kinds, case[[1]], case[[2]], case[[3]])
+    }
+  }
+  group_cell(c("count", "zeros"), 6, 0.8, 0.2)
+  group_cell(c("gaps", "dummies"), 6, 0.8, 0.2)
+}
+
+if (is_wanted("fresh-members")) {
+  cat("\nOther kinds of member: 500 rows,", sets(200), "data sets\n")
+  group_cell(c("heavy", "share"), 6, 0.8, 0.2)
+  group_cell(c("rating", "rare"), 10, 0.7, 0.4)
+  group_cell(c("folded", "rating", "share"), 15, 0.85, 0.1)
+}
+
+if (is_wanted("triples")) {
+  cat("\nA proxy of three features, in ranger: 500 rows,", sets(200), "data sets\n")
+  designs <- c(triple_designs, fresh_designs)
+  for (name in names(designs)) {
+    set.seed(match(name, names(designs)))
+    draw <- function() {
+      data <- data.frame(a = rnorm(500), b = rnorm(500), c = rnorm(500), noise = rnorm(500))
+      effect <- designs[[name]](data$a, data$b, data$c)
+      cbind(data, proxy = effect + rnorm(500, sd = 0.4), y = effect + rnorm(500))
+    }
     found <- replicate(sets(200), {
-      causes <- matrix(rnorm(500 * case[[1]]), 500)
-      x <- cbind(tie * causes + rnorm(length(causes), sd = sqrt(1 - tie^2)), causes)
-      run <- function(y) {
-        suppressWarnings(permutation_importance(
-          NULL, x, y,
-          predict_fn = model, groups = list(members), metrics = "mse", conditional = TRUE,
-          threads = 1
-        ))
-      }
-      c(run(tie * rowSums(causes) + rnorm(500))$p_value < 0.05, run(model(NULL, x))$importance)
+      forest <- learners$ranger(draw())$object
+      test <- draw()
+      results <- lapply(c(TRUE, FALSE), function(conditional) {
+        permutation_importance(
+          forest, test, "y",
+          groups = "proxy", metrics = "mse", conditional = conditional, threads = 1
+        )
+      })
+      c(results[[1]]$importance, results[[2]]$importance, results[[1]]$p_value < 0.05)
     })
     cat(sprintf(
-      "%d members, correlation %.1f: redundant group called %.3f; real over closed form %.2f\n",
-      case[[1]], tie, mean(found[1, ]), mean(found[2, ]) / (2 * case[[1]] * (1 - tie^2))
+      "%-8s %.1f%% +- %.1f of the plain importance remains; called %.3f\n", name,
+      100 * mean(found[1, ]) / mean(found[2, ]),
+      100 * sd(found[1, ]) / mean(found[2, ]) / sqrt(sets(200)), mean(found[3, ])
     ))
   }
 }
@@ -120,7 +163,7 @@ if (is_wanted("main")) {
 }
 
 if (is_wanted("other")) {
-  tabulate_calls("featsift", other_designs, sets(100), function(design, train, test) {
+  tabulate_calls("featsift", other_designs, sets(200), function(design, train, test) {
     vapply(learners, function(learner) our_calls(learner(train), test, TRUE, scored), logical(3))
   })
 }

@@ -80,6 +80,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_neighbour_donors
+std::vector<int> cpp_neighbour_donors(SEXP sets, double seed, int draws);
+RcppExport SEXP _featsift_cpp_neighbour_donors(SEXP setsSEXP, SEXP seedSEXP, SEXP drawsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type sets(setsSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_neighbour_donors(sets, seed, draws));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_watched_sink_new
 SEXP cpp_watched_sink_new(const Rcpp::NumericMatrix& baseline, const Rcpp::List& sampler, const Rcpp::List& lists);
 RcppExport SEXP _featsift_cpp_watched_sink_new(SEXP baselineSEXP, SEXP samplerSEXP, SEXP listsSEXP) {
@@ -746,14 +758,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_sink_donors
-Rcpp::IntegerVector cpp_sink_donors(SEXP handle, const std::vector<int>& groups, const std::vector<int>& draws);
-RcppExport SEXP _featsift_cpp_sink_donors(SEXP handleSEXP, SEXP groupsSEXP, SEXP drawsSEXP) {
+Rcpp::IntegerVector cpp_sink_donors(SEXP handle, const std::vector<int>& groups, const std::vector<int>& draws, bool credited);
+RcppExport SEXP _featsift_cpp_sink_donors(SEXP handleSEXP, SEXP groupsSEXP, SEXP drawsSEXP, SEXP creditedSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type groups(groupsSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type draws(drawsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_sink_donors(handle, groups, draws));
+    Rcpp::traits::input_parameter< bool >::type credited(creditedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sink_donors(handle, groups, draws, credited));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -788,6 +801,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_cluster_columns", (DL_FUNC) &_featsift_cpp_cluster_columns, 4},
     {"_featsift_cpp_place_rows", (DL_FUNC) &_featsift_cpp_place_rows, 8},
     {"_featsift_cpp_match_neighbours", (DL_FUNC) &_featsift_cpp_match_neighbours, 6},
+    {"_featsift_cpp_neighbour_donors", (DL_FUNC) &_featsift_cpp_neighbour_donors, 3},
     {"_featsift_cpp_watched_sink_new", (DL_FUNC) &_featsift_cpp_watched_sink_new, 3},
     {"_featsift_cpp_curve_sink_new", (DL_FUNC) &_featsift_cpp_curve_sink_new, 6},
     {"_featsift_cpp_curve_points", (DL_FUNC) &_featsift_cpp_curve_points, 2},
@@ -841,7 +855,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_deal_blocks", (DL_FUNC) &_featsift_cpp_deal_blocks, 1},
     {"_featsift_cpp_sink_free", (DL_FUNC) &_featsift_cpp_sink_free, 1},
     {"_featsift_cpp_sink_draws", (DL_FUNC) &_featsift_cpp_sink_draws, 1},
-    {"_featsift_cpp_sink_donors", (DL_FUNC) &_featsift_cpp_sink_donors, 3},
+    {"_featsift_cpp_sink_donors", (DL_FUNC) &_featsift_cpp_sink_donors, 4},
     {"_featsift_cpp_sink_add", (DL_FUNC) &_featsift_cpp_sink_add, 5},
     {"_featsift_cpp_sink_failed", (DL_FUNC) &_featsift_cpp_sink_failed, 1},
     {NULL, NULL, 0}

@@ -3,11 +3,31 @@
 
 #include "conditional/neighbours.h"
 #include "conditional/places.h"
+#include "permutation/donors.h"
 #include "r_bridge.h"
 
-// The `predictability` of each group from the `given` columns of `x` and from the factor `strata`,
-// and its `places`: a matrix of axes by rows, or NULL if the group is determined. `whitened`
-// has a matrix with a column for each row, or NULL: see Places.
+namespace {
+
+Rcpp::List wrap_places(const featsift::conditional::Places& part, std::size_t rows) {
+  featsift::checkpoint();
+  Rcpp::NumericMatrix points(static_cast<int>(part.axes.size()), static_cast<int>(rows));
+  for (std::size_t axis = 0; axis < part.axes.size(); ++axis) {
+    for (std::size_t row = 0; row < rows; ++row) points(axis, row) = part.axes[axis][row];
+  }
+  std::vector<int> columns(part.columns.begin(), part.columns.end());
+  for (int& column : columns) ++column;
+  return Rcpp::List::create(
+      Rcpp::Named("columns") = columns,
+      Rcpp::Named("axes") = part.is_determined ? R_NilValue : static_cast<SEXP>(points),
+      Rcpp::Named("residuals") = part.residuals,
+      Rcpp::Named("predictability") = part.predictability);
+}
+
+}  // namespace
+
+// For each group a list of its parts, as the `given` columns of `x` and the factor `strata` predict
+// them. A part has the fields of Places, with `axes` as a matrix of axes by rows, or NULL if it is
+// determined.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_place_rows(SEXP x, SEXP given, const Rcpp::List& groups, SEXP strata, SEXP subjects,
                           double seed, const Rcpp::Function& on_progress, int threads) {
@@ -22,27 +42,16 @@ Rcpp::List cpp_place_rows(SEXP x, SEXP given, const Rcpp::List& groups, SEXP str
     problem.table.columns.emplace_back(view_values(strata, 0, rows)).levels = Rf_nlevels(strata);
   }
   Workers workers = make_workers(threads, [&](double share) { on_progress(share); });
-  std::vector<conditional::Places> found = conditional::place_rows(problem, workers);
-  Rcpp::List places(groups.size());
-  Rcpp::List whitened(groups.size());
-  std::vector<double> predictability;
+  auto found = conditional::place_rows(problem, workers);
+  Rcpp::List result(groups.size());
   for (R_xlen_t group = 0; group < groups.size(); ++group) {
-    const conditional::Places own = std::move(found[static_cast<std::size_t>(group)]);
-    predictability.push_back(std::isnan(own.predictability) ? NA_REAL : own.predictability);
-    if (own.is_determined) continue;
-    Rcpp::NumericMatrix points(static_cast<int>(own.axes.size()), static_cast<int>(rows));
-    for (std::size_t axis = 0; axis < own.axes.size(); ++axis) {
-      for (std::size_t row = 0; row < rows; ++row) points(axis, row) = own.axes[axis][row];
-    }
-    places[group] = points;
-    if (!own.whitened.empty()) {
-      whitened[group] = Rcpp::NumericMatrix(static_cast<int>(own.whitened.size() / rows),
-                                            static_cast<int>(rows), own.whitened.begin());
-    }
-    checkpoint();
+    const std::vector<conditional::Places> own = std::move(found[static_cast<std::size_t>(group)]);
+    Rcpp::List parts(own.size());
+    std::transform(own.begin(), own.end(), parts.begin(),
+                   [rows](const conditional::Places& part) { return wrap_places(part, rows); });
+    result[group] = parts;
   }
-  return Rcpp::List::create(Rcpp::Named("places") = places, Rcpp::Named("whitened") = whitened,
-                            Rcpp::Named("predictability") = predictability);
+  return result;
 }
 
 // For each of the `places`, the set of neighbours of each of some `rows`, as a code from 1.
@@ -78,5 +87,25 @@ Rcpp::List cpp_match_neighbours(const Rcpp::List& places, SEXP rows, SEXP strata
     }
     conditional::match_neighbours(crowd, points, job.axes, job.sets);
   });
+  return result;
+}
+
+// Each row's donor among its set of neighbours, from 1, in one draw after another.
+// [[Rcpp::export(rng = false)]]
+std::vector<int> cpp_neighbour_donors(SEXP sets, double seed, int draws) {
+  using namespace featsift;
+  const Workers interruptible = make_workers(1);
+  const std::vector<int> codes = as_codes(sets);
+  const auto count = static_cast<std::size_t>(draws);
+  const Donors donors({codes.size(), {}, {}}, {Strata(codes.size(), codes)}, true, as_seed(seed),
+                      count);
+  std::vector<std::uint32_t> scratch(codes.size());
+  std::vector<int> result;
+  for (std::size_t draw = 0; draw < count; ++draw) {
+    checkpoint();
+    const std::uint32_t* rows = donors.read(0, draw, 0, codes.size(), scratch.data());
+    for (std::size_t at = 0; at < codes.size(); ++at)
+      result.push_back(static_cast<int>(rows[at]) + 1);
+  }
   return result;
 }

@@ -150,12 +150,9 @@ Rcpp::List cpp_ridge_fit(SEXP x, const Rcpp::IntegerVector& columns, SEXP outcom
 Rcpp::List cpp_calibrate_scores(const Rcpp::NumericMatrix& scores, SEXP labels) {
   const featsift::Workers interruptible = featsift::make_workers(1);
   const std::vector<int> codes = featsift::as_codes(labels);
-  const auto read = [&](const std::vector<std::size_t>& rows) {
-    std::vector<double> values;
-    for (int column = 0; column < scores.ncol(); ++column) {
-      for (const std::size_t row : rows) values.push_back(scores(row, column));
-    }
-    return values;
+  const auto read = [&](std::size_t row) {
+    const auto values = scores.row(static_cast<int>(row));
+    return std::vector<double>(values.begin(), values.end());
   };
   const featsift::ScoreCalibration found = featsift::calibrate_scores(
       read, codes, std::vector<double>(codes.size(), 1), static_cast<std::size_t>(scores.ncol()));

@@ -20,14 +20,15 @@ Donors as_donors(const Rcpp::List& sampler, const Rcpp::List& twins) {
       Rf_isNull(given) ? std::vector<double>() : Rcpp::as<std::vector<double>>(given);
   const auto by_group = Rcpp::as<bool>(sampler["by_group"]);
   std::vector<Strata> strata;
+  std::vector<Layer> layers;
   if (!by_group) {
     strata.emplace_back(rows, as_codes(sampler["strata"]), weights,
                         Rcpp::as<std::size_t>(sampler["first_donor"]) - 1);
   }
   for (const Rcpp::List neighbours : Rcpp::List(sampler["neighbours"])) {
     strata.emplace_back(rows, as_codes(neighbours["sets"]), weights);
-    SEXP whitened = neighbours["whitened"];
-    if (!Rf_isNull(whitened)) strata.back().weigh_by_odds(Rcpp::as<std::vector<float>>(whitened));
+    layers.push_back({Rcpp::as<std::size_t>(neighbours["first"]) - 1,
+                      Rcpp::as<std::size_t>(neighbours["draws"])});
     checkpoint();
   }
   const auto times = Rcpp::as<double>(sampler["times"]);
@@ -36,8 +37,12 @@ Donors as_donors(const Rcpp::List& sampler, const Rcpp::List& twins) {
             Rcpp::as<std::vector<std::vector<int>>>(twins)};
   }
   const Rcpp::List seed = sampler["seed"];
-  return {std::move(receivers), std::move(strata), by_group, as_seed(seed["full"]),
-          static_cast<std::size_t>(times)};
+  return {std::move(receivers),
+          std::move(strata),
+          by_group,
+          as_seed(seed["full"]),
+          static_cast<std::size_t>(times),
+          std::move(layers)};
 }
 
 namespace {
@@ -72,20 +77,22 @@ std::vector<double> cpp_sink_draws(SEXP handle) {
   return draws;
 }
 
-// The donor of every position, job after job. Groups, draws and rows count from 1.
+// The row whose values every position takes or, if `credited`, its donor, job after job. Groups,
+// draws and rows count from 1.
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector cpp_sink_donors(SEXP handle, const std::vector<int>& groups,
-                                    const std::vector<int>& draws) {
+                                    const std::vector<int>& draws, bool credited = false) {
   Sink& sink = *Rcpp::XPtr<Sink>(handle);
   const featsift::Workers interruptible = featsift::make_workers(1);
+  const auto read = credited ? &featsift::Donors::credited : &featsift::Donors::read;
   const std::size_t count = sink.positions();
   Rcpp::IntegerVector result(Rcpp::no_init(static_cast<R_xlen_t>(count * groups.size())));
   std::vector<std::uint32_t> scratch(sink.donors().needs_scratch() ? count : 0);
   for (std::size_t job = 0; job < groups.size(); ++job) {
     const auto draw = static_cast<std::size_t>(draws[job] - 1);
     sink.donors().prepare(draw);
-    const std::uint32_t* donors = sink.donors().read(static_cast<std::size_t>(groups[job] - 1),
-                                                     draw, 0, count, scratch.data());
+    const std::uint32_t* donors = (sink.donors().*read)(static_cast<std::size_t>(groups[job] - 1),
+                                                        draw, 0, count, scratch.data());
     std::transform(donors, donors + count, result.begin() + job * count,
                    [](std::uint32_t row) { return static_cast<int>(row + 1); });
   }

@@ -6,52 +6,100 @@
 
 #include "base/columns.h"
 #include "base/random.h"
+#include "linear/cholesky.h"
 
 namespace featsift::conditional {
 namespace {
 
-// The terms are then fitted on all rows.
+// These bound the time of a search, and of the inverse that gives the partners.
 constexpr std::size_t kMostSampleRows = 8192;
+constexpr std::size_t kMostJointLines = 1024;
+// Keeps an exact sum in the inverse, and leaves it at most `kExactShare` of its variance.
+constexpr double kPenalty = 10 * kPivotRounding;
+constexpr double kExactShare = kPenalty * kMostJointLines;
 
-Rows draw_sample(std::size_t count, std::uint64_t seed) {
-  Rows rows(count);
-  std::iota(rows.begin(), rows.end(), 0U);
-  if (count <= kMostSampleRows) return rows;
-  RandomStream(seed, 0, 1).shuffle(rows.data(), count);
-  rows.resize(kMostSampleRows);
-  std::sort(rows.begin(), rows.end());
-  return rows;
+// The inverse of the lines' products gives each one's partial correlation with every other.
+void find_partners(Dictionary& dictionary, Workers& workers) {
+  std::vector<Line>& lines = dictionary.lines;
+  const std::size_t count = lines.size();
+  const std::size_t rows = dictionary.sample.size();
+  if (count > kMostJointLines || count + 10 > rows) return;
+  const auto read = [&](std::size_t line, std::size_t begin, std::size_t end, double* out) {
+    std::copy_n(lines[line].unit.data() + begin, end - begin, out);
+  };
+  const std::size_t side = round_up(count, kPanel);
+  PanelCholesky cholesky(side);
+  cholesky.add_products(rows, count, read, workers);
+  for (std::size_t line = 0; line < count; ++line) cholesky(line, line) += kPenalty;
+  cholesky.factor(side, workers);
+  std::vector<std::vector<double>> inverse(count, std::vector<double>(side));
+  workers.for_each(side / kPanel, [&](std::size_t panel, std::size_t) {
+    const std::vector<double> solved = cholesky.inverse_panel(panel);
+    for (std::size_t line = panel * kPanel; line < std::min(count, (panel + 1) * kPanel); ++line) {
+      for (std::size_t at = 0; at < side; ++at)
+        inverse[line][at] = solved[at * kPanel + line % kPanel];
+      cholesky.solve_back(inverse[line].data(), side);
+    }
+  });
+  // Chance gives about one pair in all such a share.
+  const double least = -std::expm1(-2 * luck_among(count) / static_cast<double>(rows - count));
+  for (std::size_t line = 0; line < count; ++line) {
+    const std::vector<double>& row = inverse[line];
+    const bool is_exact = 1 / row[line] < kExactShare;
+    // Rows of one subject make chance ties look clear.
+    for (std::size_t other = 0; other < count && (is_exact || dictionary.subjects.empty());
+         ++other) {
+      if (other != line && row[other] * row[other] > least * row[line] * inverse[other][other]) {
+        lines[line].partners.push_back(other);
+      }
+    }
+    lines[line].is_exact_sum = is_exact && !lines[line].partners.empty();
+  }
 }
 
 }  // namespace
 
-Dictionary::Dictionary(const Table& table, const std::vector<std::size_t>& given,
-                       std::vector<bool> is_wanted, std::uint64_t seed, Workers& workers)
-    : sample(draw_sample(table.rows, seed)), profiles(table.columns.size()) {
-  for (const std::size_t column : given) is_wanted[column] = true;
-  for_each_column(table.rows, profiles.size(), workers, [&](std::size_t column, std::size_t) {
-    if (is_wanted[column]) profiles[column] = Profile(table.columns[column], table.rows);
+Dictionary::Dictionary(const Problem& problem, Workers& workers)
+    : shuffled(problem.table.rows), units(shuffled.size()), profiles(problem.table.columns.size()) {
+  std::iota(shuffled.begin(), shuffled.end(), 0U);
+  RandomStream(problem.seed, 0, 1).shuffle(shuffled.data(), shuffled.size());
+  sample.assign(shuffled.data(), shuffled.data() + std::min(shuffled.size(), kMostSampleRows));
+  std::sort(sample.begin(), sample.end());
+  if (!problem.subjects.empty()) {
+    for (const std::uint32_t row : sample) subjects.push_back(problem.subjects[row]);
+    units = *std::max_element(problem.subjects.begin(), problem.subjects.end()) + std::size_t{1};
+  }
+  std::vector<bool> is_wanted(profiles.size());
+  for (const std::size_t column : problem.given) is_wanted[column] = true;
+  for (const std::vector<std::size_t>& group : problem.groups) {
+    for (const std::size_t column : group) is_wanted[column] = true;
+  }
+  for_each_column(shuffled.size(), profiles.size(), workers, [&](std::size_t column, std::size_t) {
+    if (is_wanted[column])
+      profiles[column] = Profile(problem.table.columns[column], shuffled.size());
   });
-  for (const std::size_t column : given) {
-    for (const Curve& curve : profiles[column].lines) lines.push_back({column, curve, {}, {}, {}});
+  for (const std::size_t column : problem.given) {
+    for (const Curve& curve : profiles[column].lines) lines.push_back({column, curve});
   }
   first_line.assign(profiles.size(), lines.size());
   for (std::size_t index = lines.size(); index-- > 0;) first_line[lines[index].column] = index;
+  const Sample all(std::vector<double>(sample.size(), 1));
   for_each_column(sample.size(), lines.size(), workers, [&](std::size_t index, std::size_t) {
     Line& line = lines[index];
-    line.unit = unit_vector(read({line.curve}));
+    line.unit = unit_vector(read({line.curve}), all);
     const Profile& profile = profiles[line.column];
     if (!profile.can_bend() || index != first_line[line.column]) return;
     std::vector<double> ranks = read({profile.rank_curve()});
-    line.ranks = unit_vector(ranks);
+    line.ranks = unit_vector(ranks, all);
     for (double& rank : ranks) rank = std::fabs(rank);
-    line.folded_ranks = unit_vector(ranks);
+    line.folded_ranks = unit_vector(ranks, all);
   });
+  find_partners(*this, workers);
 }
 
-std::vector<double> Dictionary::read(const Term& term) const {
+std::vector<double> Dictionary::read(const Product& term) const {
   std::vector<double> values(sample.size());
-  read_term(term, sample.data(), sample.size(), values.data());
+  read_product(term, sample.data(), sample.size(), values.data());
   return values;
 }
 

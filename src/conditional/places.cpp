@@ -6,119 +6,53 @@
 #include <set>
 #include <utility>
 
-#include "base/random.h"
-#include "conditional/cross_fit.h"
-#include "conditional/joint_lines.h"
-#include "conditional/recoding.h"
+#include "conditional/regression.h"
 #include "conditional/term_search.h"
-#include "conditional/whitening.h"
+#include "conditional/ties.h"
 
 namespace featsift::conditional {
 namespace {
 
-constexpr std::size_t kFolds = 10;
 constexpr std::size_t kMostLevelTargets = 32;
+constexpr std::size_t kMostSources = 3;  // terms that are searched for a recoding
 // A missed line is a bias and a needless one only noise, so while they are few all are taken.
 constexpr std::size_t kFewLines = 16;
 constexpr std::size_t kRowsPerFewLine = 40;
 // Most features have the same spread everywhere, and each axis makes neighbours scarcer.
 constexpr double kSpreadSurcharge = 8;
-constexpr std::size_t kMostSources = 3;
-constexpr std::size_t kMostWhitened = 512;
-// No axis of a group counts more than this many times as much as a typical one. Otherwise one
-// member that is well predicted would leave the others no neighbours.
-constexpr double kMostStretch = 4;
-
-std::vector<Rows> deal_folds(const Problem& problem) {
-  const std::vector<int>& subjects = problem.subjects;
-  const std::size_t rows = problem.table.rows;
-  std::vector<std::uint32_t> turns(
-      subjects.empty() ? rows : *std::max_element(subjects.begin(), subjects.end()) + 1);
-  std::iota(turns.begin(), turns.end(), 0U);
-  RandomStream(problem.seed, 0, 3).shuffle(turns.data(), turns.size());
-  std::vector<Rows> folds(std::min(kFolds, turns.size()));
-  for (std::uint32_t row = 0; row < rows; ++row) {
-    folds[turns[subjects.empty() ? row : subjects[row]] % folds.size()].push_back(row);
-  }
-  return folds;
-}
-
-std::vector<bool> group_members(const Problem& problem) {
-  std::vector<bool> is_member(problem.table.columns.size());
-  for (const std::vector<std::size_t>& group : problem.groups) {
-    for (const std::size_t column : group) is_member[column] = true;
-  }
-  return is_member;
-}
-
-// What all groups share.
-struct Setting {
-  Setting(const Problem& problem, Workers& workers)
-      : all_rows(problem.table.rows),
-        folds(deal_folds(problem)),
-        dictionary(problem.table, problem.given, group_members(problem), problem.seed, workers),
-        partners(find_partners(dictionary, workers)),
-        components(dictionary, problem.table.rows, problem.seed, workers) {
-    std::iota(all_rows.begin(), all_rows.end(), 0U);
-  }
-
-  Rows all_rows;
-  std::vector<Rows> folds;
-  Dictionary dictionary;
-  std::vector<Partners> partners;
-  Components components;
-};
+constexpr double kExact = 1e-12;  // of the variance
 
 class GroupPlacer {
  public:
-  GroupPlacer(const Setting& setting, const std::vector<std::size_t>& columns)
-      : setting_(setting),
-        dictionary_(setting.dictionary),
-        columns_(columns),
-        is_own_(dictionary_.profiles.size()),
-        mixes_(setting.components.without(columns)) {
-    for (const std::size_t column : columns) is_own_[column] = true;
-    for (std::size_t line = 0; line < dictionary_.lines.size(); ++line) {
-      if (!is_own_[dictionary_.lines[line].column]) menu_.lines.push_back(line);
-    }
-    for (const std::vector<float>& mix : mixes_) {
-      menu_.mixes.push_back({Curve::Shape::kStored, nullptr, mix.data()});
+  GroupPlacer(const Dictionary& dictionary, const std::vector<std::size_t>& group)
+      : dictionary_(dictionary),
+        rows_(dictionary.shuffled.size()),
+        is_own_(dictionary.profiles.size()) {
+    std::iota(rows_.begin(), rows_.end(), 0U);
+    for (const std::size_t column : group) is_own_[column] = true;
+    for (std::size_t line = 0; line < dictionary.lines.size(); ++line) {
+      if (is_outside(line)) menu_.lines.push_back(line);
     }
   }
 
-  Places run() {
-    double shares = 0;
-    double members = 0;
-    bool is_determined = true;
-    for (const std::size_t column : columns_) {
-      if (dictionary_.profiles[column].lines.empty()) continue;
-      const Member member = place_member(column);
-      shares += member.predictability;
-      ++members;
-      is_determined = is_determined && member.is_determined;
+  Places place(const std::vector<std::size_t>& part, bool is_whole_group) {
+    Places places{part};
+    for (const std::size_t column : part) place_column(column, places);
+    if (places.axes.size() != 1 || part.size() > 1 || is_whole_group) places.residuals = Floats();
+    // Distances are a mean over the axes.
+    for (Floats& axis : places.axes) {
+      for (float& value : axis) value /= std::sqrt(static_cast<float>(places.axes.size()));
     }
-    if (members == 0) return {};
-    if (is_determined) return {{}, {}, 1, true};
-    const bool is_weighted = axes_.size() > 1 && columns_.size() > 1;
-    return {scaled_axes(),
-            is_weighted ? whiten(predicted_, least_variance()) : std::vector<float>(),
-            shares / members, false};
+    return places;
   }
 
  private:
-  struct Member {
-    double predictability;
-    bool is_determined;
-  };
-  struct Axis {
-    std::vector<float> values;  // in standard deviations of the target
-    double unexplained;
-  };
+  bool is_outside(std::size_t line) const { return !is_own_[dictionary_.lines[line].column]; }
 
   // A number's missing values stay missing, since an indicator of its own predicts those.
   std::vector<double> target_of(const Curve& curve) const {
-    std::vector<double> target(setting_.all_rows.size());
-    read_term({curve}, setting_.all_rows.data(), target.size(), target.data());
+    std::vector<double> target(rows_.size());
+    read_product({curve}, rows_.data(), target.size(), target.data());
     const bool is_number =
         curve.shape == Curve::Shape::kLine || curve.shape == Curve::Shape::kStored;
     for (std::size_t row = 0; row < target.size() && is_number; ++row) {
@@ -127,152 +61,112 @@ class GroupPlacer {
     return target;
   }
 
-  CrossFit fit(const std::vector<double>& target, const Menu& menu) {
-    const std::vector<Term> terms = search_terms(dictionary_, target, menu);
-    for (std::size_t at = 0; at < terms.size() && at < menu.first.size() + kMostSources; ++at) {
-      if (terms[at][0].column != nullptr) sources_.insert(terms[at][0].column);
+  Regression fit(const std::vector<double>& target, const Menu& menu) {
+    const FoundTerms found = search_terms(dictionary_, target, menu);
+    for (std::size_t at = 0; at < std::min(found.terms.size(), menu.first.size() + kMostSources);
+         ++at) {
+      if (found.terms[at][0].column != nullptr) sources_.insert(found.terms[at][0].column);
     }
-    return cross_fit(terms, target, setting_.folds);
+    return regress(found.terms, found.surface, target);
   }
 
-  // The partners of a column's own line, if it is in the dictionary.
-  Partners outside_partners(std::size_t column, std::size_t own_line) const {
-    const std::size_t first = dictionary_.first_line[column];
-    if (first == dictionary_.lines.size()) return {};
-    const Partners& all = setting_.partners[first + own_line];
-    Partners outside;
-    std::copy_if(all.lines.begin(), all.lines.end(), std::back_inserter(outside.lines),
-                 [&](std::size_t line) { return !is_own_[dictionary_.lines[line].column]; });
-    outside.is_exact = all.is_exact && outside.lines.size() == all.lines.size();
-    return outside;
-  }
-
-  Menu menu_with(const Partners& partners) const {
-    Menu menu = menu_;
-    menu.first = partners.lines;
-    if (menu.lines.size() <= std::min(kFewLines, dictionary_.sample.size() / kRowsPerFewLine)) {
-      menu.first.insert(menu.first.end(), menu.lines.begin(), menu.lines.end());
+  // Returns whether the column's line is an exact sum, which may have more terms than a search
+  // takes.
+  bool put_first(std::size_t column, std::size_t own_line, Menu& menu) const {
+    bool is_exact = false;
+    if (dictionary_.first_line[column] < dictionary_.lines.size()) {
+      const Line& line = dictionary_.lines[dictionary_.first_line[column] + own_line];
+      for (const std::size_t other : line.partners) {
+        if (is_outside(other)) menu.first.push_back(other);
+      }
+      is_exact = line.is_exact_sum && menu.first.size() == line.partners.size();
     }
-    return menu;
+    if (menu.lines.size() <= std::min(kFewLines, dictionary_.units / kRowsPerFewLine))
+      menu.first = menu.lines;
+    return is_exact;
   }
 
-  Member place_member(std::size_t column) {
+  void place_column(std::size_t column, Places& places) {
     const Profile& profile = dictionary_.profiles[column];
-    const bool is_factor = profile.column->levels > 0;
     sources_.clear();
-    double errors = 0;
+    double left = 0;
     double total = 0;
     bool is_exact = profile.lines.size() <= kMostLevelTargets;
     for (std::size_t line = 0; line < std::min(profile.lines.size(), kMostLevelTargets); ++line) {
-      const Partners partners = outside_partners(column, line);
-      const Menu menu = menu_with(partners);
+      Menu menu = menu_;
+      const bool is_sum = put_first(column, line, menu);
       std::vector<double> target = target_of(profile.lines[line]);
-      CrossFit found = fit(target, menu);
-      // An exact sum may have more terms than a search takes, or some that one fold has alone.
-      is_exact = is_exact && (found.is_exact() || partners.is_exact);
+      Regression found = fit(target, menu);
+      is_exact = is_exact && (is_sum || found.unexplained < kExact);
       if (line == 0 && profile.can_bend() && !is_exact) {
         if (!profile.is_bell_shaped) try_ranks(profile, menu, target, found);
-        if (columns_.size() == 1) place_spread(target, found);
+        place_errors(target, found, places);
       }
-      if (is_factor || line == 0) {
-        errors += found.errors;
-        total += found.total;
+      if (profile.column->levels > 0 || line == 0) {
+        left += found.unexplained * found.variance;
+        total += found.variance;
       }
-      add_axis(found);
-      if (columns_.size() > 1 && predicted_.size() < kMostWhitened) add_predicted(target, found);
+      add_axis(found, places);
     }
     const auto recodes = [&](const Column* source) {
-      return is_recoding(*profile.column, *source, setting_.all_rows.size());
+      return is_recoding(*profile.column, *source, rows_.size());
     };
-    if (is_exact || (errors < total && std::any_of(sources_.begin(), sources_.end(), recodes))) {
-      return {1, true};
-    }
-    return {1 - errors / total, false};
+    is_exact = is_exact || (left < total && std::any_of(sources_.begin(), sources_.end(), recodes));
+    places.predictability += is_exact ? 1 : 1 - left / total;
+    places.is_determined = places.is_determined && is_exact;
   }
 
-  // A skewed number is often better predicted on the scale of its ranks.
+  // A skewed number's errors are more alike on the scale of its ranks, where no outlier is fitted.
+  // Its own scale is kept if that halves the error, as it does for a sum.
   void try_ranks(const Profile& profile, const Menu& menu, std::vector<double>& target,
-                 CrossFit& found) {
+                 Regression& found) {
     std::vector<double> ranks = target_of(profile.rank_curve());
-    CrossFit by_rank = fit(ranks, menu);
-    if (by_rank.unexplained() > found.unexplained()) return;
+    Regression by_rank = fit(ranks, menu);
+    if (by_rank.unexplained > 2 * found.unexplained) return;
     target = std::move(ranks);
     found = std::move(by_rank);
   }
 
-  void place_spread(std::vector<double> target, const CrossFit& found) {
+  // Keeps a number's residuals, or adds an axis for their spread if that can be predicted.
+  void place_errors(std::vector<double> target, const Regression& found, Places& places) {
     for (std::size_t row = 0; row < target.size(); ++row) {
-      const double error = target[row] - (found.predictions.empty() ? 0 : found.predictions[row]);
+      const double error = target[row] - found.predictions[row];
+      places.residuals.push_back(static_cast<float>(error * axis_scale(found)));
       target[row] = std::sqrt(std::fabs(error));
     }
     Menu menu = menu_;
     menu.surcharge = kSpreadSurcharge;
-    add_axis(cross_fit(search_terms(dictionary_, target, menu), target, setting_.folds));
+    const Regression spread = regress(search_terms(dictionary_, target, menu).terms, {}, target);
+    add_axis(spread, places);
+    if (spread.unexplained < 1 || found.unexplained == 1) places.residuals = Floats();
   }
 
-  void add_axis(const CrossFit& found) {
-    unexplained_.push_back(found.unexplained());
-    if (found.predictions.empty()) return;
-    Axis& axis = axes_.emplace_back(Axis{{}, found.unexplained()});
-    const double scale = 1 / std::sqrt(found.total / found.count);
-    axis.values.reserve(found.predictions.size());
-    for (const double value : found.predictions) {
-      axis.values.push_back(static_cast<float>(value * scale));
-    }
+  static double axis_scale(const Regression& found) {
+    return 1 / std::sqrt(found.variance * std::max(found.unexplained, std::sqrt(kExact)));
   }
 
-  // A missing value counts as its prediction, and a target that nothing predicts has its mean.
-  void add_predicted(const std::vector<double>& target, const CrossFit& found) {
-    Predicted& predicted = predicted_.emplace_back();
-    const double scale = 1 / std::sqrt(found.total / found.count);
-    for (std::size_t row = 0; row < target.size(); ++row) {
-      const double prediction = found.predictions.empty() ? found.mean : found.predictions[row];
-      const double value = std::isnan(target[row]) ? prediction : target[row];
-      predicted.values.push_back(static_cast<float>(value * scale));
-      predicted.predictions.push_back(static_cast<float>(prediction * scale));
-    }
+  static void add_axis(const Regression& found, Places& places) {
+    if (found.unexplained == 1) return;
+    Floats& axis = places.axes.emplace_back(found.predictions.begin(), found.predictions.end());
+    for (float& value : axis) value *= static_cast<float>(axis_scale(found));
   }
 
-  double least_variance() const {
-    constexpr double kLeast = 1e-8;
-    const auto targets = static_cast<double>(unexplained_.size());
-    const double typical = std::accumulate(unexplained_.begin(), unexplained_.end(), 0.0) / targets;
-    return std::max(kLeast, columns_.size() > 1 ? typical / (kMostStretch * kMostStretch) : 0);
-  }
-
-  std::vector<std::vector<float>> scaled_axes() {
-    const double least = least_variance();
-    std::vector<std::vector<float>> axes;
-    for (Axis& axis : axes_) {
-      // Distances are a mean over the axes.
-      const double variance = std::max(axis.unexplained, least);
-      const auto scale =
-          static_cast<float>(1 / std::sqrt(variance * static_cast<double>(axes_.size())));
-      for (float& value : axis.values) value *= scale;
-      axes.push_back(std::move(axis.values));
-    }
-    return axes;
-  }
-
-  const Setting& setting_;
   const Dictionary& dictionary_;
-  const std::vector<std::size_t>& columns_;
+  Rows rows_;  // all
   std::vector<bool> is_own_;
-  std::vector<std::vector<float>> mixes_;
   Menu menu_;
-  std::set<const Column*> sources_;  // the columns that best predict the current member
-  std::vector<Axis> axes_;
-  std::vector<Predicted> predicted_;
-  std::vector<double> unexplained_;  // of every target, with an axis or not
+  std::set<const Column*> sources_;  // the columns that best predict the current one
 };
 
 }  // namespace
 
-std::vector<Places> place_rows(const Problem& problem, Workers& workers) {
-  const Setting setting(problem, workers);
-  std::vector<Places> places(problem.groups.size());
+std::vector<std::vector<Places>> place_rows(const Problem& problem, Workers& workers) {
+  const Dictionary dictionary(problem, workers);
+  std::vector<std::vector<Places>> places(problem.groups.size());
   workers.for_each(places.size(), [&](std::size_t group, std::size_t) {
-    places[group] = GroupPlacer(setting, problem.groups[group]).run();
+    GroupPlacer placer(dictionary, problem.groups[group]);
+    const auto parts = tied_parts(problem.groups[group], dictionary.profiles, problem.table.rows);
+    for (const auto& part : parts) places[group].push_back(placer.place(part, parts.size() == 1));
   });
   return places;
 }

@@ -3,196 +3,229 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <functional>
+#include <map>
 #include <set>
 #include <utility>
 
-#include "base/checkpoint.h"
-#include "conditional/step_scan.h"
+#include "base/value_sort.h"
+#include "linear/forward_steps.h"
 
 namespace featsift::conditional {
 namespace {
 
-constexpr std::size_t kMostLines = 256;  // that are followed through a search
+// These bound the time of a search.
+constexpr std::size_t kMostLines = 256;  // that are followed through it
 constexpr std::size_t kMostTerms = 128;
-constexpr std::size_t kRowsPerTerm = 4;
-constexpr std::size_t kMostRounds = 5;
-constexpr std::size_t kMostOpened = 12;  // columns whose bends and products are tried
-constexpr std::size_t kOpenedPerRound = 3;
-constexpr std::size_t kFewLines = 8;  // are all opened
+constexpr std::size_t kMostRounds = 4;
+constexpr std::size_t kOpenedPerRound = 4;  // lines whose bends and products are tried
 constexpr std::size_t kMostParents = 24;
-constexpr std::size_t kPartnersPerParent = 2;
-constexpr std::size_t kMostFactors = 3;  // in a product
-constexpr double kClearScore = 25;       // from which a term is worth refining
-constexpr double kLeastSupport = 3.5;
-constexpr double kCaution = 3;
+constexpr std::size_t kMostAxes = 4;  // of a surface
+constexpr std::size_t kMostKnots = 96;
+// Each term takes one row's worth of variance from a real feature's importance.
+constexpr std::size_t kRowsPerTerm = 4;
+constexpr std::size_t kRowsPerKnot = 10;
+constexpr std::size_t kFewestMixed = 8;  // fewer lines are taken one by one
+constexpr double kClearScore = 25;       // five standard errors: such a term is worth refining
+constexpr double kLeastSupport = 3.84;   // chi-squared at 5%
 // Shares of a variance below which single precision tells nothing.
 constexpr double kLeastNewShare = 3e-6;
 constexpr double kLeastResidual = 1e-11;
 
-// Scores, each with the position of a line.
+// Scores, each with a position.
 using Ranking = std::vector<std::pair<double, std::size_t>>;
 
-void keep_best(Ranking& ranking, std::size_t most) {
+Ranking best_of(Ranking ranking, std::size_t most) {
   const auto end = ranking.begin() + static_cast<std::ptrdiff_t>(std::min(most, ranking.size()));
   std::partial_sort(ranking.begin(), end, ranking.end(), std::greater<>());
-  ranking.erase(end, ranking.end());
+  return {ranking.begin(), end};
 }
 
-// About the best chi-squared score that so many useless terms reach.
-double luck_among(std::size_t rivals) { return 2 * std::log(static_cast<double>(rivals) + 1); }
-
 double square(double value) { return value * value; }
+
+Floats multiply(Floats left, const Floats& right) {
+  std::transform(left.begin(), left.end(), right.begin(), left.begin(), std::multiplies<>());
+  return left;
+}
+
+std::vector<double> known_rows(const Rows& sample, const std::vector<double>& target) {
+  std::vector<double> is_known;
+  for (const std::uint32_t row : sample) is_known.push_back(std::isnan(target[row]) ? 0 : 1);
+  return is_known;
+}
 
 class TermSearch {
  public:
   TermSearch(const Dictionary& dictionary, const std::vector<double>& target, const Menu& menu)
-      : dictionary_(dictionary), menu_(menu), lines_(menu.lines) {
+      : dictionary_(dictionary),
+        menu_(menu),
+        lines_(menu.lines),
+        known_(known_rows(dictionary.sample, target)),
+        rows_(known_.totals.count),
+        luck_(luck_among(lines_.size())) {
     std::vector<double> values;
-    for (const std::uint32_t row : dictionary.sample) {
-      is_known_.push_back(std::isnan(target[row]) ? 0 : 1);
-      values.push_back(std::isnan(target[row]) ? 0 : target[row]);
-      rows_ += is_known_.back();
-    }
-    if (rows_ == static_cast<double>(values.size())) is_known_.clear();
-    residual_ = unit_vector(values, is_known_);
+    for (const std::uint32_t row : dictionary.sample) values.push_back(target[row]);
+    residual_ = unit_vector(values, known_);
     unexplained_ = dot(residual_, residual_);
-    everywhere_.assign(residual_.size(), 1);
-    most_terms_ = std::min(kMostTerms, static_cast<std::size_t>(rows_) / kRowsPerTerm);
+    add_parent({});
   }
 
-  std::vector<Term> run() {
-    if (is_done()) return {};
-    if (lines_.size() > kMostLines) narrow_lines();
+  FoundTerms run() {
+    if (lines_.size() > kMostLines && !is_done()) {
+      const Ranking kept = best_of(screen_lines(), kMostLines);
+      lines_.clear();
+      for (const auto& entry : kept) lines_.push_back(entry.second);
+    }
     for (const std::size_t line : menu_.first) {
       offer_line(line);
-      const Candidate& first = candidates_.back();
-      if (!is_done() && first.new_share > kLeastNewShare) take(first, new_direction(first));
+      if (!is_done() && steps_.pivots.back() > kLeastNewShare) take(candidates_.size() - 1, true);
     }
     for (const std::size_t line : lines_) offer_line(line);
-    for (const Curve& mix : menu_.mixes) offer({mix}, line_cost());
+    for (std::size_t round = 0; round < kMostRounds && !is_done(); ++round) take_mix();
     take_while_clear();
     for (std::size_t round = 0; round < kMostRounds && !is_done(); ++round) {
-      open_columns();
-      offer_products();
-      offer_steps();
+      open_lines();
+      for (std::size_t parent = 0, count = parents_.size(); parent < count; ++parent) {
+        checkpoint();
+        offer_products(parent);
+        offer_step(parent);
+      }
       if (!take_while_clear()) break;
     }
-    return std::move(taken_);
+    return {taken_, surface(), std::move(mixes_)};
   }
 
  private:
   struct Candidate {
-    Term term;
+    Product term;
     const Floats* unit;
-    double cost;       // the score that it needs
-    double new_share;  // of its variance, which the taken terms do not explain
-    double along;      // its dot product with the residual
-    std::size_t line;  // if it is one; else past the last
+    double cost;  // the score that it needs
   };
-
-  // A term whose products with a line are tried.
+  // A term whose products with a line or a step are tried.
   struct Parent {
-    Term term;
+    Product term;
     Floats values;
   };
+  // An opened number, with its rows of the sample from the greatest value down.
+  struct Sorted {
+    Curve line;
+    std::vector<TaggedValue> negated;
+  };
 
-  bool is_done() const { return taken_.size() >= most_terms_ || unexplained_ < kLeastResidual; }
-  double line_cost() const { return luck_among(menu_.lines.size()); }
-  double bend_cost() const { return line_cost() + 2; }
-  double step_cost() const { return line_cost() + 6; }
-  double product_cost() const { return 2 * line_cost() + 2; }
+  bool is_done() const {
+    const auto most = std::min(kMostTerms, static_cast<std::size_t>(rows_) / kRowsPerTerm);
+    return taken_.size() >= most || unexplained_ < kLeastResidual;
+  }
 
-  // Chi-squared with one degree of freedom, for a term that explains this share of the residual.
-  double score_of(double share) const { return -rows_ * std::log1p(-std::min(share, 1 - 1e-12)); }
+  // Chi-squared with one degree of freedom, for a term that explains so much of the residual.
+  double score_of(double gain) const {
+    return -rows_ * std::log1p(-std::min(gain / unexplained_, 1 - kLeastResidual));
+  }
 
-  void offer(Term term, double cost, const Floats* unit = nullptr, std::size_t line = SIZE_MAX) {
-    if (unit == nullptr)
-      unit = &units_.emplace_back(unit_vector(dictionary_.read(term), is_known_));
-    double new_share = dot(*unit, *unit);
-    for (const Floats& known : basis_) new_share -= square(dot(known, *unit));
-    // In few rows a lucky term takes away much of the variance, so it must be all the rarer.
-    cost *= 1 + kCaution * cost / rows_;
-    candidates_.push_back(
-        {std::move(term), unit, cost + menu_.surcharge, new_share, dot(residual_, *unit), line});
+  // A term's `luck` adds up that among the choices that led to it.
+  void offer(Product term, double luck, const Floats* unit = nullptr) {
+    if (unit == nullptr) unit = &units_.emplace_back(unit_vector(dictionary_.read(term), known_));
+    candidates_.push_back({std::move(term), unit, luck + menu_.surcharge});
+    double pivot = dot(*unit, *unit);
+    for (const Floats& direction : steps_.directions) pivot -= square(dot(direction, *unit));
+    steps_.pivots.push_back(pivot);
+    steps_.products.push_back(dot(residual_, *unit));
   }
 
   void offer_line(std::size_t index) {
     const Line& line = dictionary_.lines[index];
-    offer({line.curve}, line_cost(), is_known_.empty() ? &line.unit : nullptr, index);
+    offer({line.curve}, luck_,
+          rows_ == static_cast<double>(residual_.size()) ? &line.unit : nullptr);
   }
 
-  double score(const Candidate& candidate) const {
-    return score_of(square(candidate.along) / candidate.new_share / unexplained_);
+  // How many times uneven errors and subjects multiply the variance of a step's slope: the sandwich
+  // estimate over the usual one.
+  double inflation(const Floats& rest, double pivot, double along) const {
+    Floats errors = residual_;
+    add_scaled(rest, -along / pivot, errors);
+    const Floats products = multiply(errors, rest);
+    std::vector<double> by_subject(dictionary_.subjects.empty() ? 0 : dictionary_.units);
+    for (std::size_t at = 0; at < dictionary_.subjects.size(); ++at)
+      by_subject[dictionary_.subjects[at]] += products[at];
+    const double usual = pivot * (dot(errors, errors) + kLeastResidual) / rows_;
+    return std::max({dot(products, products), dot(by_subject, by_subject), usual}) / usual;
   }
 
-  Floats new_direction(const Candidate& candidate) const {
-    checkpoint();
-    Floats direction = *candidate.unit;
-    orthonormalise(direction, basis_);
-    return direction;
-  }
-
-  // About how many rows' worth of evidence there is for a direction. One that fits a few outliers
-  // or a rare level has a high score, but predicts no other row.
-  double support(const Floats& direction) const {
-    const Floats products = multiply(direction, residual_);
-    return square(dot(direction, residual_)) / dot(products, products);
-  }
-
-  void take(const Candidate& candidate, Floats direction) {
-    if (score(candidate) > kClearScore) {
-      if (candidate.line != SIZE_MAX) {
-        clear_lines_.emplace_back(score(candidate), candidate.line);
-      } else if (candidate.term.size() < kMostFactors) {
-        add_parent(candidate.term);
+  // Takes a candidate if it is forced or a closer look bears it out, and retires it in any case.
+  void take(std::size_t index, bool is_forced) {
+    const Candidate& candidate = candidates_[index];
+    // One pass leaves too much of a vector that lay close to the steps.
+    const Floats rest = steps_.remainder(steps_.remainder(*candidate.unit));
+    const double pivot = steps_.pivots[index] = dot(rest, rest);
+    const double along = steps_.products[index] = dot(rest, residual_);
+    const double score = score_of(steps_.gain(index)) / inflation(rest, pivot, along);
+    // A term that fits a few outliers or a rare level has a high score, but little support.
+    const Floats products = multiply(rest, residual_);
+    const bool has_support = square(along) > kLeastSupport * dot(products, products);
+    if (is_forced || (score > candidate.cost && has_support)) {
+      steps_.take(index, rest);
+      add_scaled(rest, -along / pivot, residual_);
+      unexplained_ = dot(residual_, residual_);
+      for (std::size_t other = 0; other < candidates_.size(); ++other) {
+        if (steps_.pivots[other] <= kLeastNewShare) continue;
+        steps_.update(other, taken_.size(),
+                      dot(steps_.directions.back(), *candidates_[other].unit));
       }
+      record(candidate.term, score);
     }
-    taken_.push_back(candidate.term);
-    const double step = dot(direction, residual_);
-    add_scaled(direction, -step, residual_);
-    unexplained_ = dot(residual_, residual_);
-    for (Candidate& other : candidates_) {
-      if (other.new_share <= kLeastNewShare) continue;
-      const double overlap = dot(direction, *other.unit);
-      other.new_share -= square(overlap);
-      other.along -= step * overlap;
+    steps_.pivots[index] = 0;
+  }
+
+  void record(const Product& term, double score) {
+    taken_.push_back(term);
+    for (const Curve& curve : term) {
+      if (curve.column != nullptr) scores_[curve.column] += score;
     }
-    basis_.push_back(std::move(direction));
+    const Curve::Shape shape = term[0].shape;
+    if (term.size() == 1 && shape != Curve::Shape::kHinge && shape != Curve::Shape::kStep) return;
+    curved_score_ += score;
+    if (score > kClearScore && term.size() <= 2) add_parent(term);
+  }
+
+  // For a cause that many numbers share: the sum of those that go with the residual, each weighted
+  // by how well it does. That is a step of partial least squares.
+  void take_mix() {
+    Ranking shared;
+    for (const std::size_t index : lines_) {
+      const Line& line = dictionary_.lines[index];
+      const double along = line.ranks.empty() ? 0 : dot(line.ranks, residual_);
+      if (score_of(square(along)) > luck_) shared.emplace_back(along, line.column);
+    }
+    if (shared.size() < kFewestMixed) return;
+    Floats& mix = mixes_.emplace_back(dictionary_.shuffled.size());
+    for (const auto& [along, column] : shared)
+      add_scaled(dictionary_.profiles[column].ranks, along, mix);
+    offer({{Curve::Shape::kStored, nullptr, 0, 1, {mix.data()}}}, luck_);
+    if (steps_.pivots.back() > kLeastNewShare) take(candidates_.size() - 1, false);
   }
 
   // Returns whether any term was taken.
   bool take_while_clear() {
     const std::size_t before = taken_.size();
     while (!is_done()) {
-      Candidate* best = nullptr;
-      double best_margin = 0;
-      for (Candidate& candidate : candidates_) {
-        if (candidate.new_share <= kLeastNewShare) continue;
-        const double margin = score(candidate) - candidate.cost;
-        if (margin <= best_margin) continue;
-        best = &candidate;
-        best_margin = margin;
+      std::pair<double, std::size_t> best(0, 0);
+      for (std::size_t index = 0; index < candidates_.size(); ++index) {
+        if (steps_.pivots[index] <= kLeastNewShare) continue;
+        const double margin = score_of(steps_.gain(index)) - candidates_[index].cost;
+        if (margin > best.first) best = {margin, index};
       }
-      if (best == nullptr) break;
-      // The updates lose precision as the residual shrinks.
-      best->along = dot(residual_, *best->unit);
-      if (score(*best) <= best->cost) continue;
-      Floats direction = new_direction(*best);
-      if (support(direction) > kLeastSupport) {
-        take(*best, std::move(direction));
-      } else {
-        best->new_share = 0;
-      }
+      if (best.first == 0) break;
+      take(best.second, false);
     }
     return taken_.size() > before;
   }
 
-  // How clearly the residual, or its size, changes along each line. A product with another column
-  // shows in the size.
+  // For each line that is not open: its column's score so far, and how clearly the residual or its
+  // size changes along it. A product with another column shows in the size.
   Ranking screen_lines() const {
-    std::vector<double> distances(dictionary_.sample.size());
+    std::vector<double> distances(residual_.size());
     for (std::size_t at = 0; at < distances.size(); ++at) distances[at] = std::fabs(residual_[at]);
-    const Floats sizes = unit_vector(distances, is_known_);
+    const Floats sizes = unit_vector(distances, known_);
     Ranking ranking;
     for (const std::size_t index : lines_) {
       if (ranking.size() % kMostLines == 0) checkpoint();
@@ -202,126 +235,144 @@ class TermSearch {
       };
       const double both =
           line.ranks.empty() ? share(line.unit) : share(line.ranks) + share(line.folded_ranks);
-      ranking.emplace_back(rows_ * both, index);
+      const auto so_far = scores_.find(line.curve.column);
+      const double own = so_far == scores_.end() ? 0 : std::min(so_far->second, kClearScore);
+      if (opened_.count(index) == 0) ranking.emplace_back(rows_ * both + own, index);
     }
     return ranking;
   }
 
-  void narrow_lines() {
-    Ranking ranking = screen_lines();
-    keep_best(ranking, kMostLines);
-    lines_.clear();
-    for (const auto& entry : ranking) lines_.push_back(entry.second);
-  }
-
-  void open_columns() {
-    if (lines_.size() <= kFewLines) {
-      for (const std::size_t line : lines_) {
-        if (opened_.count(line) == 0) open(line);
+  void open_lines() {
+    for (const auto& [score, index] : best_of(screen_lines(), kOpenedPerRound)) {
+      // A screen adds up four scores, so it must pass a higher bar.
+      if (score < 2 * luck_ + menu_.surcharge && lines_.size() > 2 * kOpenedPerRound) return;
+      opened_.insert(index);
+      const Line& line = dictionary_.lines[index];
+      add_parent({line.curve});
+      if (line.ranks.empty()) continue;
+      const Profile& profile = dictionary_.profiles[line.column];
+      offer({line.curve, line.curve}, luck_ + luck_among(1));
+      if (!profile.is_bell_shaped) offer({profile.rank_curve()}, luck_ + luck_among(1));
+      for (const Curve& hinge : profile.hinges) offer({hinge}, luck_ + luck_among(2));
+      Sorted& sorted = sorted_.emplace_back(Sorted{line.curve, {}});
+      for (std::uint32_t at = 0; at < residual_.size(); ++at) {
+        const double value = (*line.curve.column)[dictionary_.sample[at]];
+        if (std::isfinite(value)) sorted.negated.push_back({-value, at, 1});
       }
-      return;
-    }
-    for (Ranking ranking : {screen_lines(), clear_lines_}) {
-      const auto is_passed_over = [&](const auto& entry) {
-        return entry.first < line_cost() + menu_.surcharge + 2 || opened_.count(entry.second) > 0;
-      };
-      ranking.erase(std::remove_if(ranking.begin(), ranking.end(), is_passed_over), ranking.end());
-      keep_best(ranking, std::min(kOpenedPerRound, kMostOpened - opened_.size()));
-      for (const auto& entry : ranking) open(entry.second);
+      ValueSorter().sort(sorted.negated);
     }
   }
 
-  void open(std::size_t index) {
-    opened_.insert(index);
-    const Line& line = dictionary_.lines[index];
-    add_parent({line.curve});
-    if (line.ranks.empty()) return;
-    const Profile& profile = dictionary_.profiles[line.column];
-    scans_.emplace_back(line.curve, dictionary_.sample);
-    // A smooth curve gets a head start over the hinges, of which one is always nearly as good.
-    offer({line.curve, line.curve}, bend_cost() - 1);
-    if (!profile.is_bell_shaped) offer({profile.rank_curve()}, bend_cost() - 1);
-    for (const Curve& hinge : profile.hinges) offer({hinge}, bend_cost());
-  }
-
-  void add_parent(const Term& term) {
+  void add_parent(const Product& term) {
     if (parents_.size() == kMostParents) return;
     const std::vector<double> values = dictionary_.read(term);
     parents_.push_back({term, Floats(values.begin(), values.end())});
-    parents_.back().values.resize(residual_.size());
   }
 
-  void offer_products() {
-    for (std::size_t parent = 0; parent < parents_.size(); ++parent) {
-      checkpoint();
-      const Floats weighted = multiply(parents_[parent].values, residual_);
-      // This score falls short of the exact one, which decides.
-      const double least = product_cost() / 3 * dot(weighted, weighted) / rows_;
-      Ranking ranking;
-      for (const std::size_t line : lines_) {
-        const double found = square(dot(weighted, dictionary_.lines[line].unit));
-        if (found > least && products_.count({parent, line}) == 0)
-          ranking.emplace_back(found, line);
-      }
-      keep_best(ranking, kPartnersPerParent);
-      for (const auto& entry : ranking) {
-        products_.emplace(parent, entry.second);
-        Term product = parents_[parent].term;
-        product.push_back(dictionary_.lines[entry.second].curve);
-        const auto further = static_cast<double>(product.size() - 2);
-        offer(std::move(product), product_cost() + further * line_cost());
-      }
+  void offer_with(std::size_t parent, const Curve& curve, double luck) {
+    Product product = parents_[parent].term;
+    luck += static_cast<double>(product.size()) * (luck_ + luck_among(1));
+    product.push_back(curve);
+    offer(std::move(product), luck);
+  }
+
+  void offer_products(std::size_t parent) {
+    if (parent == 0) return;
+    const Floats weighted = multiply(parents_[parent].values, residual_);
+    // This score falls short of the exact one, which decides.
+    const double least = luck_ * dot(weighted, weighted) / rows_;
+    Ranking ranking;
+    for (const std::size_t line : lines_) {
+      const double found = square(dot(weighted, dictionary_.lines[line].unit));
+      if (found > least && products_.count({parent, line}) == 0) ranking.emplace_back(found, line);
+    }
+    for (const auto& entry : best_of(ranking, 2)) {
+      products_.emplace(parent, entry.second);
+      offer_with(parent, dictionary_.lines[entry.second].curve, luck_);
     }
   }
 
-  // The best step along each opened column, and the best along any within each parent.
-  void offer_steps() {
-    for (const StepScan& scan : scans_) {
-      const Step step = scan.best(residual_, everywhere_);
-      if (step.explained > unexplained_ / rows_) offer({step.curve}, step_cost());
-    }
-    const double cost = step_cost() + product_cost();
-    for (std::size_t parent = 0, count = parents_.size(); parent < count; ++parent) {
-      checkpoint();
-      Step best;
-      for (const StepScan& scan : scans_) {
-        const Step step = scan.best(residual_, parents_[parent].values);
-        if (step.explained > best.explained) best = step;
+  // The step along an opened number that explains most when it is multiplied by a parent.
+  void offer_step(std::size_t parent) {
+    const Floats& values = parents_[parent].values;
+    const double all_along = dot(residual_, values);
+    const double per_square = 1 / dot(values, values);
+    Curve best;
+    double gain = 0;
+    for (const auto& [line, negated] : sorted_) {
+      double along = 0;
+      double squares = 0;
+      for (std::size_t at = 0; at + 1 < negated.size(); ++at) {
+        const double value = values[negated[at].tag];
+        along += value * residual_[negated[at].tag];
+        squares += value * value;
+        const double share = squares * per_square;
+        const double contrast = square(along - share * all_along);
+        // A side with less than 2% of the parent's squares is a few outliers.
+        if (contrast <= gain * squares * (1 - share) || !(std::fabs(share - 0.5) < 0.48) ||
+            negated[at].value == negated[at + 1].value)
+          continue;
+        gain = contrast / (squares * (1 - share));
+        best = {Curve::Shape::kStep, line.column,
+                -negated[at].value / 2 - negated[at + 1].value / 2, line.scale};
       }
-      if (score_of(best.explained / unexplained_) < cost / 2) continue;
-      Term product = parents_[parent].term;
-      offer(product, product_cost());
-      offer({best.curve}, step_cost());
-      product.push_back(best.curve);
-      offer(std::move(product), cost);
-      add_parent({best.curve});
     }
+    const double luck = luck_ + 2 * std::log(std::log(rows_)) + luck_among(2);
+    if (score_of(gain) < luck) return;
+    offer({best}, luck);
+    add_parent({best});
+    if (parent == 0) return;
+    offer(parents_[parent].term, 2 * luck_);
+    offer_with(parent, best, luck);
+  }
+
+  // Cubes of distances need no bandwidth (Duchon 1977). The knots are random rows.
+  std::vector<Product> surface() const {
+    Ranking ranking;
+    for (const std::size_t index : opened_) {
+      const Line& line = dictionary_.lines[index];
+      const auto found = scores_.find(line.curve.column);
+      if (!line.ranks.empty() && found != scores_.end() && found->second > kClearScore) {
+        ranking.emplace_back(found->second, line.column);
+      }
+    }
+    if (ranking.size() < 2 || curved_score_ < kClearScore || is_done()) return {};
+    Curve radial{Curve::Shape::kRadial};
+    for (const auto& entry : best_of(ranking, kMostAxes)) {
+      radial.stored.push_back(dictionary_.profiles[entry.second].ranks.data());
+    }
+    const std::size_t units = std::min(dictionary_.units, static_cast<std::size_t>(rows_));
+    std::vector<Product> terms(std::min(kMostKnots, units / kRowsPerKnot), {radial});
+    for (std::size_t at = 0; at < terms.size(); ++at)
+      terms[at][0].centre = dictionary_.shuffled[at];
+    return terms;
   }
 
   const Dictionary& dictionary_;
   const Menu& menu_;
   std::vector<std::size_t> lines_;
-  std::vector<double> is_known_;  // by row of the sample; empty if the target always is
-  double rows_ = 0;
-  std::size_t most_terms_ = 0;
+  Sample known_;  // the rows of the sample that have a target
+  double rows_;
+  double luck_;  // among the lines
   Floats residual_;
   double unexplained_ = 0;
-  std::vector<Term> taken_;
-  std::vector<Floats> basis_;  // orthonormal, and spans the taken terms
+  ForwardSteps<float> steps_;
   std::vector<Candidate> candidates_;
   std::deque<Floats> units_;  // those of the candidates that the dictionary lacks
-  Ranking clear_lines_;
-  std::vector<StepScan> scans_;
-  Floats everywhere_;  // all ones
+  std::vector<Product> taken_;
+  std::vector<Floats> mixes_;
+  std::map<const Column*, double> scores_;  // of the taken terms that use a column
+  double curved_score_ = 0;                 // of the taken terms that are no lines
   std::set<std::size_t> opened_;
-  std::vector<Parent> parents_;
+  std::vector<Sorted> sorted_;
+  std::vector<Parent> parents_;                             // the first is all ones
   std::set<std::pair<std::size_t, std::size_t>> products_;  // a parent and a line
 };
 
 }  // namespace
 
-std::vector<Term> search_terms(const Dictionary& dictionary, const std::vector<double>& target,
-                               const Menu& menu) {
+FoundTerms search_terms(const Dictionary& dictionary, const std::vector<double>& target,
+                        const Menu& menu) {
   return TermSearch(dictionary, target, menu).run();
 }
 

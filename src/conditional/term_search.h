@@ -12,19 +12,23 @@ namespace featsift::conditional {
 struct Menu {
   std::vector<std::size_t> lines;  // of the dictionary
   std::vector<std::size_t> first;  // some of those, which are taken whatever they explain
-  std::vector<Curve> mixes;        // of many columns
   double surcharge = 0;            // on what each term must explain, in units of chi-squared
 };
 
-// Forward selection of the terms that predict `target`, in the order in which they were taken.
+struct FoundTerms {
+  std::vector<Product> terms;  // in the order in which they were taken
+  // If those show a curved tie with a few numbers: a smooth surface over them, for what they miss.
+  std::vector<Product> surface;
+  std::vector<Floats> mixes;  // the values that some of `terms` point to
+};
+
+// Forward selection of the terms that predict `target`, which is NaN where it is missing.
 //
-// `target` has a value for each row of the table, which is NaN where it is missing. The search
-// takes lines first. Then, while that helps, it screens the residuals for columns along which they
-// bend or step and for products, and adds those to its candidates. A term is taken only if it
-// explains more than the luckiest of its rivals would by chance, so thousands of columns cost
-// little accuracy.
-std::vector<Term> search_terms(const Dictionary& dictionary, const std::vector<double>& target,
-                               const Menu& menu);
+// The search takes lines first. Then, while that helps, it screens the residuals for columns along
+// which they bend or step and for products, and adds those to its candidates. A term must explain
+// more than the luckiest of its rivals would, so thousands of columns cost little accuracy.
+FoundTerms search_terms(const Dictionary& dictionary, const std::vector<double>& target,
+                        const Menu& menu);
 
 }  // namespace featsift::conditional
 

@@ -30,28 +30,11 @@ std::vector<Curve> level_curves(const Column& column, const std::vector<double>&
   std::vector<Curve> curves;
   for (const std::size_t level : levels) {
     if (counts[level] == 0 || counts[level] == values.size() || curves.size() == kMostLevels) break;
-    curves.push_back({Shape::kLevel, &column, nullptr, static_cast<double>(level)});
+    curves.push_back({Shape::kLevel, &column, static_cast<double>(level)});
   }
   // Of two levels, one says it all.
   if (curves.size() == 2) curves.erase(curves.begin());
   return curves;
-}
-
-// The line with mean 0 and variance 1. Sums are taken on a scale on which they cannot overflow.
-Curve standard_line(const Column& column, const std::vector<TaggedValue>& sorted) {
-  const double middle = sorted[sorted.size() / 2].value;
-  const double unit = 0.5 / (sorted.back().value / 2 - sorted.front().value / 2);
-  double sum = 0;
-  double squares = 0;
-  for (const TaggedValue& entry : sorted) {
-    const double value = (entry.value - middle) * unit;
-    sum += value;
-    squares += value * value;
-  }
-  const auto count = static_cast<double>(sorted.size());
-  const double mean = sum / count;
-  return {Shape::kLine, &column, nullptr, middle + mean / unit,
-          unit / std::sqrt(squares / count - mean * mean)};
 }
 
 std::vector<Curve> hinge_curves(const Curve& line, const std::vector<TaggedValue>& sorted) {
@@ -62,36 +45,19 @@ std::vector<Curve> hinge_curves(const Curve& line, const std::vector<TaggedValue
         sorted[static_cast<std::size_t>(share * static_cast<double>(sorted.size()))].value;
     if (knot == previous || knot == sorted.back().value) continue;
     previous = knot;
-    hinges.push_back(
-        {Shape::kHinge, line.column, nullptr, knot, share < 0.5 ? -line.scale : line.scale});
-  }
-  // A column that is mostly one value, such as 0, bends right after it.
-  if (hinges.empty()) {
-    const auto next = std::find_if(sorted.begin(), sorted.end(), [&](const TaggedValue& entry) {
-      return entry.value > sorted.front().value;
-    });
-    hinges.push_back({Shape::kHinge, line.column, nullptr, next->value, -line.scale});
+    hinges.push_back({Shape::kHinge, line.column, knot, share < 0.5 ? -line.scale : line.scale});
   }
   return hinges;
 }
 
-// With mean 0 and variance 1. Equal values get the score of their middle rank.
-std::vector<float> normal_scores(const std::vector<TaggedValue>& sorted, std::size_t rows) {
-  std::vector<float> scores(rows);
+// With a variance of about 1. Equal values get the score of their middle rank.
+Floats normal_scores(const std::vector<TaggedValue>& sorted, std::size_t rows) {
+  Floats scores(rows);
   const auto count = static_cast<double>(sorted.size());
-  double sum = 0;
-  double squares = 0;
   for (std::size_t begin = 0, end = 0; begin < sorted.size(); begin = end) {
     while (end < sorted.size() && sorted[end].value == sorted[begin].value) ++end;
-    const double score = spread_tails(static_cast<double>(begin + end) / 2 / count);
-    sum += score * static_cast<double>(end - begin);
-    squares += score * score * static_cast<double>(end - begin);
+    const double score = 5 * spread_tails(static_cast<double>(begin + end) / 2 / count);
     for (std::size_t at = begin; at < end; ++at) scores[sorted[at].tag] = static_cast<float>(score);
-  }
-  const double mean = sum / count;
-  const double scale = 1 / std::sqrt(squares / count - mean * mean);
-  for (const TaggedValue& entry : sorted) {
-    scores[entry.tag] = static_cast<float>((scores[entry.tag] - mean) * scale);
   }
   return scores;
 }
@@ -122,13 +88,32 @@ void Curve::multiply(const std::uint32_t* rows, std::size_t count, double* out) 
     case Shape::kIsMissing:
       return apply([](double value) { return static_cast<double>(!std::isfinite(value)); });
     case Shape::kStored:
-      for (std::size_t at = 0; at < count; ++at) out[at] *= stored[rows[at]];
+      for (std::size_t at = 0; at < count; ++at) out[at] *= stored[0][rows[at]];
+      return;
+    case Shape::kRadial:
+      for (std::size_t at = 0, knot = static_cast<std::size_t>(centre); at < count; ++at) {
+        float squares = 0;
+        for (const float* axis : stored)
+          squares += (axis[rows[at]] - axis[knot]) * (axis[rows[at]] - axis[knot]);
+        out[at] *= squares * std::sqrt(squares);
+      }
   }
 }
 
-void read_term(const Term& term, const std::uint32_t* rows, std::size_t count, double* out) {
+void read_product(const Product& term, const std::uint32_t* rows, std::size_t count, double* out) {
   std::fill_n(out, count, 1.0);
   for (const Curve& curve : term) curve.multiply(rows, count, out);
+}
+
+Floats unit_vector(const std::vector<double>& values, const Sample& sample) {
+  const Moments moments = column_moments({values.data(), nullptr, values.size()}, sample);
+  const double scale = moments.squares > 0 ? 1 / std::sqrt(moments.squares) : 0;
+  Floats unit(values.size());
+  for (std::size_t row = 0; row < unit.size(); ++row) {
+    if (sample.weights[row] > 0)
+      unit[row] = static_cast<float>((values[row] - moments.mean) * scale);
+  }
+  return unit;
 }
 
 Profile::Profile(const Column& values, std::size_t rows) : column(&values) {
@@ -145,20 +130,25 @@ Profile::Profile(const Column& values, std::size_t rows) : column(&values) {
   }
   if (sorted.empty()) return;
   ValueSorter().sort(sorted);
-  const Curve line = standard_line(values, sorted);
-  if (std::isnormal(line.scale)) lines.push_back(line);
-  const auto is_inside = [&](const TaggedValue& entry) {
-    return entry.value > sorted.front().value && entry.value < sorted.back().value;
-  };
-  if (!lines.empty() && std::any_of(sorted.begin(), sorted.end(), is_inside)) {
-    hinges = hinge_curves(line, sorted);
+  // On the scale of its range, no sum of squares can overflow.
+  const double middle = sorted[sorted.size() / 2].value;
+  Curve line{Shape::kLine, &values, middle,
+             0.5 / (sorted.back().value / 2 - sorted.front().value / 2)};
+  if (std::isnormal(line.scale)) {
     ranks = normal_scores(sorted, rows);
-    double correlation = 0;
-    for (const TaggedValue& entry : sorted) {
-      correlation += (entry.value - line.centre) * line.scale * ranks[entry.tag];
-    }
-    correlation /= static_cast<double>(sorted.size());
-    is_bell_shaped = correlation * correlation > kBellShaped;
+    for (double& value : numbers)
+      value = std::isfinite(value) ? (value - middle) * line.scale : kMissing;
+    const Sample scores(std::vector<double>(rows, 1), {ranks.begin(), ranks.end()});
+    const Moments moments = column_moments({numbers.data(), nullptr, rows}, scores);
+    is_bell_shaped = associate({numbers.data(), nullptr, rows}, scores).share > kBellShaped;
+    line.centre += moments.mean / line.scale;
+    line.scale /= std::sqrt(moments.squares / moments.present.count);
+    lines.push_back(line);
+    hinges = hinge_curves(line, sorted);
+    const auto is_inside = [&](const TaggedValue& entry) {
+      return entry.value > sorted.front().value && entry.value < sorted.back().value;
+    };
+    if (std::none_of(sorted.begin(), sorted.end(), is_inside)) ranks = Floats();
   }
   if (sorted.size() < rows) lines.push_back({Shape::kIsMissing, &values});
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/checkpoint.h"
 #include "linear/reweighting.h"
 #include "linear/vectors.h"
 
@@ -45,7 +46,11 @@ ScoreCalibration calibrate_scores(const HeldOutScores& scores, const std::vector
   const auto height = static_cast<arma::uword>(rows.size());
   const auto width = static_cast<arma::uword>(classes);
   GlmTargets targets{arma::mat(height, width), arma::vec(height), true};
+  ScoreTerms terms;
+  terms.scores.set_size(height, width);
   for (arma::uword at = 0; at < height; ++at) {
+    checkpoint();
+    terms.scores.row(at) = arma::rowvec(scores(rows[at]));
     const int label = labels[rows[at]];
     const auto count = static_cast<double>(members[label].size());
     targets.weights[at] = weights[rows[at]] * std::max(count / static_cast<double>(most), 1.0);
@@ -55,8 +60,6 @@ ScoreCalibration calibrate_scores(const HeldOutScores& scores, const std::vector
     targets.values.row(at).fill(doubt / std::max(width - 1.0, 1.0));
     targets.values(at, label) = 1 - doubt;
   }
-  ScoreTerms terms;
-  terms.scores = arma::mat(scores(rows).data(), height, width);
   const arma::rowvec means = arma::mean(terms.scores, 0);
   terms.scores.each_row() -= means;
   const double spread = std::max(arma::stddev(arma::vectorise(terms.scores)), 1e-12);

@@ -13,8 +13,8 @@ struct ScoreCalibration {
   std::vector<double> intercepts;
 };
 
-// Some rows' scores from a fit that did not see them, with a column for each class.
-using HeldOutScores = std::function<std::vector<double>(const std::vector<std::size_t>& rows)>;
+// A row's score for each class, from a fit that did not see it.
+using HeldOutScores = std::function<std::vector<double>(std::size_t row)>;
 
 // Platt scaling (Platt 1999) for any number of classes. Each row has a label from 0 and a weight.
 ScoreCalibration calibrate_scores(const HeldOutScores& scores, const std::vector<int>& labels,

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "base/simd.h"
-#include "linear/vectors.h"
 
 namespace featsift {
 
@@ -18,10 +17,6 @@ void PanelCholesky::add_products(std::size_t rows, std::size_t columns, const Re
     add_scaled(tile.data(), sign, &(*this)(left, right), tile.size());
   };
   cross_product(rows, columns, read, add, workers);
-}
-
-void PanelCholesky::operator+=(const PanelCholesky& other) {
-  for (std::size_t at = 0; at < values_.size(); ++at) values_[at] += other.values_[at];
 }
 
 void PanelCholesky::factor(std::size_t side, Workers& workers) {

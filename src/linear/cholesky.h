@@ -6,6 +6,7 @@
 
 #include "base/parallel.h"
 #include "linear/gram.h"
+#include "linear/vectors.h"
 
 namespace featsift {
 
@@ -27,7 +28,7 @@ class PanelCholesky {
   void add_products(std::size_t rows, std::size_t columns, const ReadColumn& read, Workers& workers,
                     double sign = 1);
 
-  void operator+=(const PanelCholesky& other);
+  void operator+=(const PanelCholesky& other) { add_scaled(other.values_, 1, values_); }
 
   // Factors the first `side` columns, a whole number of panels, and leaves further rows solved
   // against them. A column of which only rounding error is left becomes 0.

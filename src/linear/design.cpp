@@ -94,13 +94,8 @@ void Term::read(const std::uint32_t* rows, std::size_t count, double* out) const
       out[at] = std::isnan(value) ? 0 : value;
     }
   };
-  if (column == nullptr) {
-    std::fill(out, out + count, 1 - centre);
-  } else if (level > 0) {
-    write([this](std::uint32_t row) {
-      const int code = column->integers[row];
-      return code == kMissingInteger ? kMissing : static_cast<double>(code == level);
-    });
+  if (column == nullptr || level > 0) {
+    std::transform(rows, rows + count, out, [this](std::uint32_t row) { return at(row); });
   } else if (column->sparse) {
     const int* stored = column->stored_rows;
     write([this, stored, at = column->first_stored(rows[0])](std::uint32_t row) mutable {
@@ -117,11 +112,6 @@ void Term::read(const std::uint32_t* rows, std::size_t count, double* out) const
 double Term::at_level(int code) const {
   if (means != nullptr) return means->by_level[static_cast<std::size_t>(code - 1)] - centre;
   return static_cast<double>(code == level) - centre;
-}
-
-double Term::scale(bool standardize) const {
-  if (variance == 0) return 0;
-  return standardize ? 1 / std::sqrt(variance) : 1;
 }
 
 Design::Design(const Variables& variables, const std::vector<std::size_t>& features,

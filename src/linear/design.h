@@ -1,6 +1,7 @@
 #ifndef FEATSIFT_LINEAR_DESIGN_H
 #define FEATSIFT_LINEAR_DESIGN_H
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -37,11 +38,20 @@ struct Term {
   // Writes the term less its centre for `count` ascending rows, with 0 for a missing value.
   void read(const std::uint32_t* rows, std::size_t count, double* out) const;
 
+  // The same for one row.
+  double at(std::size_t row) const {
+    const double value = column != nullptr ? (*column)[row] : 1;
+    return std::isnan(value) ? 0
+                             : (level > 0 ? static_cast<double>(value == level) : value) - centre;
+  }
+
   // What read() gives a new row at one level of the factor that the term comes from.
   double at_level(int code) const;
 
   // Centred terms need no intercept, which like any constant is scaled to 0.
-  double scale(bool standardize) const;
+  double scale(bool standardize) const {
+    return variance == 0 ? 0 : standardize ? 1 / std::sqrt(variance) : 1;
+  }
 };
 
 // The terms of some features and of the outcome, with their means and variances on some rows.

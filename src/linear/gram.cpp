@@ -43,40 +43,6 @@ void multiply_with(const double* left, const double* right, std::size_t depth, d
   }
 }
 
-// Some rows of all columns, as panels.
-struct Slab {
-  std::size_t rows;
-  std::vector<double> values;
-
-  double* panel(std::size_t index) { return values.data() + index * rows * kPanel; }
-};
-
-void multiply_blocks(Slab& slab, std::size_t panels, std::size_t left_block,
-                     std::size_t right_block, const AddTile& add) {
-  const std::size_t left_end = std::min(panels, (left_block + 1) * kBlock);
-  const std::size_t right_end = std::min(panels, (right_block + 1) * kBlock);
-  for (std::size_t begin = 0; begin < slab.rows; begin += kDepth) {
-    const std::size_t depth = std::min(kDepth, slab.rows - begin);
-    for (std::size_t right = right_block * kBlock; right < right_end; ++right) {
-      for (std::size_t left = std::max(right, left_block * kBlock); left < left_end; ++left) {
-        add(left * kPanel, right * kPanel,
-            multiply_panels(slab.panel(left) + begin * kPanel, slab.panel(right) + begin * kPanel,
-                            depth));
-      }
-    }
-  }
-}
-
-}  // namespace
-
-Tile multiply_panels(const double* left, const double* right, std::size_t depth) {
-  Tile tile;
-  run_vectorised([=, &tile](auto registers) {
-    multiply_with<Vector<double, decltype(registers)>>(left, right, depth, tile.data());
-  });
-  return tile;
-}
-
 void pack_panel(const ReadColumn& read, std::size_t first_column, std::size_t columns,
                 std::size_t first_row, std::size_t rows, double* panel) {
   std::array<std::array<double, kDepth>, kPanel> values;
@@ -92,23 +58,45 @@ void pack_panel(const ReadColumn& read, std::size_t first_column, std::size_t co
   }
 }
 
+}  // namespace
+
+Tile multiply_panels(const double* left, const double* right, std::size_t depth) {
+  Tile tile;
+  run_vectorised([=, &tile](auto registers) {
+    multiply_with<Vector<double, decltype(registers)>>(left, right, depth, tile.data());
+  });
+  return tile;
+}
+
 void cross_product(std::size_t rows, std::size_t columns, const ReadColumn& read,
                    const AddTile& add, Workers& workers) {
   if (columns == 0) return;
   const std::size_t panels = count_panels(columns);
   const std::size_t blocks = divide_up(panels, kBlock);
   const std::size_t most_rows = (kSlabCells / (panels * kPanel * kDepth) + 1) * kDepth;
-  Slab slab{0, std::vector<double>(panels * kPanel * std::min(rows, most_rows))};
+  std::vector<double> slab(panels * kPanel * std::min(rows, most_rows));
   for (std::size_t first_row = 0; first_row < rows; first_row += most_rows) {
-    slab.rows = std::min(most_rows, rows - first_row);
-    workers.for_each(panels, [&](std::size_t panel, std::size_t /*worker*/) {
-      const std::size_t first = panel * kPanel;
-      pack_panel(read, first, std::min(kPanel, columns - first), first_row, slab.rows,
-                 slab.panel(panel));
+    const std::size_t height = std::min(most_rows, rows - first_row);
+    const auto panel = [&](std::size_t index, std::size_t row) {
+      return &slab[(index * height + row) * kPanel];
+    };
+    workers.for_each(panels, [&](std::size_t index, std::size_t /*worker*/) {
+      const std::size_t first = index * kPanel;
+      pack_panel(read, first, std::min(kPanel, columns - first), first_row, height,
+                 panel(index, 0));
     });
     workers.for_each(blocks * blocks, [&](std::size_t item, std::size_t /*worker*/) {
-      if (item % blocks >= item / blocks) {
-        multiply_blocks(slab, panels, item % blocks, item / blocks, add);
+      const std::size_t lefts = item % blocks * kBlock;
+      const std::size_t rights = item / blocks * kBlock;
+      for (std::size_t row = 0; row < height; row += kDepth) {
+        for (std::size_t right = rights; right < std::min(panels, rights + kBlock); ++right) {
+          for (std::size_t left = std::max(right, lefts); left < std::min(panels, lefts + kBlock);
+               ++left) {
+            add(left * kPanel, right * kPanel,
+                multiply_panels(panel(left, row), panel(right, row),
+                                std::min(kDepth, height - row)));
+          }
+        }
       }
     });
   }

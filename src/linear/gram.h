@@ -24,10 +24,6 @@ Tile multiply_panels(const double* left, const double* right, std::size_t depth)
 using ReadColumn =
     std::function<void(std::size_t column, std::size_t begin, std::size_t end, double* out)>;
 
-// Writes some rows of up to eight columns as a panel, with zeros for the columns that it lacks.
-void pack_panel(const ReadColumn& read, std::size_t first_column, std::size_t columns,
-                std::size_t first_row, std::size_t rows, double* panel);
-
 // Receives a part of the sums for eight columns from `left` by eight from `right`, laid out as
 // multiply_panels() does. `left` is at least `right`, and sums past the last column are 0.
 using AddTile = std::function<void(std::size_t left, std::size_t right, const Tile& tile)>;

@@ -19,7 +19,7 @@ double inner(const arma::mat& left, const arma::mat& right) {
 
 arma::mat penalised(const arma::mat& coefficients, double penalty) {
   arma::mat result = penalty * coefficients;
-  result.row(result.n_rows - 1).zeros();
+  result.row(0).zeros();
   return result;
 }
 

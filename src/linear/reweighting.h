@@ -5,7 +5,7 @@
 
 namespace featsift {
 
-// A design matrix, known only by its products. Its last row of coefficients has no penalty.
+// A design matrix, known only by its products. Its first row of coefficients has no penalty.
 class GlmTerms {
  public:
   virtual ~GlmTerms() = default;

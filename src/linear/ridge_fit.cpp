@@ -6,24 +6,22 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <optional>
 #include <stdexcept>
 #include <utility>
 
 #include "base/columns.h"
 #include "linear/calibration.h"
 #include "linear/cholesky.h"
-#include "linear/vectors.h"
 
 namespace featsift {
 namespace {
 
 struct Solution {
-  double penalty;
-  PanelCholesky factor;
+  double penalty = 0;
   std::vector<double> values;    // by output, then unknown
   std::vector<double> freedoms;  // by unknown: its part in the trace of the hat matrix
-  double explained = 0;          // the right side times `values`
+  double freedom = 0;            // that trace
+  double error = HUGE_VAL;       // by generalised cross-validation (Golub, Heath and Wahba 1979)
 };
 
 class Fitter {
@@ -46,20 +44,16 @@ class Fitter {
   }
 
   RidgeFit fit() {
-    const PanelCholesky system = is_dual_ ? dual_system() : primal_system();
-    std::optional<Solution> best;
-    double least = HUGE_VAL;
+    const PanelCholesky system = build_system();
+    Solution best;
     for (const double penalty : problem_.penalties) {
       Solution solution = solve(system, penalty);
-      const double error = estimate_error(solution);
-      if (best && !(error <= least)) continue;
-      least = error;
-      best = std::move(solution);
+      if (solution.error <= best.error) best = std::move(solution);
     }
     const ScoreCalibration scaling =
-        problem_.outcome.levels > 0 ? calibrate(*best) : ScoreCalibration{1, {outcome(0).centre}};
-    RidgeFit fit{best->penalty, scaling.intercepts, {}, {}};
-    std::vector<double> slopes = is_dual_ ? primal_values(best->values) : best->values;
+        problem_.outcome.levels > 0 ? calibrate(best) : ScoreCalibration{1, {outcome(0).centre}};
+    RidgeFit fit{best.penalty, scaling.intercepts, {}, {}};
+    std::vector<double> slopes = is_dual_ ? primal_values(best.values) : best.values;
     for (std::size_t at = 0; at < slopes.size(); ++at) {
       const double scale = scales_[at % design_.inputs];
       slopes[at] *= scaling.slope * scale * (is_dual_ ? scale : 1);
@@ -73,65 +67,53 @@ class Fitter {
  private:
   const Term& outcome(std::size_t output) const { return design_.terms[design_.inputs + output]; }
 
-  void read(std::size_t term, std::size_t begin, std::size_t end, double* out) const {
-    design_.terms[term].read(&rows_[begin], end - begin, out);
-    for (std::size_t at = begin; at < end; ++at) out[at - begin] *= roots_[at] * scales_[term];
+  double cell(std::size_t term, std::size_t at) const {
+    return design_.terms[term].at(rows_[at]) * roots_[at] * scales_[term];
   }
 
-  // A system has `side_` rows of a symmetric matrix, and then the right sides.
-  PanelCholesky primal_system() const {
-    PanelCholesky system(side_ + outputs_);
-    system.add_products(
-        rows_.size(), design_.terms.size(), [this](auto... place) { read(place...); }, workers_);
-    return system;
-  }
-
-  PanelCholesky dual_system() const {
-    PanelCholesky system(side_ + outputs_);
-    const auto read_row = [this](std::size_t row, std::size_t begin, std::size_t end, double* out) {
-      for (std::size_t term = begin; term < end; ++term) read(term, row, row + 1, out++);
-    };
-    system.add_products(design_.inputs, rows_.size(), read_row, workers_);
-    for (std::size_t output = 0; output < outputs_; ++output) {
-      for (std::size_t row = 0; row < rows_.size(); ++row) {
-        read(design_.inputs + output, row, row + 1, &system(side_ + output, row));
+  // `side_` rows of a symmetric matrix, and then the right sides.
+  PanelCholesky build_system() const {
+    const auto read = [this](std::size_t index, std::size_t begin, std::size_t end, double* out) {
+      if (!is_dual_) design_.terms[index].read(&rows_[begin], end - begin, out);
+      for (std::size_t at = begin; at < end; ++at, ++out) {
+        *out = is_dual_ ? cell(at, index) : *out * roots_[at] * scales_[index];
       }
+    };
+    PanelCholesky system(side_ + outputs_);
+    system.add_products(is_dual_ ? design_.inputs : rows_.size(),
+                        is_dual_ ? rows_.size() : scales_.size(), read, workers_);
+    for (std::size_t output = 0; output < outputs_ && is_dual_; ++output) {
+      for (std::size_t at = 0; at < rows_.size(); ++at)
+        system(side_ + output, at) = cell(design_.inputs + output, at);
     }
     return system;
   }
 
-  Solution solve(const PanelCholesky& system, double penalty) const {
-    Solution found{penalty, system, {}, std::vector<double>(side_)};
-    for (std::size_t at = 0; at < side_; ++at) found.factor(at, at) += penalty;
-    found.factor.factor(side_, workers_);
-    for (std::size_t at = 0; at < side_ * outputs_; ++at) {
-      found.values.push_back(found.factor(side_ + at / side_, at % side_));
+  Solution solve(PanelCholesky system, double penalty) const {
+    Solution found{penalty, {}, std::vector<double>(side_)};
+    for (std::size_t at = 0; at < side_; ++at) system(at, at) += penalty;
+    system.factor(side_, workers_);
+    double unexplained = 0;
+    for (std::size_t output = 0; output < outputs_; ++output) {
+      for (std::size_t at = 0; at < side_; ++at) found.values.push_back(system(side_ + output, at));
+      double* own = &found.values[output * side_];
+      unexplained += outcome(output).variance * outcome(output).present - dot(own, own, side_);
+      system.solve_back(own, side_);
     }
-    found.explained = dot(found.values, found.values);
-    workers_.for_each(outputs_, [&](std::size_t output, std::size_t /*worker*/) {
-      found.factor.solve_back(&found.values[output * side_], side_);
-    });
     workers_.for_each(side_ / kPanel, [&](std::size_t panel, std::size_t /*worker*/) {
-      const std::vector<double> inverse = found.factor.inverse_panel(panel);
+      const std::vector<double> inverse = system.inverse_panel(panel);
       const Tile squares = multiply_panels(inverse.data(), inverse.data(), side_);
       for (std::size_t lane = 0; lane < kPanel; ++lane) {
         const double own = squares[lane * kPanel + lane];
         found.freedoms[panel * kPanel + lane] = own > 0 ? 1 - penalty * own : 0;
       }
     });
+    found.freedom = std::accumulate(found.freedoms.begin(), found.freedoms.end(), 0.0);
+    const double shrinkage = penalty * dot(found.values, found.values);
+    const double residuals = is_dual_ ? penalty * shrinkage : unexplained - shrinkage;
+    const double spare = static_cast<double>(rows_.size()) - 1 - found.freedom;
+    if (spare > 0 && std::isfinite(residuals)) found.error = residuals / (spare * spare);
     return found;
-  }
-
-  // Generalised cross-validation (Golub, Heath and Wahba 1979), up to a constant factor.
-  double estimate_error(const Solution& found) const {
-    const double shrinkage = found.penalty * dot(found.values, found.values);
-    double residuals = is_dual_ ? found.penalty * shrinkage : -found.explained - shrinkage;
-    for (std::size_t output = 0; output < outputs_ && !is_dual_; ++output) {
-      residuals += outcome(output).variance * outcome(output).present;
-    }
-    const double spare = static_cast<double>(rows_.size()) - 1 -
-                         std::accumulate(found.freedoms.begin(), found.freedoms.end(), 0.0);
-    return spare > 0 ? residuals / (spare * spare) : HUGE_VAL;
   }
 
   // A row's own class has shaped its scores, so it is calibrated on those of the fit without it.
@@ -142,47 +124,26 @@ class Fitter {
       labels.push_back(static_cast<int>(problem_.outcome[rows_[at]]) - 1);
       weights.push_back(roots_[at] * roots_[at]);
     }
-    const auto scores = [&](const std::vector<std::size_t>& chosen) {
-      std::vector<double> values(chosen.size() * outputs_);
-      workers_.for_each(count_panels(chosen.size()), [&](std::size_t panel, std::size_t) {
-        leave_out(found, chosen, panel * kPanel, values);
-      });
-      return values;
-    };
+    const auto scores = [&](std::size_t at) { return scores_without(found, at); };
     return calibrate_scores(scores, labels, weights, outputs_);
   }
 
-  // For eight `chosen` rows, writes what the fit without each would add to its intercepts. That
-  // follows from the row's residuals and its leverage.
-  void leave_out(const Solution& found, const std::vector<std::size_t>& chosen, std::size_t first,
-                 std::vector<double>& scores) const {
-    const std::size_t count = std::min(kPanel, chosen.size() - first);
-    const std::size_t depth = is_dual_ ? 0 : side_;
-    std::vector<double> panel(depth * kPanel);
-    for (std::size_t at = 0; at < depth * count; ++at) {
-      const std::size_t row = chosen[first + at % count];
-      read(at / count, row, row + 1, &panel[at / count * kPanel + at % count]);
+  // What the fit without a row would add to its intercepts, which follows from the row's residuals
+  // and its leverage. The dual knows that; the primal takes the mean, as its penalty did.
+  std::vector<double> scores_without(const Solution& found, std::size_t at) const {
+    const double share = roots_[at] * roots_[at] / outcome(0).present;
+    const double spare = 1 - share - (is_dual_ ? found.freedoms[at] : share * found.freedom);
+    std::vector<double> terms(is_dual_ ? 0 : side_);
+    for (std::size_t term = 0; term < terms.size(); ++term) terms[term] = cell(term, at);
+    std::vector<double> scores(outputs_);
+    for (std::size_t output = 0; output < outputs_ && spare > kPivotRounding; ++output) {
+      const double* solved = &found.values[output * side_];
+      const double target = cell(design_.inputs + output, at);
+      const double residual =
+          is_dual_ ? found.penalty * solved[at] : target - dot(terms.data(), solved, side_);
+      scores[output] = (target / (1 - share) - residual / spare) / roots_[at];
     }
-    const std::vector<double> terms = panel;
-    for (std::size_t block = 0; block < depth / kPanel; ++block)
-      found.factor.solve(panel.data(), block);
-    const Tile leverages = multiply_panels(panel.data(), panel.data(), depth);
-    for (std::size_t lane = 0; lane < count; ++lane) {
-      const std::size_t at = chosen[first + lane];
-      const double others = 1 - roots_[at] * roots_[at] / outcome(0).present;
-      const double spare =
-          others - (is_dual_ ? found.freedoms[at] : leverages[lane * kPanel + lane]);
-      for (std::size_t output = 0; output < outputs_ && spare > kPivotRounding; ++output) {
-        const double* solved = &found.values[output * side_];
-        double target = 0;
-        read(design_.inputs + output, at, at + 1, &target);
-        double residual = is_dual_ ? found.penalty * solved[at] : target;
-        for (std::size_t term = 0; term < depth; ++term)
-          residual -= terms[term * kPanel + lane] * solved[term];
-        scores[output * chosen.size() + first + lane] =
-            (target / others - residual / spare) / roots_[at];
-      }
-    }
+    return scores;
   }
 
   std::vector<double> primal_values(const std::vector<double>& dual) const {

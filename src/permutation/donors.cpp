@@ -47,10 +47,11 @@ std::vector<std::uint8_t> seat_rows(const Strata& sets) {
 }  // namespace
 
 Donors::Donors(RowSample receivers, std::vector<Strata> strata, bool neighbours, std::uint64_t seed,
-               std::size_t repeats)
+               std::size_t repeats, std::vector<Layer> layers)
     : receivers_(std::move(receivers)),
       strata_(std::move(strata)),
       are_neighbours_(neighbours),
+      layers_(std::move(layers)),
       seed_(seed),
       repeats_(repeats) {
   if (neighbours) {
@@ -140,9 +141,21 @@ void Donors::prepare(std::size_t draw) {
 
 const std::uint32_t* Donors::read(std::size_t group, std::size_t draw, std::size_t begin,
                                   std::size_t end, std::uint32_t* scratch) const {
+  if (layers_.empty() || layers_[group].draws == 0)
+    return credited(group, draw, begin, end, scratch);
+  const std::size_t first = layers_[group].first + draw % layers_[group].draws * table_rows();
+  for (std::size_t position = begin; position < end; ++position) {
+    scratch[position - begin] = static_cast<std::uint32_t>(first + receivers_[position]);
+  }
+  return scratch;
+}
+
+const std::uint32_t* Donors::credited(std::size_t group, std::size_t draw, std::size_t begin,
+                                      std::size_t end, std::uint32_t* scratch) const {
   if (!needs_scratch()) return orders_[draw % orders_.size()].data() + begin;
   if (!exact()) {
-    turn_neighbours(group, draw, begin, end, scratch);
+    const std::size_t distinct = layers_.empty() ? 0 : layers_[group].draws;
+    turn_neighbours(group, distinct > 0 ? draw % distinct : draw, begin, end, scratch);
     return scratch;
   }
   const Strata& sets = strata(group);

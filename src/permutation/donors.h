@@ -15,6 +15,13 @@ constexpr std::size_t kLanes = 16;
 // The most rows in a set of neighbours.
 constexpr std::size_t kMostNeighbours = 256;
 
+// Further rows of the table, which hold what each row gets from its donor: one copy of all rows for
+// each of some draws, from `first` on. Later draws use them again.
+struct Layer {
+  std::size_t first = 0;
+  std::size_t draws = 0;  // 0 for no layer
+};
+
 // Says from which row of a table each receiver takes a group's values. The receivers are the rows
 // that are predicted, each at a position; across folds a row may have several, or none. A draw
 // gives every position one donor.
@@ -27,9 +34,10 @@ constexpr std::size_t kMostNeighbours = 256;
 // each set round by some places, so that none has to be kept, and takes all turns before any again.
 class Donors {
  public:
-  // `strata` has one entry for all groups or, if they are `neighbours`, one for each.
+  // `strata` has one entry for all groups or, if they are `neighbours`, one for each, as has
+  // `layers` unless it is empty.
   Donors(RowSample receivers, std::vector<Strata> strata, bool neighbours, std::uint64_t seed,
-         std::size_t repeats);
+         std::size_t repeats, std::vector<Layer> layers = {});
   // For each group, each row's twin: the first row of its stratum with the same values. A group
   // with no twins has no draws.
   Donors(RowSample receivers, std::vector<Strata> all_strata, bool neighbours,
@@ -38,6 +46,7 @@ class Donors {
   Donors(RowSample receivers, Strata sets, std::vector<std::vector<std::uint32_t>> lists);
 
   const RowSample& receivers() const { return receivers_; }
+  // Without those of layers.
   std::size_t table_rows() const { return strata_[0].rows.size(); }
   // Whether a shuffle makes every row of the table a donor equally often.
   bool is_balanced() const;
@@ -54,9 +63,12 @@ class Donors {
   // on several threads.
   void prepare(std::size_t draw);
 
-  // The donors of positions [begin, end), in `scratch` or elsewhere.
+  // The rows whose values positions [begin, end) take, in `scratch` or elsewhere.
   const std::uint32_t* read(std::size_t group, std::size_t draw, std::size_t begin, std::size_t end,
                             std::uint32_t* scratch) const;
+  // The same for the donors that those values are owed to, which differ only with a Layer.
+  const std::uint32_t* credited(std::size_t group, std::size_t draw, std::size_t begin,
+                                std::size_t end, std::uint32_t* scratch) const;
 
   // Exact only: where each stratum's donors start among the group's, and where the last end.
   const std::vector<std::size_t>& list_starts(std::size_t group) const {
@@ -84,6 +96,7 @@ class Donors {
   std::vector<Strata> strata_;
   bool are_neighbours_;
   std::vector<std::vector<std::uint8_t>> seats_;  // by group and row: its place among neighbours
+  std::vector<Layer> layers_;
   std::uint64_t seed_ = 0;
   std::size_t repeats_ = 0;
   std::vector<std::vector<std::uint32_t>> orders_;  // draw d is kept in slot d % size

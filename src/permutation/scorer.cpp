@@ -154,7 +154,7 @@ void Scorer::add_chunk(std::size_t group, std::size_t draw, std::size_t first,
   std::array<double, kScoreChunk> changes;
   std::array<double, kScoreChunk> weights;
   std::array<std::uint32_t, kScoreChunk> scratch;
-  const std::uint32_t* from = donors().read(group, draw, first, first + count, scratch.data());
+  const std::uint32_t* from = donors().credited(group, draw, first, first + count, scratch.data());
   if (!state.uses.empty()) weigh_pairs(group, draw, first, count, from, weights.data());
   for (std::size_t loss = 0; loss < losses_.size(); ++loss) {
     losses_by_row(losses_[loss], truth_, first, predictions, changes.data());
@@ -196,7 +196,7 @@ void Scorer::add_chunk(std::size_t group, std::size_t draw, std::size_t first,
 void Scorer::add_together(std::size_t group, std::size_t draw, const Predictions& predictions) {
   Group& state = groups_[group];
   std::vector<std::uint32_t> scratch(positions());
-  const std::uint32_t* from = donors().read(group, draw, 0, positions(), scratch.data());
+  const std::uint32_t* from = donors().credited(group, draw, 0, positions(), scratch.data());
   const bool is_uneven = !donors().strata(group).are_pairs_even();
   Influence after;
   Unshuffled reweighted;

@@ -1,11 +1,8 @@
 #include "permutation/strata.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <utility>
-
-#include "base/checkpoint.h"
 
 namespace featsift {
 
@@ -36,34 +33,6 @@ Strata::Strata(std::size_t row_count, const std::vector<int>& codes,
     choices.push_back(skips_self ? donors - 1 : donors);
     pair_scales.push_back(skips_self ? total / pairs : 1 / total);
   }
-}
-
-void Strata::weigh_by_odds(std::vector<float> rows_whitened) {
-  whitened = std::move(rows_whitened);
-  double even = 0;
-  double weighted = 0;
-  for (std::size_t at = 0; at < rows.size(); ++at) {
-    if (at % 1024 == 0) checkpoint();
-    const std::size_t stratum = of_row[rows[at]];
-    for (std::size_t other = starts[stratum]; other < at; ++other) {
-      const double pair = weight(rows[at]) * weight(rows[other]) * pair_scales[stratum];
-      even += pair;
-      weighted += pair * chance_of_swap(rows[at], rows[other]);
-    }
-  }
-  odds_scale = weighted > 0 ? even / weighted : 1;
-}
-
-double Strata::chance_of_swap(std::size_t row, std::size_t donor) const {
-  constexpr double kMostLogOdds = 30;
-  const std::size_t width = whitened.size() / rows.size() / 2;
-  const float* own = &whitened[2 * width * row];
-  const float* other = &whitened[2 * width * donor];
-  double log_odds = 0;
-  for (std::size_t at = 0; at < width; ++at) {
-    log_odds += static_cast<double>(own[at] - other[at]) * (own[width + at] - other[width + at]);
-  }
-  return 1 / (1 + std::exp(std::min(log_odds, kMostLogOdds)));
 }
 
 }  // namespace featsift

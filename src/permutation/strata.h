@@ -25,21 +25,12 @@ struct Strata {
   double weight(std::size_t row) const {
     return row < first_donor ? 0.0 : weights.empty() ? 1.0 : weights[row];
   }
-  bool are_pairs_even() const { return weights.empty() && whitened.empty(); }
-
-  // For neighbours that are not quite alike, and so tend to differ in their values as they do in
-  // their predictions. A pair then also counts by the chance that its values would have come the
-  // other way round, given normal errors. That makes a swap and its undoing equally likely, so a
-  // redundant group gains nothing from it. `rows_whitened` has each row's values and then its
-  // predictions, on scales on which the errors are standard normal. Not for exact importance.
-  void weigh_by_odds(std::vector<float> rows_whitened);
-  double chance_of_swap(std::size_t row, std::size_t donor) const;
+  bool are_pairs_even() const { return weights.empty(); }
 
   // The factor on a row's weight in a shuffle that gives it this donor.
   double donor_factor(std::size_t row, std::size_t donor) const {
     const std::size_t stratum = of_row[row];
-    const double even = weight(donor) * pair_scales[stratum] * choices[stratum];
-    return whitened.empty() || row == donor ? even : even * chance_of_swap(row, donor) * odds_scale;
+    return weight(donor) * pair_scales[stratum] * choices[stratum];
   }
 
   std::vector<std::uint32_t> of_row;
@@ -49,8 +40,6 @@ struct Strata {
   std::size_t first_donor;
   std::vector<double> choices;      // each stratum's number of donors for one row
   std::vector<double> pair_scales;  // each stratum's factor on the product of two weights
-  std::vector<float> whitened;
-  double odds_scale = 1;  // keeps the total weight of all pairs
 };
 
 }  // namespace featsift

@@ -78,7 +78,7 @@ test_that("a proxy of any shape loses its importance, and a real feature keeps i
   }
 })
 
-test_that("a redundant group gains nothing from neighbours that are not quite alike", {
+test_that("a redundant group gains nothing, and a real one gets the closed form", {
   set.seed(15)
   run <- function(width, noise, outcome, ...) {
     causes <- matrix(rnorm(400 * width), 400)
@@ -93,9 +93,29 @@ test_that("a redundant group gains nothing from neighbours that are not quite al
   expect_lt(abs(mean(scores)), 0.5)
   expect_equal(sd(scores), 1, tolerance = 0.3)
   real <- replicate(10, run(4, 1, function(echo, cause) echo, metrics = "mse")$importance)
-  expect_equal(mean(real), 2 * 4, tolerance = 0.2)
-  expect_warning(run(8, 0.4, function(echo, cause) echo), class = "featsift_warning_neighbours")
+  expect_equal(mean(real), 2 * 4, tolerance = 0.1)
   expect_error(run(2, 1, function(echo, cause) echo, times = Inf), "single columns")
+})
+
+test_that("ties of three features leave little of the plain importance", {
+  set.seed(19)
+  ties <- list(
+    least = function(x) pmin(x$a, x$b, x$free), median = function(x) apply(x[1:3], 1, median),
+    ratio = function(x) x$a / (exp(x$b / 2) + exp(x$free / 2))
+  )
+  for (name in names(ties)) {
+    shares <- replicate(5, {
+      x <- related_rows(500)
+      y <- c(scale(ties[[name]](x)))
+      x$proxy <- y + rnorm(500, sd = 0.4)
+      run <- function(...) {
+        model <- function(object, data) 0.6 * data$proxy
+        permutation_importance(NULL, x, y, predict_fn = model, groups = "proxy", ...)$importance
+      }
+      run(metrics = "mse", conditional = TRUE) / run(metrics = "mse")
+    })
+    expect_lt(mean(shares), 0.04, label = name)
+  }
 })
 
 test_that("a feature that the others determine scores exactly 0", {
@@ -113,7 +133,8 @@ test_that("a feature that the others determine scores exactly 0", {
     expect_lt(result$p_value[[1]], 0.001)
   }
   dummies <- diag(60)[sample(rep_len(1:60, 400)), ] * rep(1:60, each = 400)
-  expect_identical(conditional_sum(dummies)$importance, numeric(60))
+  expect_message(result <- conditional_sum(dummies), class = "featsift_message_determined")
+  expect_identical(result$importance, numeric(60))
   # Together they are not determined.
   both <- conditional_sum(cbind(x, copy = x$a), groups = list(both = c("a", "copy")))
   expect_gt(both$conf_low, 0)
@@ -225,9 +246,7 @@ test_that("engines, batches, threads and kinds of metric agree", {
   }
   groups <- list(pair = c("a", "band"), "b")
   expect_equal(run(groups = groups, engine = "predict"), run(groups = groups), ignore_attr = TRUE)
-  unweighted <- custom_metric(function(truth, estimate) 1, "one", direction = "minimize")
-  expect_error(run(metrics = unweighted, groups = groups), class = "featsift_error_metric")
-  squared_error <- function(truth, estimate, weights) weighted.mean((truth - estimate)^2, weights)
+  squared_error <- function(truth, estimate) mean((truth - estimate)^2)
   own <- custom_metric(squared_error, "own", direction = "minimize")
   expect_equal(run(metrics = own, groups = groups)$importance, run(groups = groups)$importance)
 })
@@ -257,7 +276,7 @@ test_that("the sampler never sees the outcome, and the model gets only values th
   seen <- shown(x$count + rnorm(100))
   expect_identical(shown(x$count + x$pair[, 1]), seen)
   expect_identical(vctrs::vec_ptype(seen), vctrs::vec_ptype(x))
-  for (name in names(x)) expect_true(all(vctrs::vec_in(seen[[name]], x[[name]])))
+  expect_true(all(unlist(Map(vctrs::vec_in, flatten_table(seen), flatten_table(x)))))
 
   x <- related_rows()
   x$y <- x$free + rnorm(300, sd = 0.1)
@@ -288,13 +307,17 @@ test_that("a sparse matrix gives what the dense one does", {
   skip_if_not_installed("Matrix")
   set.seed(10)
   x <- pmax(as.matrix(related_rows(100)), 0)
-  run <- function(x) {
+  run <- function(x, groups) {
     withr::with_seed(1, permutation_importance(
       NULL, x, as.vector(x %*% 1:4),
+      groups = groups,
       predict_fn = function(object, data) as.vector(data %*% 1:4), conditional = TRUE
     ))
   }
-  expect_equal(run(Matrix::Matrix(x, sparse = TRUE)), run(x))
+  sparse <- Matrix::Matrix(x, sparse = TRUE)
+  for (groups in list(NULL, list(pair = c("a", "b")))) {
+    expect_equal(run(sparse, groups), run(x, groups), ignore_attr = TRUE)
+  }
 })
 
 test_that("neighbours share a stratum and differ in subject", {
