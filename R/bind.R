@@ -142,15 +142,16 @@ align_readings <- function(fits, task) {
 # Check that the predictions speak of the outcome. Held-out predictions of noise run against it when
 # they are pooled, since a fold's training rows lack just its own, so a fold is checked on those.
 check_first_fit <- function(fit, pooled, data) {
+  subjects <- if (is.null(data$time_index)) data$subjects else independent_units(data)$subjects
   if (is.null(fit$training)) {
-    return(check_predictions(pooled$task, pooled$estimate, data$subjects))
+    return(check_predictions(pooled$task, pooled$estimate, subjects))
   }
   rows <- training_sample(fit)
   usable <- which(!is_unusable_row(fit$on_training))
   if (length(usable) > 1) {
     task <- with_outcome(pooled$task, slice_rows(fit$y, rows[usable]), NULL)
     estimate <- conform_predictions(slice_rows(fit$on_training, usable), task)
-    check_predictions(task, estimate, data$subjects[rows[usable]])
+    check_predictions(task, estimate, subjects[rows[usable]])
   }
 }
 

@@ -5,11 +5,11 @@
 order_level <- 0.003
 
 # * `positions`: the rows in use that are looked at.
-warn_if_ordered <- function(data, positions = seq_along(data$rows)) {
+warn_if_ordered <- function(data, positions) {
   if (follows_previous_rows(data, positions)) {
     warn_featsift("dependence", c(
       "The outcome and the features follow their previous rows, so the rows are not independent.
-       Noise will look important.",
+       Noise can then look important.",
       i = "For rows in time order, give {.arg time_index}. For repeated rows of one person, machine
            or site, give {.arg subjects}."
     ))

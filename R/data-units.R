@@ -30,14 +30,15 @@ independent_units <- function(data, predictions = NULL) {
   if (is.null(data$y)) {
     return(new_units("rows", NULL, "taken as independent"))
   }
-  copies <- copy_codes(data)
-  if (is.null(copies)) {
-    warn_if_ordered(data)
+  equal <- equal_rows(data)
+  # Copies would pass for memory, and so would the equal rows that sorting has put together.
+  is_collapsed <- equal$are_copies || (!is.null(equal$codes) && !is.unsorted(equal$codes))
+  warn_if_ordered(data, if (is_collapsed) which(!duplicated(equal$codes)) else seq_along(data$rows))
+  if (!equal$are_copies) {
     return(new_units("rows", NULL, "taken as independent"))
   }
-  warn_if_ordered(data, which(!duplicated(copies)))
-  label <- paste(format_count(max(copies)), "distinct, whose copies count as one subject")
-  new_units("copies", copies, label)
+  label <- paste(format_count(max(equal$codes)), "distinct, whose copies count as one subject")
+  new_units("copies", equal$codes, label)
 }
 
 # The outcome as numbers, beside what a line through the predictions leaves of it.

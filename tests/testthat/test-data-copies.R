@@ -41,6 +41,14 @@ test_that("rows that are equal by chance are no copies", {
   expect_null(copies_of(answers, rowSums(answers) + rnorm(500) > 0))
 })
 
+test_that("a few copies are left alone", {
+  set.seed(6)
+  x <- noise_matrix(1000, 3)
+  with_copies <- function(count) copies_of(x[c(1:1000, seq_len(count)), ], "x1")
+  expect_null(with_copies(40))
+  expect_identical(with_copies(70), c(1:1000, 1:70))
+})
+
 test_that("copies of rows of categories are found once chance is ten times too small", {
   set.seed(4)
   found <- function(columns) {

@@ -36,6 +36,8 @@ test_that("independent and sorted tables do not", {
     function() transform(sorted("y", in_classes)(), replicate = 1:5)
   )
   expect_lte(mean(vapply(designs, share_warned, numeric(1))), 0.01)
+  people <- as.data.frame(Titanic)[rep(1:32, c(Titanic)), 1:4]
+  expect_no_warning(independent_units(sift_data(people, "Survived")))
 })
 
 test_that("the warning comes once, and not when the dependence is declared", {
