@@ -9,6 +9,12 @@ without_covariates <- function(data, units, threads) {
   fitted <- least_squares(basis, weights)
   residuals <- outcome_residuals(data, basis, weights, fitted)
   bands <- spread_bands(fitted(matrix(rowSums(abs(residuals)))), data$strata, units$subjects)
+  if (data$task == "regression") {
+    # Noisy rows count less. The floor keeps a band that is fitted exactly from being blown up.
+    spread <- stats::ave(abs(residuals), bands)
+    residuals <- residuals / pmax(spread, mean(spread) / 4)
+    residuals <- residuals - fitted(residuals)
+  }
   # Residuals have no chance correlation with the covariates, and so more with the features'
   # residuals than with shadows. The fit to shuffled residuals gives them their due share back.
   donors <- donor_sampler(data, units, bands)(1L, draw_seed(), 1L)

@@ -35,7 +35,8 @@ time_blocks <- function(data, series) {
   means <- rowsum(apply(series, 2, clip_outliers), places) / tabulate(places)
   longest <- total / fewest_memories
   spans <- unique(ceiling(longest * 2^seq(0, -3, by = -0.25)))
-  memory <- max(spans[is_remembered(means, spans)], 0)
+  has_memory <- is_remembered(means, spans)
+  memory <- max(spans[has_memory], 0)
   count <- min(max(total %/% (memories_per_block * memory), fewest_blocks), most_blocks, total)
   list(
     codes = time_stretches(places, count), count = count,
@@ -44,7 +45,7 @@ time_blocks <- function(data, series) {
         paste("The rows have only", total, "distinct times, too few for a p-value."),
         paste("Give a finer `time_index`, or at least", fewest_blocks, "`subjects`.")
       )
-    } else if (memory >= longest) {
+    } else if (all(has_memory[spans >= longest / 2])) {
       c(
         "The outcome wanders, so too few stretches of time are independent for a p-value.",
         "Analyse the changes between rows, as from `diff()`, or use a longer record."

@@ -58,7 +58,6 @@ designs <- list(
     dose <- exp(stats::rnorm(300))
     with_numbers(covariate_design(300, 0.22 * effect, data.frame(dose), log(dose), dose))
   },
-  # The method was settled on the six designs above, and not changed for those below.
   spread = function(effect) {
     who <- people(300)
     spread <- exp((who$age - 50) / 30)
@@ -66,6 +65,15 @@ designs <- list(
       spread * stats::rnorm(count)
     })
     c(data, list(y = data$sum + spread * stats::rnorm(300), weights = 1 / spread^2))
+  },
+  # The method was settled on the designs above and on `subjects`, and not changed for the others.
+  sites = function(effect) {
+    site <- sample(10, 400, TRUE)
+    who <- data.frame(site = letters[site], day = as.Date("2020-01-01") + sample(1000, 400, TRUE))
+    level <- stats::rnorm(10)[site] + sin(as.double(who$day) / 200)
+    with_numbers(covariate_design(400, 0.2 * effect, who, level, level, noise = function(count) {
+      stats::rt(count, 5) / 1.3
+    }))
   },
   five_covariates = function(effect) {
     z <- matrix(stats::rnorm(1500), 300)

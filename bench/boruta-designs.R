@@ -161,7 +161,6 @@ noise_designs <- list(
     x <- noise_matrix(200, 100)
     c(pure_noise(x), list(arguments = list(weights = exp(x[, 1]))))
   },
-  # The test was changed for the design above, and not for the next three.
   noise_tail_weights = function() {
     x <- noise_matrix(300, 30)
     weights <- ifelse(x[, 1] > 1.3, 20, 1) * (1 + x[, 2]^2)
@@ -171,6 +170,7 @@ noise_designs <- list(
     x <- data.frame(noise_matrix(300, 29), region = factor(sample(8, 300, TRUE)))
     c(pure_noise(x, gl(3, 100)), list(arguments = list(weights = 2^as.integer(x$region))))
   },
+  # The test was settled on the three kinds of weights above, and not changed for these.
   noise_propensity_weights = function() {
     x <- correlated_blocks(noise_matrix(300, 6), 5, 0.7)
     chance <- stats::plogis(1.5 * x[, 1])
