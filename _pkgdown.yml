@@ -16,6 +16,7 @@ reference:
   - title: Effects and interactions
     contents:
       - feature_effects
+      - interaction_importance
   - title: Groups of features
     contents:
       - cluster_features

@@ -133,7 +133,10 @@ trace_curves <- function(bound, groups, size, settings, progress) {
     }
     c(grid, lapply(list(point_values = grid$points, mark_values = grid$marks), slice_rows, x = values))
   })
-  sampler <- listed_sampler(bound, lapply(grids, `[[`, "points"), strata, settings$seed)
+  sampler <- listed_sampler(
+    bound, lapply(grids, `[[`, "points"), strata, settings$seed,
+    weights = bound$data$weights
+  )
   curves <- run_engine(bound, sampler, groups, curve_sink, settings$threads, progress)
   Map(function(grid, curves) c(grid, list(curves = curves)), grids, curves)
 }

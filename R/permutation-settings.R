@@ -40,13 +40,20 @@ check_times <- function(times, metrics, groups) {
     check_limit(as.double(times) * length(groups), "shuffles", "times")
     return(times)
   }
+  check_row_means(
+    metrics, "{.code times = Inf}",
+    "Give a number of repeats, or use a metric such as {.val rmse} or {.val brier}."
+  )
+  times
+}
+
+# Refuse metrics that are no mean over rows.
+# * `what`, `remedy`: who needs one, and what to do, both as templates for cli.
+check_row_means <- function(metrics, what, remedy) {
   no_mean <- names(metrics)[!metrics_have(metrics, "loss")]
   if (length(no_mean) > 0) {
-    stop_featsift("metric", c(
-      "{.code times = Inf} needs a metric that is a mean over rows, which {.val {no_mean}}
-       {?is/are} not known to be.",
-      i = "Give a number of repeats, or use a metric such as {.val rmse} or {.val brier}."
-    ))
+    problem <- "needs a metric that is a mean over rows, which {.val {no_mean}} {?is/are} not known
+                to be."
+    stop_featsift("metric", c(paste(what, problem), i = remedy))
   }
-  times
 }

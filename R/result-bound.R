@@ -3,7 +3,7 @@
 
 importance_columns <- c(
   "feature", "metric", "by", "importance", "std_error", "std_dev", "conf_low", "conf_high",
-  "p_value",
+  "p_value", "first", "second",
   "baseline", "permuted", "predictability", "members"
 )
 

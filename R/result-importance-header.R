@@ -88,12 +88,12 @@ importance_header <- function(about, settings, caution) {
   c(
     model_header(about),
     Donors = header_line(about$reference_rows, "reference rows: "),
-    Method = if (about$is_refitted) "refitted without each feature",
+    Method = about$method %||% if (about$is_refitted) "refitted without each feature",
     Given = if (!is.null(settings$conditioning)) {
       header_line(settings$conditioning$given) %||% "all other features"
     },
     Engine = if (!about$is_refitted) engine_line(about$reason),
-    Repeats = if (is.infinite(settings$times)) {
+    Repeats = about$repeats %||% if (is.infinite(settings$times)) {
       "exact, over all pairs of rows"
     } else if (!about$is_refitted) {
       format_count(settings$times)

@@ -1,5 +1,6 @@
 # Build an importance result from what `measure_importance()` returns.
-importance_result <- function(measured, data, groups, settings) {
+# * `class`: a subclass. Its further columns are the table `estimates$extra`.
+importance_result <- function(measured, data, groups, settings, class = NULL) {
   estimates <- measured$estimates
   about <- measured$about
   caution <- about$caution %||% if (any(estimates$df < 1)) {
@@ -14,7 +15,8 @@ importance_result <- function(measured, data, groups, settings) {
   inferred <- infer_importance(estimates, settings$conf_level, about$is_refitted)
   columns <- c(
     list(feature = names(groups)[estimates$group], metric = estimates$metric),
-    if (!is.null(data$by)) list(by = estimates$by), inferred,
+    if (!is.null(data$by)) list(by = estimates$by),
+    append(inferred, estimates$extra, after = 1),
     if (!is.null(settings$conditioning)) {
       list(predictability = settings$conditioning$predictability[estimates$group])
     },
@@ -35,7 +37,7 @@ importance_result <- function(measured, data, groups, settings) {
   is_plain <- identical(unname(lengths(groups)), rep(1L, length(groups))) &&
     identical(names(groups), features[unlist(groups)])
   new_result(
-    columns, "featsift_importance", importance_header(about, settings, caution),
+    columns, c(class, "featsift_importance"), importance_header(about, settings, caution),
     engine = if (is.null(about$reason)) "native" else "predict", conf_level = settings$conf_level,
     repeats = if (is.finite(settings$times)) {
       c(keys, list(

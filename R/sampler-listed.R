@@ -3,12 +3,13 @@
 # A sampler for `run_engine()`.
 # * `lists`: for each group its donors, which are rows of `bound$x` sorted by stratum.
 # * `strata`: a code for each row of `bound$x`, or `NULL`.
-listed_sampler <- function(bound, lists, strata, seed) {
+# * `...`: what else its sink needs.
+listed_sampler <- function(bound, lists, strata, seed, ...) {
   check_takes_one_value(bound)
   most <- function(rows) if (is.null(strata)) length(rows) else max(tabulate(strata[rows]))
   list(
     receivers = bound$receivers, table_rows = nrow(bound$x), strata = strata, lists = lists,
-    times = max(vapply(lists, most, numeric(1))), seed = seed, by_group = TRUE
+    times = max(vapply(lists, most, numeric(1))), seed = seed, by_group = TRUE, ...
   )
 }
 

@@ -13,7 +13,7 @@ curve_sink <- function(bound, sampler, groups) {
   positions <- split(seq_len(task$rows), factor(strata[sampler$receivers], seq_len(max(strata))))
   handle <- cpp_curve_sink_new(
     matrix(bound$baseline, task$rows), sampler, lists_of(sampler, groups),
-    as.double(bound$data$weights[sampler$receivers]),
+    as.double(sampler$weights[sampler$receivers]),
     lapply(positions, function(own) own[spread_rows(length(own), most_band_rows)]),
     if (task$kind == "labels") length(task$classes) + 1L else 0L
   )
