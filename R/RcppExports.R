@@ -149,8 +149,8 @@ cpp_native_run <- function(fits, sink_handle, first_column, on_draw, on_progress
     invisible(.Call(`_featsift_cpp_native_run`, fits, sink_handle, first_column, on_draw, on_progress, threads))
 }
 
-cpp_native_new <- function(model, rows, groups, threads) {
-    .Call(`_featsift_cpp_native_new`, model, rows, groups, threads)
+cpp_native_new <- function(model, rows, groups, offsets, threads) {
+    .Call(`_featsift_cpp_native_new`, model, rows, groups, offsets, threads)
 }
 
 cpp_distinct_pairs <- function(receivers, donors, twins) {

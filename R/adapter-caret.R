@@ -65,7 +65,6 @@ caret_data <- function(object, x) {
   data
 }
 
-# Call a caret model.
 predict_caret <- function(object, new_data, classes) {
   data <- caret_data(object, new_data)
   if (is.null(classes)) {

@@ -15,7 +15,7 @@ as_sift_model.bart <- function(object, ..., threads = 1L) {
     task = if (is.null(classes)) "regression",
     response = formula_response(call_formula(object$call)),
     # predict() returns every draw for every row.
-    batch_size = max(2^23 %/% draws, 2), classes = classes, packages = "dbarts"
+    batch_size = rows_per_call(draws), classes = classes, packages = "dbarts"
   )
 }
 

@@ -20,7 +20,6 @@ as_sift_model.naiveBayes <- function(object, ...) {
   new_sift_model(predict_naive_bayes, task = "classification", packages = "e1071")
 }
 
-# Call a support vector machine.
 predict_svm <- function(object, new_data, has_probabilities) {
   predict_rows <- function(data) {
     values <- stats::predict(object, data, probability = has_probabilities)
@@ -36,7 +35,6 @@ predict_svm <- function(object, new_data, has_probabilities) {
   predict_complete(as_model_matrix(table), predict_rows)
 }
 
-# Read a support vector machine of e1071.
 read_svm <- function(object, x, has_probabilities) {
   check_native_class(object, c("svm", "svm.formula"))
   if (object$type == 2 || object$sparse) {
@@ -84,7 +82,6 @@ svm_columns <- function(object, x) {
   )
 }
 
-# Call a naive Bayes classifier.
 predict_naive_bayes <- function(object, new_data) {
   # predict() only warns about an absent column, and reads a factor by its codes.
   data <- frame_with_columns(as_model_frame(new_data), names(object$tables))

@@ -2,20 +2,15 @@
 as_sift_model.earth <- function(object, ..., x = NULL) {
   inner <- object$glm.list[[1]]
   classes <- if (is.character(object$levels)) object$levels
-  classes <- classes %||% family_classes(inner$family, inner$y)
-  new_sift_model(
-    with_settings(predict_earth, classes),
-    read = with_settings(read_earth, classes), task = family_task(inner$family, classes),
-    response = formula_response(object$terms),
-    levels = training_levels(
-      x, object$terms, object$xlevels, colnames(object$dirs),
-      attr(object$terms, "term.labels") %||% object$namesx
-    ),
-    objective = family_objective(inner$family), classes = classes, packages = "earth"
+  variables <- attr(object$terms, "term.labels") %||% object$namesx
+  regression_model(
+    object$terms, predict_earth, read_earth,
+    family = inner$family, classes = classes %||% family_classes(inner$family, inner$y),
+    levels = training_levels(x, object$terms, object$xlevels, colnames(object$dirs), variables),
+    packages = "earth"
   )
 }
 
-# Call an earth model.
 predict_earth <- function(object, new_data, classes) {
   predict_rows <- function(data) {
     values <- stats::predict(object, data, type = "response")
@@ -40,7 +35,6 @@ earth_columns <- function(object, x) {
   model_columns(x, names, default_names = paste0(sub("1$", "", names[[1]]), seq_along(names)))
 }
 
-# Read an earth model.
 read_earth <- function(object, x, classes) {
   check_native_class(object, "earth")
   if (length(formula_offsets(object$terms)) > 0) {

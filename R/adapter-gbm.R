@@ -5,19 +5,22 @@ gbm_links <- c(
 )
 
 #' @export
-as_sift_model.gbm <- function(object, ..., x = NULL) {
+as_sift_model.gbm <- function(object, ..., x = NULL, has_offset = FALSE) {
   name <- object$distribution$name
   if (!name %in% names(gbm_links)) {
     stop_incomparable(if (name == "pairwise") "only ranks rows" else paste("has the loss", name))
   }
-  has_offset <- length(formula_offsets(object$Terms)) > 0
-  if (!has_offset && any(object$data$offset != 0, !is.null(object$call$offset), na.rm = TRUE)) {
-    stop_unknown_offset("offset")
+  in_formula <- length(formula_offsets(object$Terms)) > 0
+  as_vector <- !in_formula && any(
+    object$data$offset != 0, !is.null(object$call$offset), na.rm = TRUE
+  )
+  if (as_vector && !has_offset) {
+    stop_unknown_offset("offset", takes_offset = TRUE)
   }
   classes <- gbm_classes(object)
   new_sift_model(
     predict_gbm,
-    read = read_gbm, response = formula_response(object$Terms), mends_predict = has_offset,
+    read = read_gbm, response = formula_response(object$Terms), mends_predict = in_formula,
     task = if (name == "coxph") "survival" else if (is.null(classes)) "regression",
     bit_columns = bit_columns(
       x, object$var.names, gbm_nodes(object$trees, 1) + 1, gbm_nodes(object$trees, 2)
@@ -26,7 +29,7 @@ as_sift_model.gbm <- function(object, ..., x = NULL) {
       poisson = metric_tweedie(1),
       quantile = metric_pinball(object$distribution$alpha)
     ),
-    classes = classes, packages = "gbm"
+    takes_offset = as_vector, classes = classes, packages = "gbm"
   )
 }
 
@@ -69,10 +72,9 @@ gbm_design <- function(object, x) {
   native_design(check_numeric_columns(table), sources)
 }
 
-# Call a gbm model.
-predict_gbm <- function(object, new_data) {
+predict_gbm <- function(object, new_data, offset = 0) {
   data <- as_model_matrix(gbm_design(object, new_data)$table)
-  offset <- offset_values(formula_offsets(object$Terms), object$Terms, new_data)
+  offset <- offset + offset_values(formula_offsets(object$Terms), object$Terms, new_data)
   # The formula has been applied.
   object$Terms <- NULL
   scores <- matrix(stats::predict(object, data, gbm_rounds(object)), nrow(data)) + offset
@@ -85,8 +87,7 @@ gbm_scale <- function(object) {
   if (object$distribution$name == "adaboost") 2 else 1
 }
 
-# Read a gbm model. A split has a third child for missing values, so each node has a twin. Rows that
-# do not go left go on to the twin, which sends them to the right child or to the third.
+# Read a gbm model, whose splits have a third child for missing values.
 read_gbm <- function(object, x) {
   check_native_class(object, "gbm")
   if (length(formula_offsets(object$Terms)) > 0) {
@@ -98,30 +99,28 @@ read_gbm <- function(object, x) {
   sizes <- lengths(lapply(trees, `[[`, 1))
   column <- gbm_nodes(trees, 1)
   value <- gbm_nodes(trees, 2)
-  is_inner <- column >= 0
-  of_column <- function(flags) is_inner & flags[pmax(column, 0) + 1]
+  child <- function(field) gbm_nodes(trees, field) + rep(cumsum(sizes) - sizes, sizes) + 1
+  of_column <- function(flags) c(FALSE, flags)[column + 2]
   is_set <- of_column(object$var.type > 0)
-  needs_twin <- is_set | of_column(vapply(design$table, anyNA, logical(1)))
-  # A node has an even place in its tree, and its twin the next.
-  child <- function(field) 2 * gbm_nodes(trees, field)
-  pair <- function(first, twin) c(rbind(first, twin))
+  # Only where rows can go to the third child does the right one need a step of its own.
+  has_third <- is_set | of_column(vapply(design$table, anyNA, logical(1)))
+  node <- rep(seq_along(column), (column >= 0) + has_third)
+  is_right <- duplicated(node)
   # For each level, -1 is left, 1 is right and 0 is the third child.
-  directions <- rep(object$c.splits[value[is_set] + 1], each = 2)
-  members <- Map(function(sides, side) which(sides == side) - 1L, directions, c(-1, 1)[any(is_set)])
+  members <- function(split, is_right) which(object$c.splits[[split]] == 2 * is_right - 1) - 1L
+  sets <- vector("list", length(node))
+  sets[is_set[node]] <- Map(members, value[node][is_set[node]] + 1, is_right[is_set[node]])
+  steps <- list(
+    node = node, column = column[node] + 1, kid = ifelse(is_right, child(4)[node], child(3)[node]),
+    threshold = ifelse(is_right, Inf, cpp_last_below(value[node], FALSE)), set = sets
+  )
   scale <- gbm_scale(object)
   output <- native_output(
     if (outputs > 1) numeric(outputs) else scale * object$initF, scale,
     gbm_links[[object$distribution$name]], gbm_classes(object)
   )
-  native_trees(
-    design, output, 2 * sizes,
-    left = pair(child(3), child(4)),
-    right = pair(ifelse(needs_twin, 2 * sequence(sizes) - 1, child(4)), child(5)),
-    column = rep(column, each = 2), threshold = pair(cpp_last_below(value, FALSE), Inf),
-    value = rep(value, each = 2), missing_left = logical(2 * length(column)),
-    first_output = if (outputs > 1) rep((seq_along(sizes) - 1) %% outputs, 2 * sizes),
-    categories = list(
-      nodes = which(rep(is_set, each = 2)) - 1, sizes = lengths(members), members = unlist(members)
-    )
+  native_chains(
+    design, output, sizes, steps, ifelse(has_third, child(5), child(4)), t(value),
+    if (outputs > 1) rep((seq_along(sizes) - 1) %% outputs, sizes)
   )
 }

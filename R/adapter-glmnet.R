@@ -1,8 +1,9 @@
 #' @export
-as_sift_model.glmnet <- function(object, ..., penalty = NULL) {
+as_sift_model.glmnet <- function(object, ..., penalty = NULL, has_offset = FALSE) {
   fit <- glmnet_path(object)
-  if (isTRUE(fit$offset)) {
-    stop_unknown_offset("newoffset")
+  takes_offset <- isTRUE(fit$offset) && !is.list(fit$beta)
+  if (isTRUE(fit$offset) && !has_offset) {
+    stop_unknown_offset("newoffset", takes_offset)
   }
   if (inherits(object, "cv.glmnet")) {
     penalty <- penalty %||% "lambda.1se"
@@ -21,7 +22,7 @@ as_sift_model.glmnet <- function(object, ..., penalty = NULL) {
     read = with_settings(read_glmnet, penalty),
     task = if (inherits(fit, "coxnet")) "survival" else if (is.null(classes)) "regression",
     objective = if (inherits(fit, "fishnet")) metric_tweedie(1) else family_objective(fit$family),
-    classes = classes, packages = "glmnet"
+    takes_offset = takes_offset, classes = classes, packages = "glmnet"
   )
 }
 
@@ -51,15 +52,14 @@ glmnet_design <- function(fit, x) {
   numeric_design(x, positions)
 }
 
-# Call a glmnet model.
-predict_glmnet <- function(object, new_data, penalty) {
+predict_glmnet <- function(object, new_data, penalty, offset = NULL) {
   fit <- glmnet_path(object)
   data <- as_model_matrix(glmnet_design(fit, new_data)$table)
   type <- if (inherits(fit, "coxnet")) "link" else "response"
-  as_predictions(stats::predict(object, data, s = penalty, type = type), glmnet_classes(fit))
+  values <- stats::predict(object, data, s = penalty, type = type, newoffset = offset)
+  as_predictions(values, glmnet_classes(fit))
 }
 
-# Read a glmnet model.
 read_glmnet <- function(object, x, penalty) {
   links <- c(
     elnet = "identity", mrelnet = "identity", lognet = "logistic", multnet = "softmax",

@@ -10,14 +10,17 @@ as_sift_model.vm <- function(object, ..., x = NULL) {
   is_calibrated <- inherits(object, "ksvm") && length(unlist(kernlab::prob.model(object))) > 0
   has_probabilities <- is_classifier && (is_calibrated || inherits(object, "gausspr"))
   new_sift_model(
-    with_settings(predict_kernlab, if (has_probabilities) "probabilities"),
+    if (has_probabilities) with_settings(predict_kernlab, "probabilities") else predict_kernlab,
     read = with_settings(read_ksvm, has_probabilities),
     # An SVM's labels come from its decision values.
-    labels = if (has_probabilities) with_settings(predict_kernlab, NULL),
+    labels = if (has_probabilities) predict_kernlab,
     read_labels = if (has_probabilities) with_settings(read_ksvm, FALSE),
     task = if (is_classifier) "classification" else "regression",
     levels = training_levels(x, object@terms, NULL, colnames(kernlab_training(object))),
     objective = if (inherits(object, "kqr")) metric_pinball(kernlab::param(object)[[2]]),
+    # A Gaussian process has room for the votes of only as many rows as it was trained on.
+    batch_size = if (inherits(object, "gausspr")) NROW(kernlab_training(object)),
+    classes = if (has_probabilities) as.character(kernlab::lev(object)),
     response = formula_response(object@terms), packages = "kernlab"
   )
 }
@@ -28,25 +31,13 @@ kernlab_training <- function(object) {
   if (is.list(rows)) rows[[1]] else rows
 }
 
-# Call a model of kernlab.
-predict_kernlab <- function(object, new_data, type) {
-  predict_rows <- function(data) {
-    if (!is.null(type)) {
-      probabilities <- kernlab::predict(object, data, type = type)
-      return(as_predictions(probabilities, as.character(kernlab::lev(object))))
-    }
-    values <- kernlab::predict(object, data)
+predict_kernlab <- function(object, new_data, ...) {
+  predict_model_matrix(object@terms, new_data, kernlab_training(object), function(data) {
+    values <- kernlab::predict(object, data, ...)
     if (is.factor(values)) values else as_predictions(values)
-  }
-  training <- kernlab_training(object)
-  # A Gaussian process has room for the votes of only as many rows as it was trained on.
-  most <- if (inherits(object, "gausspr")) NROW(training) else Inf
-  predict_model_matrix(object@terms, new_data, training, function(data) {
-    predict_in_parts(data, predict_rows, most)
   })
 }
 
-# Read a support vector machine of kernlab.
 read_ksvm <- function(object, x, has_probabilities) {
   check_native_class(object, "ksvm")
   type <- kernlab::type(object)

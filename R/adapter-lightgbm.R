@@ -5,18 +5,20 @@ lightgbm_links <- c(
 )
 
 #' @export
-as_sift_model.lgb.Booster <- function(object, ..., threads = 1L) {
+as_sift_model.lgb.Booster <- function(object, ..., threads = 1L, has_offset = FALSE) {
   load_packages("lightgbm")
   about <- describe_lightgbm(object, threads)
   if (grepl("rank", about$objective)) {
     stop_incomparable("only ranks rows")
   }
-  if (!is.null(object$.__enclos_env__$private$train_set$.__enclos_env__$private$info$init_score)) {
-    stop_unknown_offset("init_score")
+  training <- object$.__enclos_env__$private$train_set$.__enclos_env__$private$info
+  if (!has_offset && !is.null(training$init_score)) {
+    stop_unknown_offset("init_score", takes_offset = TRUE)
   }
   new_sift_model(
     with_settings(predict_lightgbm, about),
     read = with_settings(read_lightgbm, about), task = about$task, packages = "lightgbm",
+    takes_offset = about$outputs == 1 && !about$is_average,
     objective = switch(about$objective,
       poisson = metric_tweedie(1),
       gamma = metric_tweedie(2),
@@ -64,11 +66,13 @@ describe_lightgbm <- function(object, threads = 1L) {
   )
 }
 
-# Call a lightgbm model.
-predict_lightgbm <- function(object, new_data, about) {
+predict_lightgbm <- function(object, new_data, about, offset = NULL) {
   data <- as_model_matrix(lightgbm_design(new_data, about)$table)
-  values <- object$predict(data, params = list(num_threads = about$threads))
-  if (about$link == "logistic_shares") {
+  settings <- list(num_threads = about$threads)
+  values <- object$predict(data, rawscore = !is.null(offset), params = settings)
+  if (!is.null(offset)) {
+    values <- cpp_apply_link(as.matrix(about$sigmoid * (values + offset)), about$link)
+  } else if (about$link == "logistic_shares") {
     values <- values / rowSums(values)
   } else if (about$objective == "cross_entropy_lambda") {
     # predict() gives the intensity of events, whose probability this is.
@@ -77,7 +81,6 @@ predict_lightgbm <- function(object, new_data, about) {
   as_predictions(values, about$classes)
 }
 
-# Read a lightgbm model.
 read_lightgbm <- function(object, x, about) {
   check_native_class(object, "lgb.Booster")
   # Writing the export takes ten times as long as reading it, and training has usually left one

@@ -15,13 +15,12 @@ as_sift_model.gam <- function(object, ...) {
     "Ordered Categorical" = as.character(seq_len(length(family$getTheta(TRUE)) + 1)),
     family_classes(family, object$model[[1]])
   )
-  new_sift_model(
-    with_settings(predict_gam, classes),
-    read = with_settings(read_gam, classes),
+  regression_model(
+    object$terms, predict_gam, read_gam,
+    family = family, classes = classes, response = gam_response(object),
     task = if (family$family == "Cox PH") "survival" else family_task(family, classes),
-    levels = gam_levels(object), response = gam_response(object), mends_predict = has_offset,
-    objective = family_objective(family), strata = if (is_stratified) gam_strata,
-    classes = classes, packages = "mgcv"
+    levels = gam_levels(object), mends_predict = has_offset,
+    strata = if (is_stratified) gam_strata, packages = "mgcv"
   )
 }
 
@@ -95,7 +94,6 @@ gam_mean <- function(name, parameters) {
   )
 }
 
-# Read a GAM.
 read_gam <- function(object, x, classes) {
   check_native_class(object, c("gam", "bam"))
   name <- gam_family(object)

@@ -9,7 +9,6 @@ glmmtmb_families <- c(
 # The most values that the indicators of a nested grouping factor may take.
 nested_cells <- 2^21
 
-# Read an lme4 model.
 read_lme4 <- function(object, x, classes, random_effects) {
   check_native_class(object, c("lmerMod", "glmerMod", "lmerModLmerTest"))
   predictor <- mixed_predictor(object, x, list(

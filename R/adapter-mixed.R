@@ -53,7 +53,6 @@ predict_lme4 <- function(object, data, random_effects) {
   predict_with_offset(predict, offset, stats::family(object), stats::terms(object), data)
 }
 
-# Call a glmmTMB model.
 predict_glmmtmb <- function(object, data) {
   # predict() would look for the weights and the subset among the new rows.
   object$call$subset <- NULL

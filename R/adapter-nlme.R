@@ -1,28 +1,17 @@
 #' @export
 as_sift_model.lme <- function(object, ..., x = NULL) {
   load_packages("nlme")
-  new_sift_model(
-    predict_nlme,
-    task = "regression", levels = nlme_levels(object, x),
-    response = formula_response(object$terms %||% stats::formula(object)), packages = "nlme"
+  # `MASS::glmmPQL()` fits an `lme` with a family.
+  regression_model(
+    object$terms %||% stats::formula(object), predict_nlme,
+    family = object$family,
+    outcome = eval(object$terms[[2]], object$data, environment(object$terms)),
+    levels = nlme_levels(object, x), packages = c("nlme", if (!is.null(object$family)) "MASS")
   )
 }
 
 #' @export
 as_sift_model.gls <- as_sift_model.lme
-
-# `MASS::glmmPQL()` fits an `lme` on the scale of a link.
-#' @export
-as_sift_model.glmmPQL <- function(object, ..., x = NULL) {
-  outcome <- eval(object$terms[[2]], object$data, environment(object$terms))
-  classes <- family_classes(object$family, outcome)
-  new_sift_model(
-    with_settings(predict_nlme, classes, type = "response"),
-    task = family_task(object$family, classes), levels = nlme_levels(object, x),
-    response = formula_response(object$terms), objective = family_objective(object$family),
-    classes = classes, packages = c("MASS", "nlme")
-  )
-}
 
 #' @export
 as_sift_model.gamm <- function(object, ...) {
@@ -39,7 +28,7 @@ nlme_levels <- function(object, x) {
 }
 
 # Call a model of nlme. A row of a new group gets the effects of the groups around it, or none.
-predict_nlme <- function(object, new_data, classes = NULL, ...) {
+predict_nlme <- function(object, new_data, classes) {
   # A non-linear model has no terms.
   data <- formula_data(object$terms %||% stats::terms(~1), new_data)
   groups <- if (inherits(object, "lme")) all.vars(nlme::getGroupsFormula(object))
@@ -49,11 +38,13 @@ predict_nlme <- function(object, new_data, classes = NULL, ...) {
   factors <- Filter(is.factor, data[intersect(attr(object$terms, "term.labels"), names(data))])
   text <- setdiff(names(factors), names(object$contrasts))
   object$contrasts <- c(object$contrasts, lapply(factors[text], stats::contrasts))
+  arguments <- if (inherits(object, "glmmPQL")) list(type = "response")
   predict_complete(data, needed = needed, function(rows) {
-    values <- stats::predict(object, rows, ...)
+    values <- rlang::inject(stats::predict(object, rows, !!!arguments))
     for (level in rev(seq_len(if (anyNA(values)) object$dims$Q %||% 0 else 0)) - 1) {
       is_new <- is.na(values)
-      values[is_new] <- stats::predict(object, rows, level = level, ...)[is_new]
+      outer <- rlang::inject(stats::predict(object, rows, level = level, !!!arguments))
+      values[is_new] <- outer[is_new]
     }
     as_predictions(values, classes)
   })

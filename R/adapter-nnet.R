@@ -15,7 +15,6 @@ nnet_classes <- function(object) {
   if (object$softmax) colnames(object$fitted.values) %||% class_codes(object$n[[3]]) else object$lev
 }
 
-# Call an nnet network.
 predict_nnet <- function(object, new_data) {
   predict_rows <- function(data) {
     as_predictions(stats::predict(object, data, type = "raw"), nnet_classes(object))
@@ -68,7 +67,6 @@ as_sift_model.multinom <- function(object, ...) {
   )
 }
 
-# Read a multinomial log-linear model.
 read_multinom <- function(object, x, classes) {
   check_native_class(object, "multinom")
   check_formula_complete(object$terms, x)

@@ -1,12 +1,11 @@
-# The nodes of a partykit tree, for `native_trees()`. A node may have several children and surrogate
-# splits, so it becomes a chain of steps. Each sends some rows to a child and passes on the others.
+# The nodes of a partykit tree, as steps for `native_chains()`.
 
 # A node's steps, as from `split_steps()` but with the id of each `kid`, and the id of the child
-# that a row goes to `otherwise`. A leaf is one step with no child.
+# that a row goes to `otherwise`. A leaf has no step.
 # * `has_missing`: for each variable of the tree, whether it has missing values.
 party_chain <- function(node, has_missing) {
   if (is.null(node$kids)) {
-    return(list(variable = NA_integer_, threshold = 0, set = list(NULL), kid = NA, otherwise = NA))
+    return(list(otherwise = NA))
   }
   splits <- c(list(node$split), node$surrogates)
   decides_all <- vapply(splits, function(split) {

@@ -6,16 +6,12 @@ as_sift_model.constparty <- function(object, ...) {
   if (inherits(outcome, "Surv")) {
     stop_incomparable("predicts median survival times, which can be infinite")
   }
-  classes <- levels(outcome)
   is_forest <- inherits(object, "cforest")
-  new_sift_model(
-    with_settings(if (is_forest) predict_cforest else predict_ctree, classes),
-    read = if (!is_forest) with_settings(read_ctree, classes), mends_predict = !is_forest,
-    task = if (is.null(classes)) "regression", levels = party_levels(object),
-    response = formula_response(object$terms),
+  regression_model(
+    object$terms, if (is_forest) predict_cforest else predict_ctree, if (!is_forest) read_ctree,
+    classes = levels(outcome), levels = party_levels(object), mends_predict = !is_forest,
     # A forest weighs every training row for every new row.
-    batch_size = if (is_forest) max(2^23 %/% NROW(outcome), 2),
-    classes = classes, packages = "partykit"
+    batch_size = if (is_forest) rows_per_call(NROW(outcome)), packages = "partykit"
   )
 }
 
@@ -28,11 +24,10 @@ as_sift_model.modelparty <- function(object, ...) {
   load_packages("partykit")
   family <- object$info$dots$family
   classes <- family_classes(family, object$data[[1]])
-  new_sift_model(
-    with_settings(predict_model_tree, classes),
+  regression_model(
+    object$terms, predict_model_tree,
     task = if (inherits(object, c("lmtree", "glmtree"))) family_task(family, classes),
-    levels = party_levels(object), response = formula_response(object$terms),
-    classes = classes, packages = "partykit"
+    family = family, classes = classes, levels = party_levels(object), packages = "partykit"
   )
 }
 
@@ -87,36 +82,28 @@ read_ctree <- function(object, x, classes) {
   chains <- lapply(nodes, party_chain, has_missing)
   joined <- function(name) unlist(lapply(chains, `[[`, name), recursive = FALSE)
   column <- positions[joined("variable")]
-  used <- unique(c(column[!is.na(column)], if (length(nodes) == 1) 1L))
+  used <- unique(c(column, if (length(nodes) == 1) 1L))
   table <- as.list(variables$frame)[used]
   if (any(vapply(table, function(values) any(is.infinite(unclass(values))), logical(1)))) {
     stop_not_native("a feature is infinite")
   }
 
   counts <- lengths(lapply(chains, `[[`, "kid"))
-  ends <- cumsum(counts)
-  entry <- function(kids) c(0, ends - counts)[match(kids, ids, 0) + 1]
-  is_leaf <- is.na(joined("kid"))
-  values <- as.matrix(party_values(object, rep(ids, counts)[is_leaf], classes))
+  values <- as.matrix(party_values(object, ids[counts == 0], classes))
   values <- if (length(classes) == 2) values[, 2, drop = FALSE] else values
-  value <- matrix(0, ncol(values), length(column))
-  value[, is_leaf] <- t(values)
-  sets <- joined("set")
-  is_set <- lengths(sets) > 0
-  native_trees(
+  value <- matrix(0, ncol(values), length(nodes))
+  value[, counts == 0] <- t(values)
+  steps <- list(
+    node = rep(seq_along(nodes), counts), column = match(column, used),
+    kid = match(joined("kid"), ids), threshold = joined("threshold"), set = joined("set")
+  )
+  native_chains(
     native_design(table, variables$sources[used]),
-    native_output(numeric(ncol(values)), classes = classes),
-    sizes = length(column), left = entry(joined("kid")),
-    right = replace(seq_along(column), ends, entry(joined("otherwise"))),
-    column = match(column, used, 1) - 1, threshold = joined("threshold"), value = c(value),
-    missing_left = logical(length(column)), width = ncol(values),
-    categories = list(
-      nodes = which(is_set) - 1, sizes = lengths(sets)[is_set], members = unlist(sets)
-    )
+    native_output(numeric(ncol(values)), classes = classes), length(nodes), steps,
+    match(joined("otherwise"), ids), value
   )
 }
 
-# Call a forest.
 predict_cforest <- function(object, new_data, classes) {
   type <- if (is.null(classes)) "response" else "prob"
   data <- formula_data(party_terms(object), new_data)

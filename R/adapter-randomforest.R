@@ -21,11 +21,8 @@ as_sift_model.randomForest <- function(object, ..., x = NULL) {
     decision = if (length(unique(cutoff)) > 1) cutoff_decision(cutoff, object$classes),
     mends_predict = length(about$text) > 0 || any(names(stored) %in% colnames(x)),
     bit_columns = bit_columns(x, names, object$forest$bestvar, object$forest$xbestsplit),
-    bag = random_forest_bag, levels = stored, training = if (object$type == "regression") {
-      training_loss(length(object$predicted), object$mse[object$ntree], "mse")
-    } else {
-      training_loss(length(object$predicted), object$err.rate[object$ntree, 1], "accuracy")
-    },
+    bag = random_forest_bag, levels = stored,
+    training = out_of_bag_loss(object[["y"]], random_forest_bag(object)$predictions),
     response = formula_response(object$terms), classes = object$classes, packages = "randomForest"
   )
 }
@@ -75,7 +72,6 @@ predict_random_forest <- function(object, new_data, about) {
   })
 }
 
-# Read a randomForest model.
 read_random_forest <- function(object, x, about) {
   check_native_class(object, c("randomForest", "randomForest.formula"))
   forest <- object$forest

@@ -1,6 +1,5 @@
 # Translating a ranger forest into `native_trees()`.
 
-# Read a ranger forest.
 read_ranger <- function(object, x, about) {
   check_native_class(object, "ranger")
   forest <- object$forest
@@ -11,7 +10,10 @@ read_ranger <- function(object, x, about) {
   if (!about$takes_missing) {
     check_native_complete(design$table)
   }
-  design$table <- ranger_codes(design$table, forest$covariate.levels)
+  if (is.data.frame(design$table)) {
+    design$table <- ranger_codes(design$table, forest$covariate.levels)
+  }
+  check_numeric_columns(design$table)
   left <- lapply(forest$child.nodeIDs, `[[`, 1)
   right <- lapply(forest$child.nodeIDs, `[[`, 2)
   missing_left <- NULL
@@ -38,19 +40,15 @@ read_ranger <- function(object, x, about) {
 }
 
 # Code factors as ranger does: the levels of training first, then new ones.
-ranger_codes <- function(table, levels) {
-  if (!is.data.frame(table)) {
-    return(check_numeric_columns(table))
-  }
-  for (index in seq_along(table)) {
-    values <- table[[index]]
-    values <- if (is.character(values)) factor(values) else values
-    if (length(levels[[index]]) > 0) {
-      values <- factor(values, union(levels[[index]], levels(values)), exclude = NULL)
+ranger_codes <- function(frame, levels) {
+  frame[] <- lapply(seq_along(frame), function(index) {
+    values <- frame[[index]]
+    if (length(levels[[index]]) == 0) {
+      return(values)
     }
-    table[[index]] <- values
-  }
-  check_numeric_columns(factors_as_codes(table))
+    factor(values, union(levels[[index]], levels(as.factor(values))), exclude = NULL)
+  })
+  factors_as_codes(frame)
 }
 
 # The `value`, `first_output` and `width` of a forest's leaves.

@@ -1,6 +1,3 @@
-# Votes and survival curves are many numbers for each row: this many are held at once.
-ranger_cells <- 4e6
-
 #' @export
 as_sift_model.ranger <- function(object, ..., x = NULL, threads = 1L) {
   load_packages("ranger")
@@ -28,7 +25,12 @@ as_sift_model.ranger <- function(object, ..., x = NULL, threads = 1L) {
     mends_predict = forest$treetype == "Classification" || length(about$levels) > 0,
     bit_columns = bit_columns(x, names, ranger_columns(forest), unlist(forest$split.values)),
     response = formula_response(call_formula(object$call, object$dependent.variable.name)),
-    training = ranger_training(object), bag = ranger_bag, classes = ranger_classes(forest),
+    batch_size = rows_per_call(switch(forest$treetype,
+      Survival = length(forest$unique.death.times),
+      Classification = forest$num.trees
+    )),
+    training = ranger_training(object), bag = ranger_bag, excerpt = ranger_excerpt,
+    classes = ranger_classes(forest),
     task = if (is_survival) "survival" else if (forest$treetype == "Regression") "regression"
   )
 }
@@ -38,22 +40,40 @@ ranger_columns <- function(forest) {
   (unlist(lapply(forest$child.nodeIDs, `[[`, 1)) > 0) * (unlist(forest$split.varIDs) + 1)
 }
 
-ranger_bag <- function(object) {
+# ranger's `predict()` first copies the whole forest, which can take a third as long as our call.
+ranger_excerpt <- function(object) {
   forest <- object$forest
-  stored <- object$chf %||% object$predictions
-  forest_bag(object$inbag.counts, if (length(stored) > 0) {
-    switch(forest$treetype,
-      Regression = stored,
-      Survival = rowSums(as.matrix(stored)),
-      Classification = as.character(stored),
-      ranger_shares(stored, forest)
-    )
-  })
+  trees <- length(forest$split.values)
+  count <- max(sum(cumsum(lengths(forest$split.values)) <= 1e5), 16)
+  if (2 * count > trees || trees != forest$num.trees) {
+    return(NULL)
+  }
+  by_tree <- c("child.nodeIDs", "split.varIDs", "split.values", "terminal.class.counts", "chf")
+  by_tree <- intersect(by_tree, names(forest))
+  object$forest[by_tree] <- lapply(forest[by_tree], `[`, spread_rows(trees, count))
+  object$num.trees <- object$forest$num.trees <- length(object$forest$split.values)
+  object
 }
 
-# A probability forest's predictions, with the classes in order.
-ranger_shares <- function(values, forest) {
-  if (is.null(forest$levels)) {
+ranger_bag <- function(object) {
+  is_stored <- length(object$chf %||% object$predictions) > 0
+  forest_bag(object$inbag.counts, if (is_stored) ranger_predictions(object, object$forest))
+}
+
+# The predictions in a forest or in what it predicted, in the form of `new_sift_model()`.
+ranger_predictions <- function(found, forest) {
+  values <- found$predictions
+  if (forest$treetype == "Survival") {
+    return(rowSums(matrix(found$chf, ncol = length(forest$unique.death.times))))
+  }
+  if (forest$treetype == "Classification") {
+    if (!is.matrix(values)) {
+      return(as.character(values))
+    }
+    cells <- (match(values, sort(forest$class.values)) - 1L) * nrow(values) + seq_len(nrow(values))
+    votes <- tabulate(cells, nrow(values) * length(forest$class.values))
+    values <- matrix(votes, nrow(values)) / forest$num.trees
+  } else if (is.matrix(values) && is.null(forest$levels)) {
     values <- values[, order(forest$class.values), drop = FALSE]
   }
   as_predictions(values, ranger_classes(forest))
@@ -61,48 +81,39 @@ ranger_shares <- function(values, forest) {
 
 # A forest's `training`.
 ranger_training <- function(object) {
+  stored <- function(...) training_loss(object$num.samples, ...)
   loss <- object$prediction.error
-  metric <- switch(object$treetype,
-    Regression = "mse",
-    Classification = "accuracy",
-    Survival = "concordance",
-    "brier"
-  )
-  if (metric == "brier") {
+  count <- length(object$forest$class.values)
+  switch(object$treetype,
+    Regression = stored(loss, "mse", loss / (1 - object$r.squared)),
+    Survival = stored(loss, "concordance"),
+    Classification = stored(
+      loss, "accuracy", 1 - max(proportions(rowSums(object$confusion.matrix)))
+    ),
     # ranger counts only the true class. This is exact for two classes, and a lower bound for more.
-    count <- length(object$forest$class.values)
-    loss <- loss * count / (count - 1) / 2
-  }
-  training_loss(object$num.samples, loss, metric)
+    stored(
+      loss * count / (count - 1) / 2, "brier",
+      (1 - sum(colMeans(object$predictions, na.rm = TRUE)^2)) / 2
+    )
+  )
 }
 
 # Call a ranger forest. A survival forest's risk is, as in ranger, its summed cumulative hazard.
 # * `eval_time`: the times at which to give probabilities of surviving.
 predict_ranger <- function(object, new_data, about, threads, eval_time = NULL) {
   forest <- object$forest
-  # Without a seed, ranger would draw one from R's generator.
-  call_forest <- function(data, ...) {
-    stats::predict(object, data, num.threads = threads, seed = 1, verbose = FALSE, ...)
-  }
-  times <- forest$unique.death.times
-  predict_curves <- function(data) {
-    hazards <- matrix(call_forest(data)$chf, nrow(data))
-    if (is.null(eval_time)) rowSums(hazards) else curves_at(exp(-hazards), times, eval_time)
-  }
-  # ranger's own labels break ties at random, so the votes are counted here.
-  predict_shares <- function(data) {
-    votes <- match(call_forest(data, predict.all = TRUE)$predictions, sort(forest$class.values))
-    cells <- (votes - 1L) * nrow(data) + seq_len(nrow(data))
-    matrix(tabulate(cells, nrow(data) * length(forest$class.values)), nrow(data)) / forest$num.trees
-  }
   predict_rows <- function(data) {
-    values <- switch(forest$treetype,
-      Survival = predict_in_parts(data, predict_curves, ranger_cells %/% length(times)),
-      Classification = predict_in_parts(data, predict_shares, ranger_cells %/% forest$num.trees),
-      Regression = call_forest(data)$predictions,
-      ranger_shares(call_forest(data)$predictions, forest)
+    # ranger's own labels break ties at random, so the votes are counted here. Without a seed, it
+    # would draw one from R's generator.
+    found <- stats::predict(
+      object, data,
+      predict.all = forest$treetype == "Classification", num.threads = threads, seed = 1,
+      verbose = FALSE
     )
-    if (is.null(eval_time)) as_predictions(values, ranger_classes(forest)) else values
+    if (!is.null(eval_time)) {
+      return(curves_at(exp(-found$chf), forest$unique.death.times, eval_time))
+    }
+    ranger_predictions(found, forest)
   }
   data <- ranger_design(forest, new_data, about)$table
   if (about$takes_missing) predict_rows(data) else predict_complete(data, predict_rows)

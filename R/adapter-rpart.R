@@ -40,7 +40,6 @@ rpart_offsets <- function(object) {
   c(formula_offsets(object$terms), if (has_exposure) call("log", outcome[[2]]))
 }
 
-# Call an rpart tree.
 predict_rpart <- function(object, new_data) {
   data <- formula_data(object$terms, new_data)
   classes <- rpart_classes(object)
@@ -55,10 +54,9 @@ predict_rpart <- function(object, new_data) {
   as_predictions(rpart_values(object)[nodes, , drop = FALSE], classes)
 }
 
-# Read an rpart tree. Each test, primary or surrogate, becomes two nodes. The first sends its rows
-# to one child and the second to the other; rows that neither takes, as they are missing, go on to
-# the next test. After the tests comes one leaf for every rpart node, since a row can stop at an
-# inner one.
+# Read an rpart tree. Each test, primary or surrogate, is a step to each child; a row with a missing
+# value takes neither and goes on to the next test. A row can also stop at an inner node, so every
+# node has a copy that is a leaf.
 read_rpart <- function(object, x) {
   check_native_class(object, "rpart")
   if (length(rpart_offsets(object)) > 0) {
@@ -66,40 +64,36 @@ read_rpart <- function(object, x) {
   }
   variables <- or_not_native(formula_variables(object$terms, x, attr(object, "xlevels")))
   tests <- rpart_tests(object)
-  splits <- if (length(tests$row) > 0) object$splits[tests$row, , drop = FALSE] else diag(0, 0, 4)
+  # Each test twice: for its left child, and for its right one.
+  test <- rep(seq_along(tests$row), each = 2)
+  is_left <- seq_along(test) %% 2 == 1
+  splits <- (object$splits %||% diag(0, 0, 4))[tests$row[test], , drop = FALSE]
   used <- unique(rownames(splits))
   if (!all(used %in% names(variables$frame))) {
     stop_not_native("the tree splits on a column of a matrix")
   }
-  table <- variables$frame[if (length(used) > 0) used else 1]
-  column <- match(rownames(splits), used)
+  columns <- if (length(used) > 0) match(used, names(variables$frame)) else 1
   # `kind` is a factor's number of levels, or -1 or 1 where small values go left or right.
   kind <- splits[, 2]
-  is_set <- kind > 1
-  first <- ifelse(kind == 1, tests$right, tests$left)
-  second <- ifelse(kind == 1, tests$left, tests$right)
-  is_decided <- !is_set & !vapply(table, anyNA, logical(1))[column]
-  on_to_second <- ifelse(is_decided, second, 2 * seq_along(kind) - 1)
-
-  classes <- rpart_classes(object)
-  values <- rpart_values(object)
-  leaves <- numeric(nrow(values))
-  count <- 2 * length(kind) + length(leaves)
-  native_trees(
-    native_design(as.list(table), variables$sources[match(names(table), names(variables$frame))]),
-    native_output(numeric(ncol(values)), classes = classes),
-    sizes = count, left = c(rbind(first, second), leaves),
-    right = c(rbind(on_to_second, tests$undecided), leaves),
-    column = c(rep(column - 1, each = 2), leaves),
-    threshold = c(rbind(cpp_last_below(splits[, 4], FALSE), rep(Inf, length(kind))), leaves),
-    value = c(numeric(2 * length(kind) * ncol(values)), t(values)),
-    missing_left = logical(count), width = ncol(values),
-    categories = if (any(is_set)) rpart_sets(object$csplit, splits[is_set, 4], which(is_set))
+  # For each level, 1 is left, 3 is right and 2 is undecided.
+  members <- function(row, is_left) which(object$csplit[row, ] == 3 - 2 * is_left)
+  sets <- vector("list", length(test))
+  sets[kind > 1] <- Map(members, splits[kind > 1, 4], is_left[kind > 1])
+  steps <- list(
+    node = tests$node[test], column = match(rownames(splits), used), set = sets,
+    kid = ifelse(is_left != (kind == 1), tests$left[test], tests$right[test]),
+    threshold = ifelse(is_left, cpp_last_below(splits[, 4], FALSE), Inf)
+  )
+  values <- t(rpart_values(object))
+  native_chains(
+    native_design(as.list(variables$frame)[columns], variables$sources[columns]),
+    native_output(numeric(nrow(values)), classes = rpart_classes(object)), 2 * ncol(values), steps,
+    tests$otherwise, cbind(values, values)
   )
 }
 
-# The tests that prediction tries, in order: each one's `row` of `splits`, and the nodes (from 0) to
-# which it sends rows that go `left`, go `right` or stay `undecided`.
+# The tests that prediction tries, in order: each one's `node`, its `row` of `splits`, and its
+# `left` and `right` child. For each node, `otherwise` is where a row goes that no test decides.
 rpart_tests <- function(object) {
   frame <- object$frame
   rule <- object$control$usesurrogate
@@ -111,28 +105,15 @@ rpart_tests <- function(object) {
   }
   node <- rep(seq_along(counts), counts)
   rank <- sequence(counts)
-
-  leaf <- 2 * sum(counts) + seq_along(counts) - 1
-  entry <- ifelse(is_inner, 2 * (cumsum(counts) - counts), leaf)
   numbers <- as.numeric(row.names(frame))
-  left <- match(2 * numbers, numbers)[node]
-  right <- match(2 * numbers + 1, numbers)[node]
-  # When no test decides, the row stops here or follows the majority.
-  majority <- if (rule < 2) numeric(length(node)) else frame$n[left] - frame$n[right]
-  last_resort <- ifelse(majority == 0, leaf[node], entry[ifelse(majority > 0, left, right)])
+  left <- match(2 * numbers, numbers)
+  right <- match(2 * numbers + 1, numbers)
+  # Such a row follows the majority, or stops here.
+  majority <- (rule == 2) * (frame$n[left] - frame$n[right])
+  stops <- nrow(frame) + seq_along(left)
   list(
-    row = (cumsum(owned) - owned)[node] + rank + (rank > 1) * frame$ncompete[node],
-    left = entry[left], right = entry[right],
-    undecided = ifelse(rank == counts[node], last_resort, 2 * seq_along(node))
-  )
-}
-
-# The sets of the two nodes of each test on a factor.
-# * `directions`: for each level, 1 is left, 3 is right and 2 is undecided.
-rpart_sets <- function(directions, rows, tests) {
-  is_member <- t(directions[rep(rows, each = 2), , drop = FALSE] == c(1, 3))
-  list(
-    nodes = c(rbind(2 * tests - 2, 2 * tests - 1)), sizes = colSums(is_member),
-    members = row(is_member)[is_member]
+    node = node, row = (cumsum(owned) - owned)[node] + rank + (rank > 1) * frame$ncompete[node],
+    left = left[node], right = right[node],
+    otherwise = ifelse(majority == 0, stops, ifelse(majority > 0, left, right))
   )
 }

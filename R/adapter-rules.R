@@ -26,7 +26,6 @@ names_file_levels <- function(text) {
   stats::setNames(strsplit(vapply(parts, `[[`, "", 3), ",", fixed = TRUE), lapply(parts, `[[`, 2))
 }
 
-# Call a C5.0 model.
 predict_c50 <- function(object, new_data) {
   data <- if (is.null(object$Terms)) {
     frame_with_columns(new_data, object$predictors)
@@ -39,7 +38,6 @@ predict_c50 <- function(object, new_data) {
   as_predictions(stats::predict(object, data, type = "prob"), object$levels)
 }
 
-# Call a Cubist model.
 predict_cubist <- function(object, new_data) {
   stats::predict(object, frame_with_columns(new_data, object$vars$all))
 }

@@ -120,7 +120,6 @@ coxph_baseline <- function(object) {
   base
 }
 
-# Read a Cox model.
 read_coxph <- function(object, x) {
   check_native_class(object, "coxph")
   weights <- object$coefficients

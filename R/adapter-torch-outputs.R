@@ -1,4 +1,4 @@
-# What a network's outputs mean. Only its author knows, so they are read only where it is plain.
+# Whether a network's outputs are logits, probabilities or numbers. In any doubt, the user is asked.
 
 # The `activation` to apply, the `task` if it is multi-label, and a `note` for the header.
 # * `prediction`: the outputs, after `activation` if there is one.

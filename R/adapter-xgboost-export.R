@@ -44,7 +44,8 @@ read_xgboost_export <- function(bytes, x, about) {
     score
   )
   sign <- if (about$objective == "survival:aft") -1 else 1
-  offset <- sign * rep_len(margin, outputs)
+  # A row's own offset replaces the base score.
+  offset <- sign * rep_len(if (isTRUE(about$has_offset)) 0 else margin, outputs)
   # xgboost sums in floats, and we in doubles.
   output <- native_output(offset, sign, about$link, about$classes, tolerance = 1e-4)
   if (about$booster == "gblinear") {

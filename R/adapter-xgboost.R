@@ -8,9 +8,9 @@ xgboost_links <- c(
 )
 
 #' @export
-as_sift_model.xgb.Booster <- function(object, ..., x = NULL, threads = 1L) {
+as_sift_model.xgb.Booster <- function(object, ..., x = NULL, threads = 1L, has_offset = FALSE) {
   load_packages("xgboost")
-  about <- describe_xgboost(object, threads)
+  about <- c(describe_xgboost(object, threads), has_offset = has_offset)
   check_xgboost(object, about)
   check_xgboost_levels(object, x, about)
   is_regression <- grepl("^(reg|count):", about$objective) && about$link != "logistic"
@@ -25,6 +25,7 @@ as_sift_model.xgb.Booster <- function(object, ..., x = NULL, threads = 1L) {
       "reg:tweedie" = metric_tweedie(about$power),
       "reg:quantileerror" = metric_pinball(about$quantile)
     ),
+    takes_offset = !startsWith(about$objective, "multi:") && !isTRUE(about$targets > 1),
     mends_predict = about$objective %in% c("multi:softmax", "binary:hinge"), packages = "xgboost"
   )
 }
@@ -41,8 +42,9 @@ check_xgboost <- function(object, about) {
     is.call(call) &&
       (!is.null(call[["base_margin"]]) || any(vapply(as.list(call), has_margin, logical(1))))
   }
-  if (has_margin(if (is_old_xgboost(object)) object$call else attr(object, "call"))) {
-    stop_unknown_offset("base_margin")
+  call <- if (is_old_xgboost(object)) object$call else attr(object, "call")
+  if (!about$has_offset && has_margin(call)) {
+    stop_unknown_offset("base_margin", takes_offset = TRUE)
   }
 }
 
@@ -85,17 +87,11 @@ live_xgboost <- function(object) {
 describe_xgboost <- function(object, threads = 1L) {
   config <- xgboost::xgb.config(live_xgboost(object))
   is_old <- is_old_xgboost(object)
+  # xgboost 1 gives its settings as text.
+  learner <- (if (is_old) jsonlite::fromJSON(config) else config)$learner
   sections <- c("generic_param", "learner_model_param", "learner_train_param")
-  settings <- if (!is_old) {
-    unlist(unname(c(config$learner[sections], Filter(is.list, config$learner$objective))))
-  }
-  setting <- function(name) {
-    if (is_old) {
-      regmatches(config, regexec(paste0("\"", name, "\":\"([^\"]*)\""), config))[[1]][2]
-    } else {
-      unname(settings[name])
-    }
-  }
+  settings <- unlist(unname(c(learner[sections], Filter(is.list, learner$objective))))
+  setting <- function(name) unname(settings[name])
   objective <- setting("objective")
   is_binary <- startsWith(objective, "binary:") && identical(setting("num_target"), "1")
   classes <- if (is_binary) 2L else as.integer(setting("num_class"))
@@ -129,20 +125,21 @@ with_xgboost_threads <- function(object, about, use) {
 }
 
 # Call an xgboost model. A survival model's risk is its margin, with the sign turned for a time.
-predict_xgboost <- function(object, new_data, about) {
+predict_xgboost <- function(object, new_data, about, offset = NULL) {
   data <- as_model_matrix(xgboost_design(new_data, about)$table)
   # multi:softmax would give only labels.
   margin <- about$objective == "multi:softmax" || about$is_survival
   values <- with_xgboost_threads(object, about, function(object) {
     if (is_old_xgboost(object)) {
       rows <- xgboost::xgb.DMatrix(data, nthread = about$threads)
+      if (!is.null(offset)) xgboost::setinfo(rows, "base_margin", offset)
       object$feature_names <- NULL
       return(stats::predict(object, rows, outputmargin = margin, reshape = TRUE))
     }
     # The method for `xgboost()` fits has other arguments.
     is_plain <- class(object)[[1]] == "xgb.Booster"
     method <- if (is_plain) stats::predict else utils::getS3method("predict", "xgb.Booster")
-    method(object, data, outputmargin = margin)
+    method(object, data, outputmargin = margin, base_margin = offset)
   })
   values <- switch(about$objective,
     "multi:softmax" = cpp_apply_link(as.matrix(values), "softmax"),
@@ -168,7 +165,6 @@ export_xgboost <- function(object, about) {
   with_xgboost_threads(object, about, function(fit) xgboost::xgb.save.raw(fit, raw_format = "ubj"))
 }
 
-# Read an xgboost model.
 read_xgboost <- function(object, x, about) {
   check_native_class(object, c("xgb.Booster", "xgboost"))
   read_xgboost_export(export_xgboost(object, about), x, about)

@@ -66,10 +66,12 @@ warn_training_rows <- function(bound) {
   bag <- if (!is.null(caller$model$bag)) caller$model$bag(caller$object)
   frame <- user_frame()
   call <- rlang::frame_call(frame)
-  call <- rlang::call_match(call, rlang::frame_fn(frame), dots_env = parent.frame())
-  # Arguments that came as values, as through do.call(), are shown by their names.
+  user_env <- rlang::eval_bare(quote(parent.frame()), frame)
+  call <- rlang::call_match(call, rlang::frame_fn(frame), dots_env = user_env)
+  # Arguments that came as values, through do.call() or dots, are shown by their names.
   given <- Map(function(value, name) {
-    if (is.language(value) || rlang::is_syntactic_literal(value)) value else as.name(name)
+    is_code <- is.language(value) && !grepl("^[.][.][0-9]+$", deparse1(value))
+    if (is_code || rlang::is_syntactic_literal(value)) value else as.name(name)
   }, as.list(call)[-1], names(call)[-1])
   verb <- if (is.function(call[[1]])) quote(permutation_importance) else call[[1]]
   is_input <- names(given) %in% c("object", "x", "y")

@@ -1,18 +1,23 @@
 # All that it takes to call a fit: its `object`, its `model` from `as_sift_model()`, its
 # `predict_fn`, its `training` rows and `classes` if it is of a fold, the `batch_size`, and the
-# `output` that `with_output()` chose. Its first call tells whether it `edits_data` in place.
-# * `fit`: one of `new_fits()`, perhaps with its `training` rows in `x`.
+# `output` that `with_output()` chose, and any `offset` of the rows of `x`. Its first call tells
+# whether it `edits_data` in place.
+# * `fit`: one of `new_fits()`, perhaps with its `training` rows in `x` and that `offset`.
 new_caller <- function(fit, x, settings) {
   predict_fn <- settings$predict_fn %||% fit$predict_fn
+  has_offset <- !is.null(fit$offset)
   model <- if (is.null(predict_fn)) {
     # A model that stored no levels coded text by the values that it was trained on.
     has_text <- !is.null(fit$training) && is.data.frame(x) && any(vapply(x, is.character, NA))
     known <- if (has_text) slice_rows(x, fit$training) else x
-    as_sift_model(fit$object, x = known, threads = settings$threads)
+    as_sift_model(fit$object, x = known, threads = settings$threads, has_offset = has_offset)
   } else if (inherits(x, "featsift_layer")) {
     stop_featsift("argument", "Give either {.arg predict_fn} or a {.arg layer}, not both.")
   } else {
-    new_sift_model(predict_fn)
+    new_sift_model(predict_fn, takes_offset = "offset" %in% names(formals(predict_fn)))
+  }
+  if (has_offset && !isTRUE(model$takes_offset)) {
+    stop_offset_unused()
   }
   if (!is_table(x)) {
     model$read <- NULL
@@ -24,14 +29,22 @@ new_caller <- function(fit, x, settings) {
   list(
     object = fit$object, model = model, predict_fn = predict_fn, training = fit$training,
     classes = fit$classes, batch_size = settings$batch_size %||% model$batch_size, output = NULL,
-    edits_data = FALSE
+    offset = fit$offset, edits_data = FALSE
   )
+}
+
+# Call a model on new data that stand for some `rows` of the table, whose offsets they keep.
+call_predict <- function(caller, new_data, rows) {
+  if (is.null(caller$offset)) {
+    return(caller$model$predict(caller$object, new_data))
+  }
+  caller$model$predict(caller$object, new_data, offset = caller$offset[rows])
 }
 
 # Call a fit whose training rows lacked some classes, which get the probability 0.
 # * `classes`: for every class, by name, whether the fit saw it.
-predict_all_classes <- function(object, new_data, predict, classes) {
-  values <- plain_predictions(predict(object, new_data), nrow(new_data))
+predict_all_classes <- function(object, new_data, predict, classes, ...) {
+  values <- plain_predictions(predict(object, new_data, ...), nrow(new_data))
   seen <- names(which(classes))
   if (!is.numeric(values) || (!is.matrix(values) && !are_probabilities(values))) {
     return(values)
@@ -72,7 +85,7 @@ first_call <- function(caller, x, rows, y = NULL) {
   } else {
     own <- model_data(if (is_whole) x else slice_rows(x, rows))
     given <- own_copy(own, careful)
-    prediction <- call_model(function() caller$model$predict(caller$object, given))
+    prediction <- call_model(function() call_predict(caller, given, rows))
     caller$edits_data <- !is_intact(model_data(given), own)
   }
   prediction <- plain_predictions(prediction, length(rows))
@@ -138,7 +151,7 @@ predict_mix <- function(caller, mix, rows, donors = rows, sizes = length(rows),
   }
   if (length(rows) <= most) {
     run <- function() {
-      caller$model$predict(caller$object, own_copy(mix(rows, donors, sizes, columns), caller))
+      call_predict(caller, own_copy(mix(rows, donors, sizes, columns), caller), rows)
     }
     return(plain_predictions(call_model(run, name), length(rows)))
   }

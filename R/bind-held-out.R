@@ -6,14 +6,15 @@
 # * `centre`: for survival times the mean of those, since a risk has no level of its own; else 0.
 # * `unusable`: the rows that it could not predict.
 # * `handle`, `labels`: from `read_natively()`.
+# * `strata`: from `risk_strata()`.
 # * `y`, `lacks_outcome`: see `with_fit_outcome()`.
 new_held_out <- function(fit, prediction, on_training, unusable, is_risk, handle = NULL,
-                         labels = NULL) {
+                         labels = NULL, strata = NULL) {
   is_one_risk <- is_risk && is.numeric(on_training) && NCOL(on_training) == 1
   centre <- if (is_one_risk) mean(on_training[is.finite(on_training)]) else 0
   list(
     caller = fit$caller, training = fit$training, held_out = fit$held_out, prediction = prediction,
-    on_training = on_training, centre = centre,
+    on_training = on_training, centre = centre, strata = strata,
     unusable = unusable, handle = handle, labels = labels, y = NULL, lacks_outcome = FALSE
   )
 }
@@ -31,7 +32,17 @@ call_held_out <- function(fit, x, y, checked = integer(), samples = inherits(y, 
     if (length(checked) > 0) checked[is_unusable_row(predict(checked))]
   )
   on_training <- if (samples) predict(training_sample(fit))
-  new_held_out(fit, found$prediction, on_training, unusable, predicts_risk(fit$caller, y))
+  new_held_out(
+    fit, found$prediction, on_training, unusable, predicts_risk(fit$caller, y),
+    strata = risk_strata(fit$caller, x, y)
+  )
+}
+
+# For each row of the table, the stratum within which its risk can be compared; `NULL` for any.
+risk_strata <- function(caller, x, y) {
+  if (!is.null(caller$model$strata) && predicts_risk(caller, y)) {
+    call_model(function() caller$model$strata(caller$object, x))
+  }
 }
 
 predicts_risk <- function(caller, y) {
@@ -67,7 +78,7 @@ pool_held_out <- function(data, fits, metrics, event = NULL, eval_time = NULL) {
   task <- scoring_task(
     y, prediction, metrics, data$weights[rows], event, model, eval_time,
     whole = if (!is_one) list(y = fits[[1]]$y, weights = data$weights),
-    segments = if (!is.null(data$by)) as.integer(data$by)[rows]
+    segments = if (!is.null(data$by)) as.integer(data$by)[rows], strata = fits[[1]]$strata[rows]
   )
   guesses <- if (!is_one) {
     Map(function(fit, positions) {

@@ -24,7 +24,7 @@ read_fits <- function(fits, x, y, groups, settings) {
     of_rows <- function(rows) if (length(rows) > 0) slice_rows(read$prediction, rows)
     new_held_out(
       fit, of_rows(fit$held_out), of_rows(training_sample(fit)), which(read$unusable),
-      predicts_risk(fit$caller, y), read$handle, read$labels
+      predicts_risk(fit$caller, y), read$handle, read$labels, risk_strata(fit$caller, x, y)
     )
   })
   refusal <- Find(rlang::is_condition, fits)
@@ -44,30 +44,44 @@ read_natively <- function(caller, x, groups, settings) {
     class <- class(caller$object)[[1]]
     stop_not_native(paste0("there is no reader for a model of class <", class, ">"))
   }
-  model <- call_model(function() caller$model$read(caller$object, x))
-  columns <- design_groups(groups, model$design$sources, ncol(x))
-  handle <- or_not_native(cpp_native_new(model, nrow(x), columns, settings$threads))
+  reading <- open_reading(caller, x, groups, settings$threads)
+  handle <- reading$handle
   prediction <- cpp_native_predict(handle, integer(), integer(), integer(), settings$threads)
   unusable <- is_unusable_row(prediction)
   about <- cpp_native_describe(handle)
+  excerpt <- if (!is.null(caller$model$excerpt)) caller$model$excerpt(caller$object)
+  if (!is.null(excerpt)) {
+    caller$object <- excerpt
+    reading <- open_reading(caller, x, groups, settings$threads)
+    on.exit(cpp_native_free(reading$handle))
+  }
   probe <- probe_rows(x, unusable, about$used)
   ours <- cpp_native_predict(
-    handle, probe$rows, probe$donors, rep(probe$groups, probe$sizes), settings$threads
+    reading$handle, probe$rows, probe$donors, rep(probe$groups, probe$sizes), settings$threads
   )
   moved <- c(list(integer()), groups)[probe$groups + 1L]
   new_data <- new_mixer(x)(probe$rows, probe$donors, probe$sizes, moved)
   # A model that fails on these rows gets its message from the predict engine.
-  theirs <- or_not_native(caller$model$predict(caller$object, new_data))
-  theirs <- plain_predictions(theirs, nrow(ours))
-  labels <- model$output$labels
+  theirs <- plain_predictions(or_not_native(call_predict(caller, new_data, probe$rows)), nrow(ours))
+  labels <- reading$output$labels
   theirs <- as.matrix(if (is.null(labels) || is.matrix(theirs)) theirs else match(theirs, labels))
-  check_reading(ours, theirs, model$output)
+  check_reading(ours, theirs, reading$output)
   if (!any(unusable) && !about$can_update) {
     stop_not_native("a feature is infinite")
   }
   colnames(prediction) <- colnames(theirs)
   prediction <- plain_predictions(if (is.null(labels)) prediction else labels[prediction], nrow(x))
   list(handle = handle, prediction = prediction, labels = labels, unusable = unusable)
+}
+
+# A model's `handle` in C++, and its `output` from `native_output()`.
+open_reading <- function(caller, x, groups, threads) {
+  model <- call_model(function() caller$model$read(caller$object, x))
+  columns <- design_groups(groups, model$design$sources, ncol(x))
+  handle <- or_not_native(
+    cpp_native_new(model, nrow(x), columns, as.double(caller$offset), threads)
+  )
+  list(handle = handle, output = model$output)
 }
 
 # The design columns that move with each group, from 0.

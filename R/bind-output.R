@@ -47,16 +47,19 @@ with_output <- function(caller, output) {
       )), output$eval_time)
     }
   )
+  if (!is.null(predict) && !is.null(caller$offset)) {
+    stop_featsift("metric", "{.arg offset} can't be used with {.arg eval_time}.")
+  }
   if (!is.null(predict)) {
     model$predict <- predict
     read <- if (output$name == "labels") model$read_labels
     model$read <- read %||% with_settings(refuse_output, output$name)
-    model[c("predict_shuffles", "revise", if (output$name == "survival") "training")] <- NULL
+    model[c("predict_shuffles", "revise")] <- NULL
   }
   replace(caller, c("model", "output"), list(model, output))
 }
 
-# * `predict`, a `function(object, new_data)`: returns chances of survival.
+# The mean chance of the event over the times for which `predict` gives chances of survival.
 predict_mean_risk <- function(object, new_data, predict) {
   1 - rowMeans(as.matrix(plain_predictions(predict(object, new_data), nrow(new_data))))
 }
@@ -98,26 +101,44 @@ on_model_scale <- function(y, prediction, response) {
   if (is_comparable && !isTRUE(unexplained(y) < unexplained(changed))) changed else y
 }
 
-# Whether a forest is scored on the rows that it was grown on. They are as many, and its loss on
-# them is far below that on the rows that each tree did not see.
+# Whether a forest is scored on rows that it was grown on: its loss on them is far below its stored
+# loss out of bag. bench/training-rows.R measures how often this is wrong.
 is_training_rows <- function(bound) {
   stored <- bound$fits[[1]]$caller$model$training
   task <- bound$task
-  if (!isTRUE(stored$rows %in% c(task$rows, bound$data$row_count))) {
+  if (is.null(stored)) {
     return(FALSE)
   }
-  if (task$kind == "risk") {
-    concordance <- cpp_score(task, builtin_metrics["concordance"], bound$baseline)
-    return(isTRUE(1 - concordance < 0.75 * stored$loss))
+  # As many rows as in training are evidence already. Any others must show it at the 0.1% level.
+  is_all <- stored$rows %in% c(task$rows, bound$data$row_count)
+  errors <- if (is_all) 2 else stats::qnorm(0.999)
+  if (inherits(task$y, "Surv")) {
+    chances <- matrix(bound$baseline, task$rows)
+    risk <- if (task$kind == "risk") bound$baseline else -rowMeans(chances)
+    ranked <- list(kind = "risk", rows = task$rows, width = 1L, truth = c(unclass(task$y)))
+    loss <- 1 - cpp_score(ranked, builtin_metrics["concordance"], risk)
+    # A concordance has a standard error of at most about this, as has Kendall's tau over 2.
+    chance <- if (is_all) 0 else errors / (3 * sqrt(sum(unclass(task$y)[, 2])))
+    return(isTRUE(loss < min(0.75 * stored$loss, stored$loss - chance)))
   }
-  losses <- if (stored$metric == "accuracy" && !is.null(task$classes)) {
-    predicted_classes(task, bound$baseline) != task$truth + 1
-  } else {
-    squares <- (bound$baseline - perfect_estimate(task))^2
+  is_labels <- stored$metric == "accuracy" && !is.null(task$classes)
+  row_losses <- function(estimate) {
+    if (is_labels) {
+      return(predicted_classes(task, estimate) != task$truth + 1)
+    }
+    squares <- (estimate - perfect_estimate(task))^2
     .rowSums(squares, task$rows, task$width) / if (task$kind == "probabilities") 2 else 1
   }
-  # How much the mean of such losses would vary on new rows, as a share of it.
-  variation <- if (is.logical(losses)) 1 / sqrt(stored$loss) else stats::sd(losses) / mean(losses)
-  share <- mean(losses) / stored$loss
-  isTRUE(share < min(0.6, 1 - 2 * variation / sqrt(task$rows), na.rm = TRUE))
+  losses <- row_losses(bound$baseline)
+  # Other rows may just be easier, with fewer outliers or events. Then a constant does better too,
+  # so the loss is judged beside a constant's.
+  guessed <- row_losses(constant_estimate(task))
+  expected <- stored$loss * if (is_all) 1 else min(mean(guessed) / stored$spread, 1)
+  # How much the ratio of the two would vary on new rows, as a share of it.
+  variation <- if (is_labels) {
+    1 / sqrt(expected)
+  } else {
+    stats::sd(losses / mean(losses) - if (is_all) 0 else guessed / mean(guessed))
+  }
+  isTRUE(mean(losses) / expected < min(0.6, 1 - errors * variation / sqrt(task$rows), na.rm = TRUE))
 }

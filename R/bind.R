@@ -65,7 +65,10 @@ predict_usable_rows <- function(model, data, groups, settings, extra) {
     x <- donor_table(model, data, list(more, if (!is.null(extra)) extra(data)))
     own <- seq_along(data$rows)
     donors <- length(own) + seq_along(reference$rows)
+    # Only the rows in use are scored, so the others need no true offset.
+    offset <- if (!is.null(data$offset)) c(data$offset, numeric(nrow(x) - length(own)))
     fits <- lapply(place_fits(model, data), function(fit) {
+      fit$offset <- offset
       c(fit, list(caller = new_caller(fit, x, settings)))
     })
     chosen <- choose_output(fits[[1]]$caller$model, data$y, settings)
@@ -149,7 +152,10 @@ check_first_fit <- function(fit, pooled, data) {
   rows <- training_sample(fit)
   usable <- which(!is_unusable_row(fit$on_training))
   if (length(usable) > 1) {
-    task <- with_outcome(pooled$task, slice_rows(fit$y, rows[usable]), NULL)
+    task <- with_outcome(
+      pooled$task, slice_rows(fit$y, rows[usable]), NULL,
+      strata = fit$strata[rows[usable]]
+    )
     estimate <- conform_predictions(slice_rows(fit$on_training, usable), task)
     check_predictions(task, estimate, subjects[rows[usable]])
   }

@@ -31,6 +31,9 @@
 #'   [permutation_importance()].
 #' @param weights (`NULL` or `numeric`) Case weights for the metrics and, if it takes them, for the
 #'   learner.
+#' @param offset (`NULL`, `numeric` or `character`) Each row's offset on the scale of the link, or
+#'   the name of its column. `learner` must then be a function with an argument named `offset`,
+#'   and return a model that takes one: see [featsift-models].
 #' @inheritParams permutation_importance
 #' @return An object of class `featsift_cross_fit`, which prints its held-out score. [glance()]
 #'   gives that score as a table.
@@ -43,13 +46,13 @@
 #' held_out
 #' permutation_importance(held_out, threads = 1)
 cross_fit <- function(learner, x, y, ..., data = NULL, folds = 5, repeats = 1, subjects = NULL,
-                      time_index = NULL, weights = NULL, predict_fn = NULL, metrics = NULL,
-                      event = NULL, eval_time = NULL, threads = NULL) {
+                      time_index = NULL, weights = NULL, offset = NULL, predict_fn = NULL,
+                      metrics = NULL, event = NULL, eval_time = NULL, threads = NULL) {
   check_no_dots(...)
   plan <- plan_folds(
     learner, if (!missing(x)) x, if (!missing(y)) y, data, folds, repeats,
     if (is.null(event)) metrics_task(as_metrics(metrics)),
-    subjects = subjects, time_index = time_index, weights = weights
+    subjects = subjects, time_index = time_index, weights = weights, offset = offset
   )
   settings <- importance_settings(
     plan$data, list(),
@@ -118,7 +121,9 @@ fit_job <- function(fold, shared, threads) {
 
 # Some predictions of a fit, by which it can be recognised in another process.
 prove_fit <- function(fit, fold, shared) {
-  caller <- new_caller(c(fit, fold["training"]), shared$x, list(threads = 1L))
+  caller <- new_caller(
+    c(fit, fold["training"], shared$data["offset"]), shared$x, list(threads = 1L)
+  )
   rows <- utils::head(fold$training, 50)
   with_seed(fold$seed, suppressWarnings(first_call(caller, shared$x, rows)$prediction))
 }

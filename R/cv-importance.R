@@ -38,15 +38,16 @@ cv_importance <- function(learner, x, y, ..., data = NULL, folds = 5, repeats = 
                           method = c("permute", "drop"), predict_fn = NULL, metrics = NULL,
                           groups = NULL, times = 10, strata = NULL, subjects = NULL,
                           time_index = NULL, by = NULL, conditional = FALSE, reference = NULL,
-                          weights = NULL, event = NULL, eval_time = NULL, conf_level = 0.95,
-                          engine = c("auto", "native", "predict"), batch_size = NULL,
-                          threads = NULL) {
+                          weights = NULL, offset = NULL, event = NULL, eval_time = NULL,
+                          conf_level = 0.95, engine = c("auto", "native", "predict"),
+                          batch_size = NULL, threads = NULL) {
   check_no_dots(...)
   is_refitted <- check_choice(method, c("permute", "drop")) == "drop"
   plan <- plan_folds(
     learner, if (!missing(x)) x, if (!missing(y)) y, data, folds, repeats,
     if (is.null(event)) metrics_task(as_metrics(metrics)),
-    subjects = subjects, time_index = time_index, weights = weights, strata = strata, by = by
+    subjects = subjects, time_index = time_index, weights = weights, strata = strata, by = by,
+    offset = offset
   )
   data <- plan$data
   if (is_refitted) {
@@ -68,10 +69,10 @@ cv_importance <- function(learner, x, y, ..., data = NULL, folds = 5, repeats = 
 
 # Refuse what only shuffles can do.
 check_droppable <- function(data, conditional, reference) {
-  if (length(dim(data$x)) > 2 || !is.null(data$strata) || !is.null(reference)) {
+  if (length(dim(data$x)) > 2 || length(c(data$strata, data$offset, reference)) > 0) {
     stop_featsift("argument", c(
       "{.code method = \"drop\"} takes columns out of a table, so it has no use for an array,
-       {.arg strata} or a {.arg reference}.",
+       {.arg strata}, an {.arg offset} or a {.arg reference}.",
       i = "Use {.code method = \"permute\"}."
     ))
   }

@@ -74,8 +74,8 @@ fit_function <- function(spec, x, y, weights) {
 }
 
 # The `predict_fn` of a model that is a function.
-predict_function <- function(object, new_data) {
-  object(new_data)
+predict_function <- function(object, new_data, offset = NULL) {
+  if (is.null(offset)) object(new_data) else object(new_data, offset = offset)
 }
 
 # The `predict_fn` of a model that was fitted on a changed table.

@@ -1,6 +1,5 @@
-# Predictions that have the right form but clearly speak of something else than the outcome. Scoring
-# them would give importances that look plausible and mean nothing. What a model proves is put right
-# elsewhere; these two statistical checks catch the rest.
+# Two statistical checks for predictions that have the right form but are not of the outcome, such
+# as the other class's probability. Their importances would look plausible and mean nothing.
 
 # Run both checks, on at most 2,000 evenly spaced rows.
 check_predictions <- function(task, estimate, subjects = NULL) {
@@ -8,7 +7,7 @@ check_predictions <- function(task, estimate, subjects = NULL) {
   rows <- spread_rows(task$rows, 2000)
   estimate <- slice_cells(estimate, task$rows, rows)
   task <- replace(slice_task(task, rows), c("weights", "decision"), list(NULL))
-  # Chance has more room where rows are not independent.
+  # Rows of one subject are alike, so standard errors grow by up to this factor.
   crowding <- if (is.null(subjects)) 1 else sqrt(length(rows) / length(unique(subjects[rows])))
   is_own_risk <- task$kind == "risk" && !any(vapply(task$metrics, `[[`, "", "needs") == "risk")
   if (!is_own_risk) {
@@ -27,7 +26,8 @@ check_not_against <- function(task, estimate, crowding) {
   order <- if (length(task$classes) > 2) likelier_order(task, estimate)
   agreement <- rank_agreement(task, estimate)
   errors <- agreement$value / (agreement$std_error * crowding)
-  # Chance does either in fewer than 1 of 1,000 models that know nothing.
+  # A model that knows nothing fails either test less than once in 1,000 times: 3.1 is that
+  # quantile of the normal distribution.
   is_against <- (errors < -4 & agreement$value < -0.2) | (errors < -3.1 & agreement$value < -0.7)
   if (is.null(order) && !any(is_against, na.rm = TRUE)) {
     return(invisible())
@@ -66,7 +66,7 @@ rank_agreement <- function(task, estimate) {
   }
   estimate <- matrix(if (task$kind == "risk") estimate else -estimate, task$rows)
   truth <- matrix(task$truth, task$rows)
-  # Numbers are times that all end in an event.
+  # Numbers are ranked as survival times with no censoring.
   outcomes <- lapply(seq_len(min(task$width, 20)), function(column) {
     if (inherits(task$y, "Surv")) unclass(task$y) else cbind(truth[, column], 1)
   })
@@ -77,7 +77,7 @@ rank_agreement <- function(task, estimate) {
     )
     cpp_score(ranked, builtin_metrics["concordance"], estimate[, column])
   }, numeric(1))
-  # Censored and tied rows order few pairs.
+  # Only events at distinct times count towards the precision.
   telling <- vapply(outcomes, function(times) {
     events <- times[times[, 2] == 1, 1]
     length(events) - max(tabulate(match(events, events))) + 1
@@ -90,7 +90,7 @@ likelier_order <- function(task, estimate) {
   chosen <- predicted_classes(task, estimate)
   codes <- seq_along(task$classes)
   counts <- matrix(tabulate(chosen + task$truth * length(codes), length(codes)^2), length(codes))
-  # Each is mostly right about one class of its own, and that is not the one assumed.
+  # The class that is commonest among the rows of each predicted class.
   best <- ifelse(rowSums(counts) > 0, max.col(counts, ties.method = "first"), NA)
   gain <- sum(counts[cbind(codes, best)], na.rm = TRUE) - sum(diag(counts))
   is_clear <- gain > max(0.2 * task$rows, 3 * sqrt(task$rows))

@@ -70,7 +70,7 @@ column_classes <- function(prediction, y, present, event, is_coded) {
   if (!all(present %in% names)) {
     names <- sub("^\\.pred_", "", names)
   }
-  # Codes and made-up names say nothing of classes, unless the outcome is in the same codes.
+  # Names such as 0, 1, 2 or V1, V2 do not name classes, unless the outcome has the same codes.
   is_placeholder <- identical(names, codes) || all(grepl("^([VX]|\\.\\.\\.)[0-9]+$|^$", names))
   if (is_placeholder && (is_coded || length(names) > 0) && length(present) < width) {
     return(coded_classes(prediction, y, present))
@@ -107,7 +107,8 @@ coded_classes <- function(prediction, y, present) {
     from_1
   }
   hits <- function(classes) sum(classes[max.col(prediction, "first")] == y)
-  # With neither 0 nor the last code, both ways to count are possible, and 0 is the models' own.
+  # If `y` has neither 0 nor the last code, it may count from 0 or from 1. Models count from 0,
+  # which is accepted only if it also fits better.
   is_in_doubt <- identical(classes, from_0) && !"0" %in% levels(y) && hits(from_1) >= hits(from_0)
   if (is.null(classes) || is_in_doubt) {
     stop_unmatched_columns(width, present)

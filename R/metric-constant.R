@@ -1,4 +1,4 @@
-# The two yardsticks for any model: predictions that are all right, and a constant guess.
+# What a model is compared with: perfect predictions, and a constant guess.
 
 # The right predictions, in the form that is scored.
 perfect_estimate <- function(task) {

@@ -1,5 +1,5 @@
-# The one shape of every metric.
-# * `name`: what results call it. Nothing else goes by it.
+# A metric, built in or not.
+# * `name`: what results call it. No code may depend on it.
 # * `needs`: what it is computed from: `"numbers"`; for classes `"labels"`, `"probabilities"`, or
 #   `"ranks"`, which any scores give; for survival times a `"risk"`, or the chances of `"survival"`,
 #   which are also their `"probabilities"`.

@@ -31,8 +31,8 @@ on_training_columns <- function(fn, known, is_reader) {
   }
 }
 
-# The 64-bit integer columns whose bits a tree model took for doubles. Those doubles are tiny but in
-# the right order, so the trees are sound if they get them again.
+# The `integer64` columns that a tree model misread in training, taking their bits for doubles. Such
+# doubles are tiny but in the right order, so the trees work if they get the same doubles again.
 bit_columns <- function(x, names, column, threshold) {
   wide <- columns_where(x, names, function(values) inherits(values, "integer64"))
   Filter(x = wide, function(name) {

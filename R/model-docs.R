@@ -8,8 +8,9 @@
 #'
 #' It also reads many of them, and then computes their predictions itself in its native engine,
 #' which is much faster than calling `predict()`. Both engines give the same result up to rounding.
-#' On every call the reading is checked against the model's own predictions. If they differ, or the
-#' model cannot be read, the predict engine is used and the printed result says why.
+#' On every call the reading is checked against the model's own predictions (for a large ranger
+#' forest, those of 16 or more of its trees). If they differ, or the model cannot be read,
+#' the predict engine is used and the printed result says why.
 #'
 #' A model of any other class is called as `predict(object, new_data)`, through S3 or S4, and with
 #' `type = "response"` if it reports a family with a link. A subclass of a model below is called
@@ -108,10 +109,11 @@
 #' as `I(price / area)`, give those values as `y`. ranger and dbarts keep no formula, so write it in
 #' the call itself.
 #'
-#' An offset or exposure is computed from the columns of `x` and applied, also where the model's own
-#' `predict()` leaves it out. One that was given as a vector cannot be computed for new rows, and
-#' the model is refused. A model from `xgb.train()` does not record that its `xgb.DMatrix` had a
-#' `base_margin`, so give it a `predict_fn` that sets one.
+#' An offset or exposure in a model's formula is computed from the columns of `x` and applied, also
+#' where the model's own `predict()` leaves it out. xgboost (`base_margin`), lightgbm
+#' (`init_score`), glmnet and `gbm.fit()` take theirs as a vector: give the scored rows' values as
+#' `offset`. A model that is known to need one is refused without it, but `xgb.train()` and a
+#' lightgbm model from a file do not record it.
 #'
 #' @section Columns, levels and missing values:
 #' * Columns are matched by the names that the model stored, so `x` may have others and any order.
@@ -134,8 +136,9 @@
 #' * Rows that a model would refuse or drop for a missing value are left out, with a message.
 #' * Forests are scored on vote shares because their own labels break ties at random. Here a tie
 #'   always goes the same way.
-#' * `ctree()` sends a row to a random child where no split decides it, because a value is missing or
-#'   the node has not seen its level. Here it goes to the likeliest child, as with `majority = TRUE`.
+#' * `ctree()` sends a row to a random child where no split decides it, because a value is missing
+#'   or the node has not seen its level. Here it goes to the likeliest child, as with `majority =
+#'   TRUE`.
 #'
 #' @examples
 #' fit <- glm(am ~ wt + hp, binomial, mtcars)

@@ -35,7 +35,8 @@ family_classes <- function(family, outcome) {
   if (NCOL(outcome) == 1 && all(outcome == 0 | outcome == 1)) class_codes(2)
 }
 
-# The task that a family proves. A binomial model of proportions can also score classes.
+# The task of a family. It is left open for a binomial model of proportions, which can score either
+# proportions or classes.
 family_task <- function(family, classes) {
   if (!is.null(classes)) "classification" else if (!is_binomial(family)) "regression"
 }
@@ -54,4 +55,18 @@ family_objective <- function(family) {
   }
   is_power <- length(power) > 0 && isTRUE(power[[1]] >= 1 && diff(range(power)) < 1e-9)
   if (is_power) metric_tweedie(power[[1]])
+}
+
+# The sift model for a regression with a formula and perhaps a family, which say what it predicts.
+# * `predict`, `read`: as in `new_sift_model()`, but they also get the `classes`.
+# * `outcome`: the outcome in training.
+regression_model <- function(terms, predict, read = NULL, ..., family = NULL, outcome = NULL,
+                             classes = family_classes(family, outcome),
+                             task = family_task(family, classes), objective = NULL,
+                             response = formula_response(terms)) {
+  new_sift_model(
+    with_settings(predict, classes), ...,
+    read = if (!is.null(read)) with_settings(read, classes), task = task, classes = classes,
+    objective = objective %||% family_objective(family), response = response
+  )
 }

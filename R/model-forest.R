@@ -31,10 +31,14 @@ forest_bag <- function(counts, predictions, argument = "keep.inbag = TRUE") {
 }
 
 # A forest's `training`, by which its own training rows are known; `NULL` if it stored no loss.
+# * `loss`: its out-of-bag loss.
 # * `metric`: `"mse"`, `"brier"`, or `"accuracy"` or `"concordance"`, whose loss is 1 less the
 #   metric.
-training_loss <- function(rows, loss, metric) {
-  if (isTRUE(is.finite(loss))) list(rows = as.integer(rows), loss = unname(loss), metric = metric)
+# * `spread`: the loss of a constant guess on those rows.
+training_loss <- function(rows, loss, metric, spread = 0.5) {
+  if (isTRUE(is.finite(loss))) {
+    list(rows = as.integer(rows), loss = unname(loss), metric = metric, spread = unname(spread))
+  }
 }
 
 # `training_loss()` for a forest that stored its outcome and its out-of-bag predictions.
@@ -42,9 +46,11 @@ out_of_bag_loss <- function(outcome, predictions) {
   if (length(predictions) == 0) {
     return(NULL)
   }
-  if (!is.factor(outcome)) {
-    return(training_loss(length(outcome), mean((outcome - predictions)^2, na.rm = TRUE), "mse"))
-  }
-  errors <- outer(as.integer(outcome), seq_len(nlevels(outcome)), `==`) - predictions
-  training_loss(length(outcome), mean(rowSums(errors^2), na.rm = TRUE) / 2, "brier")
+  is_classes <- is.factor(outcome)
+  truth <- if (is_classes) diag(nlevels(outcome))[outcome, ] else as.matrix(outcome)
+  loss <- function(errors) mean(rowSums(errors^2), na.rm = TRUE) / (1 + is_classes)
+  training_loss(
+    nrow(truth), loss(truth - c(predictions)), if (is_classes) "brier" else "mse",
+    loss(scale(truth, scale = FALSE))
+  )
 }

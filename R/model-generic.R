@@ -59,6 +59,9 @@ as_sift_model.featsift_model <- function(object, ...) object
 # * `training`: from `training_loss()`.
 # * `bag(object)`: a forest's `forest_bag()`.
 # * `strata(object, x)`: a code for each row, if only risks with the same code can be compared.
+# * `excerpt(object)`: a model of some of its trees, on which to check the reader; or `NULL`.
+# * `takes_offset`: whether `predict` takes each row's `offset`. A method gets `has_offset = TRUE`
+#   when there is one, and its reading must then leave out any start that an offset replaces.
 # * `note`: what was applied to the model's outputs, for the header.
 # * `bit_columns`: from `bit_columns()`.
 # * `mends_predict`: the model's own `predict()` would give bare labels or misread these data, so
@@ -70,7 +73,8 @@ sift_fields <- c(
   read = "function", decision = "numeric", response = "list", mends_predict = "logical",
   survival = "function", levels = "list", training = "list", bit_columns = "character",
   revise = "function", predict_shuffles = "function", note = "character", read_labels = "function",
-  objective = "list", bag = "function", strata = "function"
+  objective = "list", bag = "function", strata = "function", excerpt = "function",
+  takes_offset = "logical"
 )
 
 #' @rdname as_sift_model
@@ -112,8 +116,8 @@ check_sift_fields <- function(fields) {
 }
 
 # Name the columns of predictions that have no names.
-predict_classes <- function(object, new_data, predict, classes) {
-  values <- predict(object, new_data)
+predict_classes <- function(object, new_data, predict, classes, ...) {
+  values <- predict(object, new_data, ...)
   is_bare <- is.double(values) && is.null(colnames(values)) &&
     NCOL(values) %in% c(length(classes), if (length(classes) == 2) 1)
   if (is_bare) as_predictions(values, classes) else values
@@ -129,7 +133,10 @@ predict_generic <- function(object, new_data, ...) {
 # * `fn`, a `function(object, data, ...)`: a function of the package.
 with_settings <- function(fn, ...) {
   list(fn, ...)
-  function(object, data, eval_time) {
+  function(object, data, eval_time, offset) {
+    if (!missing(offset)) {
+      return(fn(object, data, ..., offset = offset))
+    }
     if (missing(eval_time)) fn(object, data, ...) else fn(object, data, ..., eval_time = eval_time)
   }
 }

@@ -1,4 +1,4 @@
-# Calling a model on only some rows: those without missing values, or a few at a time.
+# Rows with missing values, for models that refuse or drop them.
 
 # Which rows have a missing value.
 is_incomplete <- function(table) {
@@ -31,13 +31,4 @@ check_native_complete <- function(needed) {
   if (anyNA(needed)) {
     stop_not_native("the model cannot predict rows with missing values", is_incomplete(needed))
   }
-}
-
-# Predict at most `most` rows at a time.
-predict_in_parts <- function(data, predict, most) {
-  if (nrow(data) <= most) {
-    return(predict(data))
-  }
-  parts <- split(seq_len(nrow(data)), (seq_len(nrow(data)) - 1) %/% max(1, most))
-  vctrs::list_unchop(unname(lapply(parts, function(rows) predict(slice_rows(data, rows)))))
 }

@@ -63,9 +63,9 @@ native_output <- function(offset, scale = 1, link = "identity", classes = NULL, 
 }
 
 # A sum of trees. The node vectors run over all trees, each tree's root first. Indices count from 0,
-# as C++ does. Nodes that the root does not reach are ignored, and two nodes may share a child. From
-# `left` to `value`, each may also be a list of one vector per tree, which spares a copy of a large
-# forest.
+# as C++ does. A child comes after its parent, two nodes may share one, and nodes that the root does
+# not reach are ignored. From `left` to `value`, each may also be a list of one vector per tree,
+# which spares a copy of a large forest.
 # * `left`, `right`: children, within the tree. A leaf's `left` is 0 or less.
 # * `threshold`: a row goes left when its value is at most this.
 # * `value`: what a leaf adds: `width` values per node, node after node.
@@ -142,4 +142,34 @@ native_head <- function(inputs, output, input_weights, biases, output_weights, a
     output_weights = output_weights, activation = activation, parameter = as.double(parameter),
     centres = each_input(centres), curvatures = each_input(curvatures)
   ))
+}
+
+# A sum of trees whose nodes may have several children, or a rule for rows that a split cannot
+# decide. Each node is a chain of steps. A step sends the rows that pass its test to a child, and
+# passes on the others, as it does any missing value. All positions count from 1, over all trees.
+# * `sizes`: the nodes in each tree.
+# * `steps`: in order, each one's `node`, `column`, `kid`, and `threshold` or, in a list, `set`.
+# * `otherwise`: for each node, the child of the rows that pass no step.
+# * `value`: a column for each node, which counts in those that have no step.
+native_chains <- function(design, output, sizes, steps, otherwise, value, first_output = NULL) {
+  counts <- tabulate(steps$node, sum(sizes))
+  places <- pmax(counts, 1L)
+  node <- rep(seq_along(places), places)
+  starts <- cumsum(places) - places
+  roots <- starts[cumsum(sizes) - sizes + 1]
+  entry <- starts - rep(roots, sizes)
+  is_step <- counts[node] > 0
+  rank <- sequence(counts)
+  is_last <- rank == counts[steps$node]
+  following <- ifelse(is_last, entry[otherwise[steps$node]], entry[steps$node] + rank)
+  per_place <- function(values) replace(numeric(length(node)), is_step, values)
+  is_set <- !vapply(steps$set, is.null, logical(1))
+  native_trees(
+    design, output, diff(c(roots, length(node))), per_place(entry[steps$kid]),
+    per_place(following), per_place(steps$column - 1), per_place(steps$threshold), value[, node],
+    logical(length(node)), first_output[node], nrow(value), list(
+      nodes = which(is_step)[is_set] - 1, sizes = lengths(steps$set)[is_set],
+      members = unlist(steps$set)
+    )
+  )
 }

@@ -29,9 +29,24 @@ predict_with_offset <- function(predict, offset, family, terms, x) {
 }
 
 # Refuse a model whose offset was a vector, which new rows do not have.
-stop_unknown_offset <- function(argument) {
+# * `takes_offset`: whether the verb's `offset` would do.
+stop_unknown_offset <- function(argument, takes_offset = FALSE) {
   stop_featsift("model", c(
     "The model was fitted with an offset, which its predictions for {.arg x} would lack.",
-    i = "Give a {.arg predict_fn} that computes {.arg {argument}} from the rows and applies it."
+    i = if (takes_offset) {
+      "Give these rows' {.arg {argument}} as {.arg offset}."
+    } else {
+      "Give a {.arg predict_fn} that computes {.arg {argument}} from the rows and applies it."
+    }
+  ))
+}
+
+# Refuse an `offset` that a model would ignore.
+stop_offset_unused <- function() {
+  stop_featsift("argument", c(
+    "The model can't use {.arg offset}.",
+    i = "It is for xgboost and lightgbm with one output, for glmnet and gbm models that were given
+         one as a vector, and for a function with an argument named {.arg offset}.",
+    i = "An offset in a model's formula is computed from {.arg x}."
   ))
 }

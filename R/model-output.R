@@ -21,6 +21,12 @@ stop_trees_dropped <- function(argument) {
   ))
 }
 
+# The `batch_size` of a model whose `predict()` holds `width` numbers for each row, so that it stays
+# within 64 MB; `NULL` for no width.
+rows_per_call <- function(width) {
+  if (!is.null(width)) max(2^23 %/% width, 2)
+}
+
 # Refuse to read a subclass, which may predict in its own way.
 check_native_class <- function(object, classes) {
   if (!class(object)[[1]] %in% classes) {

@@ -38,7 +38,7 @@ new_wrapper_model <- function(object, threads, x, predict, engine, prepare, chec
     calls_engine = isTRUE(inner$mends_predict) || length(inner$bit_columns) > 0 ||
       identical(inner$task, "survival")
   )
-  # Of an engine that states no task, nothing is known.
+  # An engine that states no task may have its own rule for labels.
   has_own_labels <- !is.null(inner$labels) || is.null(inner$task)
   new_sift_model(
     with_settings(predict_wrapper, wrapper),

@@ -7,7 +7,7 @@ numbers_as_classes <- function(y) {
   structure(match(y, labels), levels = as.character(labels), class = "factor")
 }
 
-# The positions of labels among classes, but for padding, where `TRUE` is also `1` and `FALSE` `0`.
+# The positions of labels among classes. Padding is ignored, `TRUE` matches `1`, and `FALSE` `0`.
 match_labels <- function(labels, classes) {
   if (is.factor(labels)) {
     return(match_labels(levels(labels), classes)[labels])

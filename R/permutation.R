@@ -25,14 +25,16 @@
 #' |---|---|
 #' | `"mse"`, `"rmse"`, `"mae"` | Mean squared error, its root, and mean absolute error |
 #' | `"r2"` | 1 minus the mean squared error divided by the outcome's variance |
+#' | `"deviance"`, `"pinball"` | For counts, amounts and quantiles: see [metric_pinball()] |
 #' | `"accuracy"` | Share of right labels; a tie goes to the model's first class |
 #' | `"balanced_accuracy"` | Mean over the classes of the share of their rows with the right label |
 #' | `"log_loss"` | Mean of -log(probability of the true class), floored at 2.2e-16 |
 #' | `"brier"` | Half the squared distance to the true class: (p - y)^2 for two classes |
 #' | `"roc_auc"` | Area under the ROC curve; Hand and Till's mean for more than two classes |
-#' | `"pr_auc"` | Area under the precision-recall curve of `event`; the mean for more classes |
+#' | `"pr_auc"` | Area under the precision-recall curve of `event`, or the mean over classes |
 #' | `"concordance"` | Harrell's: the share of pairs whose earlier event has the higher risk |
 #'
+#' Tied rows enter the precision-recall curve evenly, so a constant guess scores the prevalence.
 #' Several outputs are averaged. For survival times, `"brier"` is the squared error of the predicted
 #' chance of surviving each `eval_time`, averaged over those times. Rows that were censored by then
 #' are made up for by weighting the others, with Kaplan and Meier's estimate from the same rows.
@@ -157,7 +159,7 @@
 #'   so gets a negative importance.
 #' @param offset (`NULL`, `numeric` or `character`) For xgboost and lightgbm, each row's
 #'   `base_margin` or `init_score`, such as the logarithm of its exposure, or the name of that
-#'   column. It is never shuffled.
+#'   column. It is never shuffled. A `predict_fn` gets it as an argument named `offset`.
 #' @param weights (`NULL` or `numeric`) Case weights. A row and its donor count by the product of
 #'   their weights, so whole numbers act nearly like repeated rows. Rows of weight 0 are left out.
 #' @param event (`NULL` or scalar) Of two classes, the one that a bare probability belongs to, or

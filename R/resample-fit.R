@@ -33,6 +33,12 @@ fold_table <- function(data, learner, columns = data$columns) {
 fit_fold <- function(x, data, learner, fold, columns = data$columns) {
   y <- outcome_of(data, fold$training)
   without <- setdiff(data$names[-columns], learner$outcome)
+  if (!is.null(data$offset)) {
+    if (!is.function(learner$spec) || !"offset" %in% names(formals(learner$spec))) {
+      stop_offset_unused()
+    }
+    formals(learner$spec)$offset <- data$offset[fold$training]
+  }
   fit <- blame_learner(number = fold$number, size = length(columns), fit_learner(
     learner, model_data(slice_rows(x, fold$training)), y, data$fit_weights[fold$training], without
   ))

@@ -15,6 +15,7 @@ cross_fit(
   subjects = NULL,
   time_index = NULL,
   weights = NULL,
+  offset = NULL,
   predict_fn = NULL,
   metrics = NULL,
   event = NULL,
@@ -54,6 +55,10 @@ then rest on blocks of time that are longer than the memory of the data.}
 
 \item{weights}{(\code{NULL} or \code{numeric}) Case weights for the metrics and, if it takes them, for the
 learner.}
+
+\item{offset}{(\code{NULL}, \code{numeric} or \code{character}) Each row's offset on the scale of the link, or
+the name of its column. \code{learner} must then be a function with an argument named \code{offset},
+and return a model that takes one: see \link{featsift-models}.}
 
 \item{predict_fn}{(\code{NULL} or \verb{function(object, new_data)}) How to call what \code{learner} returns.}
 

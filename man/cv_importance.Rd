@@ -24,6 +24,7 @@ cv_importance(
   conditional = FALSE,
   reference = NULL,
   weights = NULL,
+  offset = NULL,
   event = NULL,
   eval_time = NULL,
   conf_level = 0.95,
@@ -99,6 +100,10 @@ so gets a negative importance.}
 
 \item{weights}{(\code{NULL} or \code{numeric}) Case weights for the metrics and, if it takes them, for the
 learner.}
+
+\item{offset}{(\code{NULL}, \code{numeric} or \code{character}) Each row's offset on the scale of the link, or
+the name of its column. \code{learner} must then be a function with an argument named \code{offset},
+and return a model that takes one: see \link{featsift-models}.}
 
 \item{event}{(\code{NULL} or scalar) Of two classes, the one that a bare probability belongs to, or
 the second of two columns that are not named after classes (as from \code{xgb.train()}); by default

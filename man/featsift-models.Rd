@@ -10,8 +10,9 @@ them.
 
 It also reads many of them, and then computes their predictions itself in its native engine,
 which is much faster than calling \code{predict()}. Both engines give the same result up to rounding.
-On every call the reading is checked against the model's own predictions. If they differ, or the
-model cannot be read, the predict engine is used and the printed result says why.
+On every call the reading is checked against the model's own predictions (for a large ranger
+forest, those of 16 or more of its trees). If they differ, or the model cannot be read,
+the predict engine is used and the printed result says why.
 
 A model of any other class is called as \code{predict(object, new_data)}, through S3 or S4, and with
 \code{type = "response"} if it reports a family with a link. A subclass of a model below is called
@@ -118,10 +119,11 @@ scale, and the printed result says so. This needs a function of the outcome alon
 as \code{I(price / area)}, give those values as \code{y}. ranger and dbarts keep no formula, so write it in
 the call itself.
 
-An offset or exposure is computed from the columns of \code{x} and applied, also where the model's own
-\code{predict()} leaves it out. One that was given as a vector cannot be computed for new rows, and
-the model is refused. A model from \code{xgb.train()} does not record that its \code{xgb.DMatrix} had a
-\code{base_margin}, so give it a \code{predict_fn} that sets one.
+An offset or exposure in a model's formula is computed from the columns of \code{x} and applied, also
+where the model's own \code{predict()} leaves it out. xgboost (\code{base_margin}), lightgbm
+(\code{init_score}), glmnet and \code{gbm.fit()} take theirs as a vector: give the scored rows' values as
+\code{offset}. A model that is known to need one is refused without it, but \code{xgb.train()} and a
+lightgbm model from a file do not record it.
 }
 
 \section{Columns, levels and missing values}{
@@ -147,8 +149,8 @@ glmnet and ranger.
 \item Rows that a model would refuse or drop for a missing value are left out, with a message.
 \item Forests are scored on vote shares because their own labels break ties at random. Here a tie
 always goes the same way.
-\item \code{ctree()} sends a row to a random child where no split decides it, because a value is missing or
-the node has not seen its level. Here it goes to the likeliest child, as with \code{majority = TRUE}.
+\item \code{ctree()} sends a row to a random child where no split decides it, because a value is missing
+or the node has not seen its level. Here it goes to the likeliest child, as with \code{majority = TRUE}.
 }
 }
 

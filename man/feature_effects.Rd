@@ -53,7 +53,7 @@ one column of survival probabilities per time. It is not needed for the models i
 
 \item{offset}{(\code{NULL}, \code{numeric} or \code{character}) For xgboost and lightgbm, each row's
 \code{base_margin} or \code{init_score}, such as the logarithm of its exposure, or the name of that
-column. It is never shuffled.}
+column. It is never shuffled. A \code{predict_fn} gets it as an argument named \code{offset}.}
 
 \item{event}{(\code{NULL} or scalar) Of two classes, the one that is plotted. The default is the
 model's positive class, or else the second.}

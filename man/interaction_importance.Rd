@@ -90,7 +90,7 @@ their weights, so whole numbers act nearly like repeated rows. Rows of weight 0 
 
 \item{offset}{(\code{NULL}, \code{numeric} or \code{character}) For xgboost and lightgbm, each row's
 \code{base_margin} or \code{init_score}, such as the logarithm of its exposure, or the name of that
-column. It is never shuffled.}
+column. It is never shuffled. A \code{predict_fn} gets it as an argument named \code{offset}.}
 
 \item{event}{(\code{NULL} or scalar) Of two classes, the one that a bare probability belongs to, or
 the second of two columns that are not named after classes (as from \code{xgb.train()}); by default

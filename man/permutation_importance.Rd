@@ -108,7 +108,7 @@ their weights, so whole numbers act nearly like repeated rows. Rows of weight 0 
 
 \item{offset}{(\code{NULL}, \code{numeric} or \code{character}) For xgboost and lightgbm, each row's
 \code{base_margin} or \code{init_score}, such as the logarithm of its exposure, or the name of that
-column. It is never shuffled.}
+column. It is never shuffled. A \code{predict_fn} gets it as an argument named \code{offset}.}
 
 \item{event}{(\code{NULL} or scalar) Of two classes, the one that a bare probability belongs to, or
 the second of two columns that are not named after classes (as from \code{xgb.train()}); by default
@@ -177,16 +177,18 @@ features over its workers.
    Name \tab Definition \cr
    \code{"mse"}, \code{"rmse"}, \code{"mae"} \tab Mean squared error, its root, and mean absolute error \cr
    \code{"r2"} \tab 1 minus the mean squared error divided by the outcome's variance \cr
+   \code{"deviance"}, \code{"pinball"} \tab For counts, amounts and quantiles: see \code{\link[=metric_pinball]{metric_pinball()}} \cr
    \code{"accuracy"} \tab Share of right labels; a tie goes to the model's first class \cr
    \code{"balanced_accuracy"} \tab Mean over the classes of the share of their rows with the right label \cr
    \code{"log_loss"} \tab Mean of -log(probability of the true class), floored at 2.2e-16 \cr
    \code{"brier"} \tab Half the squared distance to the true class: (p - y)^2 for two classes \cr
    \code{"roc_auc"} \tab Area under the ROC curve; Hand and Till's mean for more than two classes \cr
-   \code{"pr_auc"} \tab Area under the precision-recall curve of \code{event}; the mean for more classes \cr
+   \code{"pr_auc"} \tab Area under the precision-recall curve of \code{event}, or the mean over classes \cr
    \code{"concordance"} \tab Harrell's: the share of pairs whose earlier event has the higher risk \cr
 }
 
 
+Tied rows enter the precision-recall curve evenly, so a constant guess scores the prevalence.
 Several outputs are averaged. For survival times, \code{"brier"} is the squared error of the predicted
 chance of surviving each \code{eval_time}, averaged over those times. Rows that were censored by then
 are made up for by weighting the others, with Kaplan and Meier's estimate from the same rows.

@@ -489,15 +489,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_native_new
-SEXP cpp_native_new(const Rcpp::List& model, int rows, const Rcpp::List& groups, int threads);
-RcppExport SEXP _featsift_cpp_native_new(SEXP modelSEXP, SEXP rowsSEXP, SEXP groupsSEXP, SEXP threadsSEXP) {
+SEXP cpp_native_new(const Rcpp::List& model, int rows, const Rcpp::List& groups, const std::vector<double>& offsets, int threads);
+RcppExport SEXP _featsift_cpp_native_new(SEXP modelSEXP, SEXP rowsSEXP, SEXP groupsSEXP, SEXP offsetsSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type offsets(offsetsSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_native_new(model, rows, groups, threads));
+    rcpp_result_gen = Rcpp::wrap(cpp_native_new(model, rows, groups, offsets, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -833,7 +834,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_native_leave_out", (DL_FUNC) &_featsift_cpp_native_leave_out, 4},
     {"_featsift_cpp_native_draws_whole", (DL_FUNC) &_featsift_cpp_native_draws_whole, 2},
     {"_featsift_cpp_native_run", (DL_FUNC) &_featsift_cpp_native_run, 6},
-    {"_featsift_cpp_native_new", (DL_FUNC) &_featsift_cpp_native_new, 4},
+    {"_featsift_cpp_native_new", (DL_FUNC) &_featsift_cpp_native_new, 5},
     {"_featsift_cpp_distinct_pairs", (DL_FUNC) &_featsift_cpp_distinct_pairs, 3},
     {"_featsift_cpp_fill_shuffles", (DL_FUNC) &_featsift_cpp_fill_shuffles, 5},
     {"_featsift_cpp_pairs_outside", (DL_FUNC) &_featsift_cpp_pairs_outside, 4},

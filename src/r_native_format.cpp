@@ -156,9 +156,11 @@ Output read_output(const Rcpp::List& output) {
 
 using featsift::NativeModel;
 
-// `groups` holds each group's design columns, from 0. The handle keeps `model` alive.
+// `groups` holds each group's design columns, from 0, and `offsets` is empty or has one for each
+// row. The handle keeps `model` alive.
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_native_new(const Rcpp::List& model, int rows, const Rcpp::List& groups, int threads) {
+SEXP cpp_native_new(const Rcpp::List& model, int rows, const Rcpp::List& groups,
+                    const std::vector<double>& offsets, int threads) {
   const Rcpp::List design = model["design"];
   featsift::Table table = featsift::view_table(design["table"]);
   if (table.columns.empty()) table.rows = static_cast<std::size_t>(rows);
@@ -167,6 +169,8 @@ SEXP cpp_native_new(const Rcpp::List& model, int rows, const Rcpp::List& groups,
   }
   auto native = std::make_unique<NativeModel>(NativeModel{
       nullptr, featsift::read_output(model["output"]), table.rows, table.columns.size()});
+  featsift::require_size(offsets.empty() || offsets.size() == table.rows);
+  native->row_offsets = offsets;
   const auto absent = Rcpp::as<double>(design["absent"]);
   for (featsift::Column& column : table.columns) {
     column.absent = absent;

@@ -40,44 +40,35 @@ std::uint32_t count_below(const std::vector<double>& sorted, double value) {
 
 // Copies the nodes that one tree's root reaches, and checks each.
 struct Ensemble::TreeCheck {
-  // Without recursion, because a thread's stack may be small. A cycle shows as a tree that is too
-  // deep.
+  // Children come after their parents, so one pass reaches all nodes and there can be no cycle.
   void visit_all() {
-    std::vector<std::uint32_t> path;
-    // Says whether the node's height is known, or else puts it on the path.
-    const auto reach = [&](int index) {
-      require(index >= 0 && static_cast<std::size_t>(index) < tree.size,
-              "a tree has a child out of range");
-      const auto node = static_cast<std::uint32_t>(index);
-      require(path.size() + std::max(heights[node], 1U) <= kDeepestTree,
-              "a tree has a cycle or over 2,000 levels");
-      if (heights[node] > 0) return true;
-      if (tree.left[node] <= 0) {
+    depths[0] = 1;
+    for (std::uint32_t node = 0; node < tree.size; ++node) {
+      if (depths[node] == 0) {
+        nodes[node] = {};
+      } else if (tree.left[node] <= 0) {
         visit_leaf(node);
-        return true;
+      } else {
+        visit_split(node);
       }
-      visit_split(node);
-      path.push_back(node);
-      return false;
-    };
-    reach(0);
-    while (!path.empty()) {
-      const TreeNode node = nodes[path.back()];
-      if (!reach(static_cast<int>(node.left)) || !reach(static_cast<int>(node.right))) continue;
-      heights[path.back()] = 1 + std::max(heights[node.left], heights[node.right]);
-      path.pop_back();
     }
   }
 
+  std::uint32_t reach(int index, std::uint32_t parent) {
+    const auto child = static_cast<std::uint32_t>(index);
+    require(child > parent && child < tree.size, "a tree has a cycle or a child out of range");
+    require(depths[parent] < kDeepestTree, "a tree has over 2,000 levels");
+    depths[child] = std::max(depths[child], depths[parent] + 1);
+    return child;
+  }
+
   void visit_split(std::uint32_t node) {
-    const int left = tree.left[node];
-    const int right = tree.right[node];
     const int column = tree.column[node];
     require(column >= 0 && static_cast<std::size_t>(column) < column_count,
             "a tree tests a column that the data lack");
     const bool missing_left = tree.missing_left == nullptr || tree.missing_left[node] != 0;
-    nodes[node] = {static_cast<std::uint32_t>(left),
-                   static_cast<std::uint32_t>(right),
+    nodes[node] = {reach(tree.left[node], node),
+                   reach(tree.right[node], node),
                    static_cast<std::uint32_t>(column),
                    0,
                    missing_left,
@@ -86,11 +77,10 @@ struct Ensemble::TreeCheck {
   }
 
   void visit_leaf(std::size_t node) {
-    heights[node] = 1;
     const int first = tree.first_output == nullptr ? 0 : tree.first_output[node];
     require(first >= 0 && static_cast<std::size_t>(first) + arrays.width <= arrays.outputs,
             "a leaf adds to an output that the model lacks");
-    nodes[node].right = static_cast<std::uint32_t>(first);
+    nodes[node] = {0, static_cast<std::uint32_t>(first), 0, 0, false, false};
     for (std::size_t part = 0; part < arrays.width; ++part) {
       const double value = tree.value[node * arrays.width + part];
       require(std::isfinite(value), "a leaf is not finite");
@@ -102,7 +92,7 @@ struct Ensemble::TreeCheck {
   const TreeView& tree;
   std::size_t column_count;
   TreeNode* nodes;
-  std::vector<std::uint32_t> heights = std::vector<std::uint32_t>(tree.size);
+  std::vector<std::uint32_t> depths = std::vector<std::uint32_t>(tree.size);  // 0 until reached
   std::vector<std::uint32_t> splits{};
   double largest = 0;
 };
@@ -129,7 +119,6 @@ Ensemble::Ensemble(TreeArrays arrays, const Table& design, Workers& workers)
   std::vector<std::vector<ColumnUse>> uses(workers.threads());
   workers.for_each(trees(), [&](std::size_t tree, std::size_t worker) {
     TreeCheck check{arrays_, arrays_.trees[tree], columns_.size(), nodes_.data() + starts_[tree]};
-    std::fill_n(check.nodes, check.tree.size, TreeNode{});
     check.splits.reserve(check.tree.size / 2);
     check.visit_all();
     largest[tree] = check.largest;

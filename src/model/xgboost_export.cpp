@@ -4,6 +4,9 @@
 #include <cstdint>
 #include <cstring>
 #include <stdexcept>
+#include <utility>
+
+#include "base/simd.h"
 
 namespace featsift {
 namespace {
@@ -15,19 +18,21 @@ constexpr int kDeepest = 64;
 
 // UBJSON numbers are big-endian on every platform.
 template <typename Number, typename Bits>
-double decode(const char* bytes) {
-  Bits bits = 0;
-  for (std::size_t index = 0; index < sizeof(Bits); ++index) {
-    bits = static_cast<Bits>(bits << 8U) | static_cast<unsigned char>(bytes[index]);
+void decode(const char* bytes, std::size_t count, double* numbers) {
+  for (std::size_t at = 0; at < count; ++at, bytes += sizeof(Bits)) {
+    Bits bits = 0;
+    unroll(std::make_index_sequence<sizeof(Bits)>(), [&](std::size_t index) {
+      bits = static_cast<Bits>(bits << 8U) | static_cast<unsigned char>(bytes[index]);
+    });
+    Number number = 0;
+    std::memcpy(&number, &bits, sizeof(Bits));
+    numbers[at] = static_cast<double>(number);
   }
-  Number number = 0;
-  std::memcpy(&number, &bits, sizeof(Bits));
-  return static_cast<double>(number);
 }
 
 struct NumberType {
   std::size_t width;
-  double (*decode)(const char*);
+  void (*decode)(const char*, std::size_t, double*);
 };
 
 NumberType number_type(char marker) {
@@ -78,7 +83,8 @@ class Parser {
   // Every item takes at least one byte, so no true length exceeds the bytes that are left.
   std::size_t read_length() {
     const NumberType type = number_type(take(1).front());
-    const double length = type.decode(take(type.width).data());
+    double length = 0;
+    type.decode(take(type.width).data(), 1, &length);
     if (!(length >= 0 && length <= static_cast<double>(rest_.size()))) fail();
     return static_cast<std::size_t>(length);
   }
@@ -88,9 +94,9 @@ class Parser {
     if (count > rest_.size() / type.width) fail();
     const char* bytes = take(count * type.width).data();
     if (field == nullptr) return;
-    for (std::size_t index = 0; index < count; ++index) {
-      field->numbers.push_back(type.decode(bytes + index * type.width));
-    }
+    const std::size_t before = field->numbers.size();
+    field->numbers.resize(before + count);
+    type.decode(bytes, count, field->numbers.data() + before);
   }
 
   // NOLINTBEGIN(misc-no-recursion): at most kDeepest deep.

@@ -1,13 +1,13 @@
 #ifndef FEATSIFT_PERMUTATION_LANE_SETS_H
 #define FEATSIFT_PERMUTATION_LANE_SETS_H
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
 #include <vector>
 
 #include "base/simd.h"
+#include "permutation/lane_sums.h"
 #include "permutation/tree_walk.h"
 
 namespace featsift {
@@ -33,8 +33,6 @@ inline unsigned passing_lanes(const std::uint16_t* lanes, RangeTest<std::uint16_
   return true_lanes(passing(lanes), passing(lanes + kLanes / 2));
 }
 
-// Changes are added to four lanes at once.
-constexpr std::size_t kLanesPerAdd = 4;
 inline std::size_t padded_lanes(std::size_t draws) { return round_up(draws, kLanesPerAdd); }
 
 // For TreeWalk: the donors of up to kLanes draws, as one bit per draw.
@@ -107,17 +105,6 @@ class LaneSets {
   }
 
  private:
-  // Each pattern of four bits, with every bit widened to 64.
-  alignas(32) static constexpr auto kChosenLanes = [] {
-    std::array<std::array<std::int64_t, kLanesPerAdd>, 16> table{};
-    for (std::size_t bits = 0; bits < table.size(); ++bits) {
-      for (std::size_t lane = 0; lane < kLanesPerAdd; ++lane) {
-        table[bits][lane] = -static_cast<std::int64_t>((bits >> lane) & 1U);
-      }
-    }
-    return table;
-  }();
-
   template <std::size_t kAdds, typename Registers>
   struct Adder {
     std::int64_t* lanes_of(std::size_t series, BlockRow row) const {
@@ -131,19 +118,8 @@ class LaneSets {
 
     void operator()(std::size_t slot, BlockRow row, Set set, std::size_t output,
                     std::int64_t change) const {
-      using Sums = Vector<std::int64_t, Registers>;
-      std::int64_t* target = lanes_of(slot * outputs + output, row);
-      unroll(std::make_index_sequence<kAdds * kLanesPerAdd / kLanesOf<Sums>>(),
-             [&](std::size_t part) {
-               const std::size_t lane = part * kLanesOf<Sums>;
-               const std::size_t place = lane % kLanesPerAdd;
-               Sums sums;
-               Sums chosen;
-               load_vector(target + lane, sums);
-               load_vector(&kChosenLanes[(set >> (lane - place)) & 15U][place], chosen);
-               sums += chosen & change;
-               store_vector(sums, target + lane);
-             });
+      add_to_lanes<kAdds * kLanesPerAdd, Registers>(lanes_of(slot * outputs + output, row), set,
+                                                    change);
     }
 
     std::int64_t* changes;

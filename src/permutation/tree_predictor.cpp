@@ -1,5 +1,6 @@
 #include "permutation/tree_predictor.h"
 
+#include "permutation/box_sweep.h"
 #include "permutation/lane_sets.h"
 
 namespace featsift {
@@ -67,10 +68,27 @@ std::vector<std::int64_t> TreePredictor::walk_rows(const RowSample& sample,
   return sums;
 }
 
+std::vector<std::int64_t> TreePredictor::sweep_rows(const RowSample& sample,
+                                                    Workers& workers) const {
+  std::vector<std::int64_t> sums(sample.count * ensemble_.outputs());
+  const std::size_t step = BoxSweep::block_rows(*boxes(), sample.count, workers.threads());
+  workers.for_each(divide_up(sample.count, step), [&](std::size_t block, std::size_t /*worker*/) {
+    BoxSweep sweep(ensemble_, *boxes());
+    sweep.load(sample, block * step, std::min(sample.count, (block + 1) * step));
+    sweep.sum_rows(&sums[block * step], sample.count);
+  });
+  return sums;
+}
+
 void TreePredictor::sum_rows(const RowSample& sample, double* sums, Workers& workers) {
-  std::vector<std::int64_t> exact = ensemble_.fits_16_bits()
-                                        ? walk_rows<std::uint16_t>(sample, workers)
-                                        : walk_rows<std::uint32_t>(sample, workers);
+  std::vector<std::int64_t> exact;
+  if (boxes() != nullptr) {
+    exact = sweep_rows(sample, workers);
+  } else if (ensemble_.fits_16_bits()) {
+    exact = walk_rows<std::uint16_t>(sample, workers);
+  } else {
+    exact = walk_rows<std::uint32_t>(sample, workers);
+  }
   for (const std::int64_t sum : exact) *sums++ = static_cast<double>(sum) * ensemble_.unit();
   if (sample.rows.empty()) own_sums_ = std::move(exact);
 }
@@ -100,8 +118,29 @@ void TreePredictor::walk_pass(const Pass& pass, const Donors& donors, Workers& w
   work.join(changes_.data());
 }
 
+void TreePredictor::sweep_pass(const Pass& pass, const Donors& donors, Workers& workers) {
+  const std::size_t lanes = padded_lanes(pass.draws);
+  const std::size_t slots = pass.groups.size();
+  const std::size_t slot_size = ensemble_.outputs() * lanes;
+  block_rows_ = BoxSweep::block_rows(*boxes(), pass.rows(), workers.threads());
+  changes_.reserve(pass.rows() * slots * slot_size);
+  workers.for_each(divide_up(pass.rows(), block_rows_),
+                   [&](std::size_t block, std::size_t /*worker*/) {
+                     const std::size_t first = block * block_rows_;
+                     const std::size_t rows = std::min(block_rows_, pass.rows() - first);
+                     BoxSweep sweep(ensemble_, *boxes());
+                     sweep.load(donors.receivers(), pass.begin + first, pass.begin + first + rows);
+                     for (std::size_t slot = 0; slot < slots; ++slot) {
+                       sweep.sum_changes(pass, slot, donors, lanes,
+                                         &changes_[(first * slots + slot * rows) * slot_size]);
+                     }
+                   });
+}
+
 void TreePredictor::start(const Pass& pass, const Donors& donors, Workers& workers) {
-  if (ensemble_.fits_16_bits()) {
+  if (boxes() != nullptr && BoxSweep::suits(ensemble_, *boxes(), pass)) {
+    sweep_pass(pass, donors, workers);
+  } else if (ensemble_.fits_16_bits()) {
     walk_pass<std::uint16_t>(pass, donors, workers);
   } else {
     walk_pass<std::uint32_t>(pass, donors, workers);

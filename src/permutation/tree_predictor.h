@@ -1,18 +1,22 @@
 #ifndef FEATSIFT_PERMUTATION_TREE_PREDICTOR_H
 #define FEATSIFT_PERMUTATION_TREE_PREDICTOR_H
 
+#include <optional>
 #include <utility>
 
 #include "model/ensemble.h"
 #include "permutation/bag.h"
 #include "permutation/predictor.h"
+#include "permutation/tree_boxes.h"
 
 namespace featsift {
 
 class TreePredictor : public Predictor {
  public:
   TreePredictor(TreeArrays arrays, const Table& design, Workers& workers)
-      : ensemble_(std::move(arrays), design, workers), rows_(design.rows) {}
+      : ensemble_(std::move(arrays), design, workers),
+        rows_(design.rows),
+        boxes_(Boxes::of(ensemble_, rows_)) {}
 
   bool uses(std::uint32_t column) const override { return ensemble_.columns()[column].count > 0; }
   double row_cost() const override { return static_cast<double>(ensemble_.trees() + 1); }
@@ -33,6 +37,9 @@ class TreePredictor : public Predictor {
   }
 
  private:
+  const Boxes* boxes() const { return boxes_ && bag_.empty() ? &*boxes_ : nullptr; }
+  std::vector<std::int64_t> sweep_rows(const RowSample& sample, Workers& workers) const;
+  void sweep_pass(const Pass& pass, const Donors& donors, Workers& workers);
   template <typename Bin>
   std::vector<std::int64_t> walk_rows(const RowSample& sample, Workers& workers) const;
   template <typename Bin>
@@ -41,6 +48,7 @@ class TreePredictor : public Predictor {
   Ensemble ensemble_;
   Bag bag_;
   std::size_t rows_;
+  std::optional<Boxes> boxes_;  // a quicker way to the same sums, for small trees with no bag
   std::vector<std::int64_t> own_sums_;
   std::size_t block_rows_ = 0;    // in the started pass
   Buffer<std::int64_t> changes_;  // block after block, each as LaneSets lays it out

@@ -47,12 +47,21 @@ test_that("classification forests give vote shares and leave R's generator alone
   expect_reads(fit_ranger(d$x, d$two == "up"), d$x)
 })
 
-test_that("votes are counted in several pieces on many rows", {
-  skip_on_cran()
+test_that("votes are counted for a bounded number of rows at a time", {
   fit <- fit_ranger(d$x, d$three, trees = 1000, max.depth = 1)
-  rows <- rep(1:120, 35)
-  expect_gt(length(rows) * 1000, ranger_cells)
-  expect_equal(adapter_predict(fit, d$x, rows), adapter_predict(fit, d$x)[rows, ])
+  expect_lte(as_sift_model(fit)$batch_size * 1000, 2^23)
+})
+
+test_that("a large forest is checked on some of its trees, and scored on all", {
+  skip_on_cran()
+  big <- model_data(700)
+  fit <- fit_ranger(big$x, big$number, trees = 300, min.node.size = 1)
+  expect_lt(ranger_excerpt(fit)$forest$num.trees, 150)
+  expect_engines_agree(fit, d$x, d$number, times = 1, groups = "a")
+  local_mocked_bindings(ranger_leaves = function(forest, left) {
+    list(value = lapply(forest$split.values, `+`, 0.01))
+  })
+  expect_error(permutation_importance(fit, d$x, d$number, engine = "native"), "differ")
 })
 
 test_that("a text column gives the same in any subset of rows", {

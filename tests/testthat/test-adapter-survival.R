@@ -16,7 +16,9 @@ expect_risk <- function(fit, x, own, is_read = TRUE) {
   risk <- adapter_predict(fit, x)
   testthat::expect_identical(as_sift_model(fit, x = x)$task, "survival")
   testthat::expect_equal(rank(signif(risk, 10)), rank(signif(as.vector(own), 10)))
-  expected <- concordance(y ~ as.vector(own), reverse = TRUE)$concordance
+  stratum <- if (inherits(fit, "coxph")) model.frame(delete.response(fit$terms), x)
+  stratum <- do.call(paste, c(list(character(nrow(x))), stratum[grep("^strata", names(stratum))]))
+  expected <- concordance(y ~ as.vector(own) + strata(stratum), reverse = TRUE)$concordance
   testthat::expect_gt(expected, 0.58)
   if (is_read) {
     expect_reads(fit, x)
@@ -174,4 +176,22 @@ test_that("a Cox model's frailties count, and a new group has none", {
   expect_same_numbers(adapter_predict(fit, strangers), predict(fit, data, reference = "sample"))
   data <- data[1:5, ]
   expect_error(as_sift_model(fit), "frailty", class = "featsift_error_model")
+})
+
+test_that("a stratified Cox model is scored within its strata", {
+  withr::local_seed(1)
+  data <- data.frame(centre = rep(0:2, 60), b = rnorm(180), status = runif(180) < 0.8)
+  data$a <- rnorm(180) + data$centre
+  data$time <- rexp(180, exp(0.8 * data$a) / 9^data$centre)
+  y <- Surv(data$time, data$status)
+  x <- data[c("a", "b", "centre")]
+  formula <- Surv(time, status) ~ a + b + strata(centre)
+  fit <- coxph(formula, data)
+  result <- expect_engines_agree(fit, x, y, times = 2)
+  expect_equal(result$baseline[[1]], concordance(fit)$concordance)
+  cox <- function(x, y) coxph(y ~ a + b + strata(centre), x)
+  expect_equal(cv_importance(cox, x, y)$baseline[[1]], result$baseline[[1]], tolerance = 0.05)
+  skip_if_not_installed("mgcv")
+  smooth <- mgcv::gam(cbind(time, centre) ~ a + b, mgcv::cox.ph(), data, weights = status + 0)
+  expect_equal(permutation_importance(smooth, x, y)$baseline, result$baseline, tolerance = 1e-3)
 })

@@ -75,3 +75,38 @@ test_that("noise is seldom found, however many levels it has", {
   expect_lt(max(p_values["a", ]), 0.05)
   expect_lt(mean(p_values[-1, ] < 0.05), 0.07)
 })
+
+test_that("forests inside wrappers, and those of randomForestSRC, are scored out of bag", {
+  packages <- c("randomForest", "randomForestSRC", "workflows", "recipes", "caret", "mlr3learners")
+  for (package in packages) skip_if_not_installed(package)
+  withr::local_options(rf.cores = 1)
+  withr::local_seed(1)
+  for (y in list(toy$y, toy$two, toy$three)) {
+    data <- cbind(toy$x, y)
+    mode <- if (is.factor(y)) "classification" else "regression"
+    spec <- function(engine) {
+      parsnip::set_engine(parsnip::rand_forest(mode, trees = 40), engine, keep.inbag = TRUE)
+    }
+    recipe <- recipes::step_normalize(recipes::recipe(y ~ ., data), "a")
+    learner <- mlr3::lrn(
+      if (is.factor(y)) "classif.ranger" else "regr.ranger",
+      num.trees = 40, keep.inbag = TRUE
+    )
+    task <- (if (is.factor(y)) mlr3::as_task_classif else mlr3::as_task_regr)(data, target = "y")
+    fits <- list(
+      parsnip::fit(spec("ranger"), y ~ ., data),
+      parsnip::fit(workflows::workflow(recipe, spec("randomForest")), data),
+      caret::train(
+        y ~ ., data,
+        method = "rf", ntree = 40, keep.inbag = TRUE, tuneGrid = data.frame(mtry = 2),
+        trControl = caret::trainControl("none")
+      ),
+      learner$train(task), randomForestSRC::rfsrc(y ~ ., data, ntree = 40)
+    )
+    for (fit in fits) {
+      result <- permutation_importance(fit, toy$x, y, times = 1, threads = 1)
+      expect_match(attr(result, "header")[["Rows"]], "out of bag", label = class(fit)[[1]])
+    }
+  }
+  expect_equal(result$baseline[[1]], naive_metric("brier", y, fit$predicted.oob))
+})

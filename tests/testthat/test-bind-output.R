@@ -61,3 +61,23 @@ test_that("a forest's training rows get no interval, and as many other rows do",
     expect_false(anyNA(permutation_importance(fit, toy$x[-train, ], y[-train])$p_value))
   }
 })
+
+test_that("a part of a forest's training rows is recognised, and easier new rows are not", {
+  skip_if_not_installed("ranger")
+  skip_if_not_installed("survival")
+  withr::local_seed(1)
+  x <- noise_matrix(600, 4)
+  grow <- function(y) ranger::ranger(x = x[1:300, ], y = y[1:300], num.trees = 50, num.threads = 1)
+  run <- function(fit, y, rows, ...) permutation_importance(fit, x[rows, ], y[rows], times = 1, ...)
+  flagged <- function(code) expect_warning(code, class = "featsift_warning_training_rows")
+  y <- x[, 1] + rnorm(600)
+  flagged(run(grow(y), y, 2:300))
+  flagged(run(grow(y), y, 1:100))
+  flagged(run(grow(y > 0), y > 0, 1:100))
+  times <- survival::Surv(exp(y))
+  flagged(run(grow(times), times, 1:250))
+  flagged(run(grow(times), times, 1:300, eval_time = 1))
+  # Outliers among the training rows raise the stored loss.
+  y[1:4] <- c(-15, 15)
+  expect_no_warning(run(grow(y), y, 301:500), class = "featsift_warning_training_rows")
+})

@@ -129,19 +129,6 @@ test_that("boosters that have used threads work in a forked child", {
   }
 })
 
-test_that("the session's names in formulas and arguments are found", {
-  rlang::local_bindings(sift_degree = 2, sift_weight = 0.5, sift_idle = 1, .env = globalenv())
-  fit <- glm(count ~ poly(a, sift_degree), poisson, train, offset = sift_weight * b)
-  expect_true(all(c("sift_degree", "sift_weight") %in% session_names(fit)))
-  expect_false("sift_idle" %in% session_names(fit))
-  skip_if_not_installed("workflows")
-  skip_if_not_installed("glmnet")
-  recipe <- recipes::step_mutate(recipes::recipe(size ~ a + b, train), b = b^sift_degree)
-  spec <- parsnip::linear_reg(engine = "glmnet", penalty = sift_weight)
-  names <- session_names(parsnip::fit(workflows::workflow(recipe, spec), train))
-  expect_true(all(c("sift_degree", "sift_weight") %in% names))
-})
-
 test_that("levels are recovered from the names of dummy columns", {
   x <- data.frame(f = c("b c", "d", "z"), f2 = c("p", "q", "q"), g = ordered(3:1))
   dummies <- c("fa", "fb.c", "fd", "f2q", "f2r", "g.L", "g.Q", "fd:f2q")

@@ -7,7 +7,7 @@ d <- model_data(60)
 
 run_reading <- function(model, x) {
   groups <- design_groups(c(as.list(seq_len(ncol(x))), list(1:3)), model$design$sources, ncol(x))
-  handle <- cpp_native_new(model, nrow(x), groups, 2L)
+  handle <- cpp_native_new(model, nrow(x), groups, numeric(), 2L)
   on.exit(cpp_native_free(handle))
   prediction <- cpp_native_predict(handle, integer(), integer(), integer(), 2L)
   task <- scoring_task(numeric(nrow(x)), prediction[, 1])

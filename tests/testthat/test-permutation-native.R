@@ -50,6 +50,8 @@ test_that("jobs that need several passes, or more than 65,535 bins, are still ri
   )
   expect_same_engines(wide, x, y + rowSums(x), times = 9)
   deep <- ranger::ranger(x = x[1], y = y, num.trees = 2, min.node.size = 1, num.threads = 2)
+  # With no stored loss, its training rows pass for new ones.
+  deep$prediction.error <- NA
   expect_same_engines(deep, x[-1, 1:2], y[-1], times = 2)
 })
 
@@ -61,6 +63,7 @@ test_that("any division of rows and trees among threads gives the same result", 
     x <- data.frame(matrix(rnorm(rows * 30), rows))
     y <- x$X1 + x$X2 * x$X3
     fit <- ranger::ranger(x = x, y = y, num.trees = 4, min.node.size = 1, num.threads = 1)
+    fit$prediction.error <- NA
     run <- function(threads) {
       seeded_importance(fit, rbind(x, 0), c(y, 0), engine = "native", threads = threads)
     }
@@ -141,7 +144,7 @@ test_that("the exponential and logistic links match R's over the whole range", {
   links <- list(exp = exp, logistic = function(x) 1 / (1 + exp(-x)))
   for (link in names(links)) {
     model <- native_linear(native_design(list(values), 1), native_output(0, link = link), 1)
-    handle <- cpp_native_new(model, length(values), list(), 1L)
+    handle <- cpp_native_new(model, length(values), list(), numeric(), 1L)
     ours <- drop(cpp_native_predict(handle, integer(), integer(), integer(), 1L))
     theirs <- links[[link]](values)
     is_plain <- is.finite(theirs) & theirs > 0
