@@ -17,6 +17,9 @@ reference:
     contents:
       - feature_effects
       - interaction_importance
+  - title: Shares and comparisons
+    contents:
+      - shapley_importance
   - title: Groups of features
     contents:
       - cluster_features

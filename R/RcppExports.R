@@ -229,6 +229,10 @@ cpp_deal_blocks <- function(count) {
     .Call(`_featsift_cpp_deal_blocks`, count)
 }
 
+cpp_shapley_run <- function(handle, work, on_progress, threads) {
+    .Call(`_featsift_cpp_shapley_run`, handle, work, on_progress, threads)
+}
+
 cpp_sink_free <- function(handle) {
     invisible(.Call(`_featsift_cpp_sink_free`, handle))
 }

@@ -28,9 +28,10 @@ mix_rows.data.frame <- function(x, state, rows, donors, sizes, columns) {
   }
   mixed <- state$last
   segments <- rep(seq_along(sizes), lengths(columns))
-  columns <- unlist(columns, use.names = FALSE)
-  for (column in unique(columns)) {
-    moved <- segments[columns == column]
+  columns <- vctrs::vec_group_loc(as.integer(unlist(columns, use.names = FALSE)))
+  for (at in seq_along(columns$key)) {
+    column <- columns$key[[at]]
+    moved <- segments[columns$loc[[at]]]
     index <- if (length(moved) < length(sizes)) cpp_mix_rows(rows, donors, sizes, moved) else donors
     mixed[[column]] <- take_values(.subset2(x, column), index)
   }

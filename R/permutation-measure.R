@@ -2,20 +2,28 @@
 # `importance_estimates()`, and what `describe_run()` says `about` them.
 # * `refits`: the result of `cross_fit()`, if its learner is to be fitted without each group.
 measure_importance <- function(model, data, groups, settings, progress, refits = NULL) {
+  measure_outputs(model, data, groups, settings, function(bound, settings) {
+    if (is.null(refits)) {
+      sampler <- new_sampler(bound, settings)
+      scores <- run_engine(bound, sampler, groups, scoring_sink, settings$threads, progress)
+    } else {
+      sampler <- still_sampler(bound, settings)
+      scores <- run_by_refitting(bound, sampler, groups, refits, settings, progress)
+    }
+    score <- score_predictions(bound$task, bound$baseline)
+    list(
+      estimates = importance_estimates(scores, bound, sampler, score),
+      about = describe_run(bound, sampler, score, is_refitted = !is.null(refits))
+    )
+  })
+}
+
+# Bind a model for each of its outputs that the metrics need, and join what is measured on them.
+# * `measure`, a `function(bound, settings)`: returns `estimates` and what is known `about` them.
+measure_outputs <- function(model, data, groups, settings, measure) {
   extra <- function(data) layer_rows(with_donor_strata(data, settings), settings)
   bound <- bind_model(model, data, groups, settings, extra)
-  if (is.null(refits)) {
-    sampler <- new_sampler(bound, settings)
-    scores <- run_engine(bound, sampler, groups, scoring_sink, settings$threads, progress)
-  } else {
-    sampler <- still_sampler(bound, settings)
-    scores <- run_by_refitting(bound, sampler, groups, refits, settings, progress)
-  }
-  score <- score_predictions(bound$task, bound$baseline)
-  measured <- list(
-    estimates = importance_estimates(scores, bound, sampler, score),
-    about = describe_run(bound, sampler, score, is_refitted = !is.null(refits))
-  )
+  measured <- measure(bound, settings)
   if (measured$about$held_out == "training") {
     warn_training_rows(bound)
   }
@@ -27,7 +35,7 @@ measure_importance <- function(model, data, groups, settings, progress, refits =
     settings, c("metrics", "reference", "checks_predictions"),
     list(bound$other_metrics, bound$reference, FALSE)
   )
-  join_outputs(measured, measure_importance(model, bound$data, groups, others, progress, refits))
+  join_outputs(measured, measure_outputs(model, bound$data, groups, others, measure))
 }
 
 # Join the measurements on two outputs of one model.

@@ -2,7 +2,7 @@
 # attributes. Each row has its own `baseline`, so that shows which rows belong together.
 
 importance_columns <- c(
-  "feature", "metric", "by", "importance", "std_error", "std_dev", "conf_low", "conf_high",
+  "feature", "metric", "by", "importance", "share", "std_error", "std_dev", "conf_low", "conf_high",
   "p_value", "first", "second",
   "baseline", "permuted", "predictability", "members"
 )

@@ -46,7 +46,8 @@ importance_result <- function(measured, data, groups, settings, class = NULL) {
       ))
     },
     influence = c(keys, list(
-      blocks = of_shown(estimates$blocks), df = estimates$df[shown], rows = about$rows_key
+      blocks = of_shown(estimates$blocks), df = estimates$df[shown], rows = about$rows_key,
+      std_error = columns$std_error
     )),
     groups_members = if (!is_plain) lapply(groups, function(members) features[members]),
     tests = sum(columns$metric == columns$metric[1]),

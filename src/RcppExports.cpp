@@ -739,6 +739,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_shapley_run
+SEXP cpp_shapley_run(SEXP handle, const Rcpp::List& work, const Rcpp::Function& on_progress, int threads);
+RcppExport SEXP _featsift_cpp_shapley_run(SEXP handleSEXP, SEXP workSEXP, SEXP on_progressSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type work(workSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type on_progress(on_progressSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_shapley_run(handle, work, on_progress, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_sink_free
 void cpp_sink_free(SEXP handle);
 RcppExport SEXP _featsift_cpp_sink_free(SEXP handleSEXP) {
@@ -854,6 +867,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_scorer_weights", (DL_FUNC) &_featsift_cpp_scorer_weights, 3},
     {"_featsift_cpp_scorer_results", (DL_FUNC) &_featsift_cpp_scorer_results, 1},
     {"_featsift_cpp_deal_blocks", (DL_FUNC) &_featsift_cpp_deal_blocks, 1},
+    {"_featsift_cpp_shapley_run", (DL_FUNC) &_featsift_cpp_shapley_run, 4},
     {"_featsift_cpp_sink_free", (DL_FUNC) &_featsift_cpp_sink_free, 1},
     {"_featsift_cpp_sink_draws", (DL_FUNC) &_featsift_cpp_sink_draws, 1},
     {"_featsift_cpp_sink_donors", (DL_FUNC) &_featsift_cpp_sink_donors, 4},

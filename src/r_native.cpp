@@ -1,11 +1,23 @@
+#include "r_native.h"
+
 #include <string>
 #include <vector>
 
-#include "permutation/native_engine.h"
 #include "permutation/tree_predictor.h"
-#include "r_bridge.h"
 
 using featsift::NativeModel;
+
+std::vector<featsift::Fit> featsift::as_fits(const Rcpp::List& fits) {
+  std::vector<Fit> all;
+  for (const Rcpp::List fit : fits) {
+    SEXP handle = fit["handle"];
+    const std::size_t begin = all.empty() ? 0 : all.back().end;
+    all.push_back({Rf_isNull(handle) ? nullptr : Rcpp::XPtr<NativeModel>(handle).checked_get(),
+                   begin, begin + static_cast<std::size_t>(Rf_xlength(fit["positions"])),
+                   Rcpp::as<double>(fit["centre"])});
+  }
+  return all;
+}
 
 // R's collector cannot see how large it is, so it is freed by hand.
 // [[Rcpp::export(rng = false)]]
@@ -108,14 +120,8 @@ void cpp_native_run(const Rcpp::List& fits, SEXP sink_handle, int first_column, 
   featsift::Progress progress;
   featsift::Workers workers = featsift::make_workers(
       threads, [&](double share) { on_progress(progress.start + progress.span * share); });
-  featsift::NativeRun run{{}, sink, static_cast<std::size_t>(first_column - 1), workers, progress};
-  for (const Rcpp::List fit : fits) {
-    SEXP handle = fit["handle"];
-    const std::size_t begin = run.fits.empty() ? 0 : run.fits.back().end;
-    run.fits.push_back({Rcpp::XPtr<NativeModel>(handle).checked_get(), begin,
-                        begin + static_cast<std::size_t>(Rf_xlength(fit["positions"])),
-                        Rcpp::as<double>(fit["centre"])});
-  }
+  const featsift::NativeRun run{featsift::as_fits(fits), sink,
+                                static_cast<std::size_t>(first_column - 1), workers, progress};
   featsift::DrawObserver observer;
   if (!Rf_isNull(on_draw)) {
     observer = [&](std::size_t group, std::size_t draw, const featsift::Predictions& predictions) {

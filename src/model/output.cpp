@@ -103,6 +103,8 @@ Output::Output(std::vector<double> offset, double scale, const std::string& link
   link_ = links.at(link);
 }
 
+bool Output::is_linear() const { return link_ == identity && !complement_ && pooling_.is_none(); }
+
 void Output::predict(double* values, std::size_t count, std::size_t first_needed) const {
   double* outputs = values + first_sum() * count;
   for (std::size_t output = 0; output < sums(); ++output) {

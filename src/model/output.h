@@ -23,6 +23,9 @@ class Output {
   std::size_t columns() const { return std::max(first_sum() + sums(), predicted()); }
   std::size_t first_sum() const { return complement_ ? 1 : 0; }
   Pooling& pooling() { return pooling_; }
+  // Whether each prediction is a constant plus scale() times its sum.
+  bool is_linear() const;
+  double scale() const { return scale_; }
 
   // `values` has columns() columns of `count` rows, with the sums from column first_sum() on. They
   // are replaced by predicted() columns, of which those before `first_needed` may be left unset.

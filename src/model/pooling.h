@@ -14,6 +14,7 @@ class Pooling {
   Pooling(const std::string& rule, std::size_t outputs);
 
   std::size_t columns() const;
+  bool is_none() const { return rule_ == Rule::kNone; }
   // A label is given as its class's code, which is at first its position from 1.
   void recode(const std::vector<double>& codes);
 

@@ -23,6 +23,11 @@ class LinearPredictor : public Predictor {
                  const std::function<void(std::size_t)>& take) const override;
 
   const TermDesign& design() const { return design_; }
+  const std::vector<double>& coefficients(std::size_t term) const { return coefficients_[term]; }
+  // A row's sum with nothing shuffled.
+  double own_sum(std::size_t row, std::size_t output) const {
+    return own_sums_[output * design_.rows() + row];
+  }
 
  private:
   struct Effect;

@@ -241,6 +241,15 @@ void Scorer::set_exact(std::size_t group, std::vector<double> received,
   close(group);
 }
 
+void Scorer::set_influence(std::size_t group, std::vector<double> influence) {
+  Group& state = groups_[group];
+  for (std::size_t at = 0; at < cells(); ++at) {
+    state.sums.push_back(sum_of(influence.data() + at * table_rows(), table_rows()));
+  }
+  state.influence = std::move(influence);
+  sum_up(group);
+}
+
 void Scorer::close(std::size_t group) {
   Group& state = groups_[group];
   const std::size_t rows = table_rows();
@@ -248,6 +257,12 @@ void Scorer::close(std::size_t group) {
     const double* uses = state.uses.empty() ? nullptr : &state.uses[at % segments() * rows];
     centre_donors(donors().strata(group), uses, state.influence.data() + at * rows);
   }
+  sum_up(group);
+}
+
+void Scorer::sum_up(std::size_t group) {
+  Group& state = groups_[group];
+  const std::size_t rows = table_rows();
   // A loss that serves one metric only is overwritten, which spares a copy.
   std::vector<double> copy(metrics_.size() > losses_.size() + together_.size() ? rows : 0);
   for (std::size_t metric = 0; metric < metrics_.size(); ++metric) {

@@ -52,6 +52,9 @@ class Scorer : public Sink {
   // the pairs in which the row receives a value, and over those in which it donates one.
   void set_exact(std::size_t group, std::vector<double> received,
                  const std::vector<double>& donated);
+  // The same for a change that was measured elsewhere. Each row has the weighted change in its own
+  // loss, plus its influence as a donor, which sums to 0.
+  void set_influence(std::size_t group, std::vector<double> influence);
 
   // The metric after a shuffle minus that before, and the moments of its mean over the results.
   // A group that was given no predictions has not changed any.
@@ -97,6 +100,7 @@ class Scorer : public Sink {
   void add_together(std::size_t group, std::size_t draw, const Predictions& predictions);
   void count_rows(std::size_t group, std::size_t rows);
   void close(std::size_t group);
+  void sum_up(std::size_t group);
   void centre_donors(const Strata& strata, const double* uses, double* both_halves) const;
   void restore_spread(const Strata& sets, double* influence) const;
   void loss_influence(const Group& state, std::size_t metric, std::size_t segment,
