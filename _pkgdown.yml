@@ -51,6 +51,7 @@ articles:
       - correlated-features
       - selecting-features
       - survival
+      - sensors-and-time
       - images-and-pytorch
       - tidymodels-and-parallel
       - methods-and-speed

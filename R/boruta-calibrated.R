@@ -1,7 +1,10 @@
 # The calibrated test, which uses all the rounds' shadows as a null distribution.
 
+# Together these give 600 shadows, so that a p-value of 0.05 has a standard error below 0.01.
 fewest_table_shadows <- 30L
 fewest_calibrated_rounds <- 20L
+
+# A feature is tentative up to this many times `alpha`. It is a label, and selects nothing.
 tentative_factor <- 4
 
 # Run Boruta's rounds with the calibrated test. Returns what `run_hits()` does, for each feature or

@@ -1,5 +1,6 @@
 # The classic test, which counts how often a feature beats the best shadow.
 
+# The classic algorithm's minimum, so that a few features are not up against a single shadow.
 fewest_hit_shadows <- 5L
 
 # Run Boruta's rounds with the test on hits. Returns each feature's `score`, `decision`, `hits`,

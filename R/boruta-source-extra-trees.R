@@ -71,9 +71,11 @@ importance_extra_trees <- function(..., trees = NULL, mtry = NULL, min_n = NULL)
   )
 }
 
+# Each further trend costs a pass over all columns, and by then takes little from the outcome.
 most_clear_trends <- 20L
 
-# A trend whose chi-squared statistic is this far above the luckiest noise's will be confirmed.
+# A trend whose chi-squared statistic is this far above the luckiest noise's will be confirmed, so
+# the trees need not see it (`bench/boruta-simulation.R`, designs `friedman` and `shapes`).
 certain_trend_margin <- 15
 
 #' @export
@@ -124,8 +126,8 @@ prepare_trends <- function(binned, y, weights, data, round, threads) {
       binned, seq_along(data$columns), targets, unequal, luckiest_noise + margin, most, threads
     )
   }
-  # Strong trends and strata would hide an interaction. Trees count classes faster than they add
-  # numbers, and a trend hides little among classes, so those stay as they are where they can.
+  # Strong trends and strata would hide an interaction from the trees, so they are taken out of
+  # numbers. Classes stay as they are where possible, because counting them is faster.
   is_adjusted <- is.double(y) || (!is.null(data$strata) && nrow(targets) == 1)
   for_trees <- if (is_adjusted) {
     lapply(asplit(fit(certain_trend_margin)$left, 1), function(left) c(left) / weights)

@@ -34,10 +34,13 @@ time_blocks <- function(data, series) {
   total <- max(places)
   means <- rowsum(apply(series, 2, clip_outliers), places) / tabulate(places)
   longest <- total / fewest_memories
-  spans <- unique(ceiling(longest * 2^seq(0, -3, by = -0.25)))
+  # Each segment may be a period of its own, and then needs its own blocks.
+  most <- min(most_blocks * max(nlevels(data$by), 1), total)
+  halvings <- max(log2(longest / (total / most / memories_per_block)), 1)
+  spans <- unique(ceiling(longest / 2^seq(0, halvings, by = 0.25)))
   has_memory <- is_remembered(means, spans)
   memory <- max(spans[has_memory], 0)
-  count <- min(max(total %/% (memories_per_block * memory), fewest_blocks), most_blocks, total)
+  count <- min(max(total %/% (memories_per_block * memory), fewest_blocks), most)
   list(
     codes = time_stretches(places, count), count = count,
     caution = if (total < fewest_blocks) {

@@ -52,8 +52,9 @@ outcome_and_errors <- function(y, predictions) {
   cbind(outcome, errors[, colSums(errors^2) > 1e-20 * colSums(outcome^2), drop = FALSE])
 }
 
-# The rows of a small stratum swap values mostly with the same few others. So where it is one of
-# many, and holds its subjects whole, it is one unit.
+# The rows of a small stratum swap values with the same few others, which ties their losses
+# together. So a stratum is one unit if it holds its subjects whole, has at most 30 of them, and has
+# at most a tenth of all. In a larger one, a row meets each other row too seldom to matter.
 stratum_units <- function(subjects, strata) {
   if (is.null(strata)) {
     return(subjects)

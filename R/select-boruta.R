@@ -189,7 +189,7 @@ select_boruta <- function(x, y, ..., data = NULL, test = NULL, importance = NULL
   }
   groups <- selector_groups(groups, data)
   members <- usable_members(groups, data)
-  # As an argument, the source is prepared only after a test has checked its own settings.
+  # The source is prepared lazily, so that bad settings are refused before that work.
   run <- warn_once(if (is_hits) {
     run_hits(prepare_source(source, data, threads), length(data$columns), rules)
   } else {

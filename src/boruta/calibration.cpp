@@ -11,8 +11,8 @@
 namespace featsift {
 namespace {
 
-// Equal views would halve each other's share of the level. Weak finds come from the first, and what
-// only a later one sees is usually beyond every shadow, so the first gets nearly all of it.
+// The views share the test's level, and the first gets ten times as much as a later one. Weak finds
+// come from the first, and what only a later one sees is usually beyond every shadow anyway.
 constexpr std::uint64_t kLaterViewHandicap = 10;
 constexpr std::size_t kUnitsPerCheck = 256;
 
@@ -122,8 +122,8 @@ class Places {
     return summary;
   }
 
-  // Taking the best view flatters a unit, and flatters the shadows just as much. This puts the
-  // shadows out of the order of their rounds.
+  // Units and shadows both take their best view, so the comparison is fair. This sorts the shadows,
+  // so summarise_shadows() must come first.
   std::vector<double> take_p_values() {
     sort_pairs(shadows_);
     std::vector<double> p_values(units_.size(), 1);

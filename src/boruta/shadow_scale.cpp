@@ -33,7 +33,8 @@ ShadowScale::ShadowScale(const RoundScores& scores, std::size_t view)
   for (Unit& unit : units_) unit.scale = pooled(unit.total(), draws_ - 1);
 }
 
-// Chance is what tells the spread of a unit's even draws from that of its odd ones.
+// A unit's even and odd draws differ in spread only by chance. A unit's own spread is trusted as
+// far as the units differ by more than that.
 void ShadowScale::find_pooling() {
   double largest = 0;
   for (const Unit& unit : units_) largest = std::max(largest, unit.total());

@@ -151,3 +151,38 @@ test_that("bad settings are refused", {
   expect_error(importance_extra_trees(ntree = 10), "ntree", class = "featsift_error_argument")
   expect_output(print(importance_extra_trees(trees = 2000)), "2,000 extra trees")
 })
+
+test_that("with weights, a trend is divided by the variance that they give it", {
+  set.seed(8)
+  flag <- runif(500) < 0.3
+  weights <- rexp(500) * ifelse(flag, 10, 1)
+  y <- factor(runif(500) < 0.4 + flag / 5)
+  centre <- function(values) values - weighted.mean(values, weights)
+  residuals <- weights * centre(y == "TRUE")
+  variance <- sum((weights * centre(flag))^2) * sum(residuals^2) / sum(weights^2)
+  scores <- score_views(data.frame(flag), y, weights = weights, strata = rep(1, 500))
+  expect_equal(scores[[1, "trend"]], sum(residuals * flag)^2 / variance)
+})
+
+test_that("at most twenty clear trends are fitted, and only certain ones leave the trees", {
+  set.seed(9)
+  signs <- Reduce(kronecker, rep(list(cbind(1, c(1, -1))), 9))[, 2:32]
+  removed <- function(y, part, ...) {
+    data <- selector_data(signs[, 1:30], y, ...)
+    round <- new_round(1:30, 1:30, 1, 1L, cbind(sample(512)))
+    trends <- prepare_trends(bin_features(data, 1L), y, rep(1, 512), data, round, 1L)
+    sum(abs(crossprod(signs[, 1:30], unlist(trends[[part]])[1:512])) < 1e-6)
+  }
+  y <- drop(signs %*% rep(1, 31))
+  expect_identical(removed(y, "left"), 20L)
+  expect_identical(removed(y, "left", subjects = rep_len(1:73, 512)), 7L)
+  # The first column's statistic is this far above the luckiest noise's, and the others' are tiny.
+  above_noise <- function(margin) {
+    share <- (2 * log(30) + margin) / 512
+    drop(signs %*% c(sqrt(share), rep(1e-4, 29), sqrt(1 - share)))
+  }
+  expect_identical(removed(above_noise(1), "left"), 1L)
+  expect_identical(removed(above_noise(-1), "left"), 0L)
+  expect_identical(removed(above_noise(10), "for_trees"), 0L)
+  expect_identical(removed(above_noise(20), "for_trees"), 1L)
+})

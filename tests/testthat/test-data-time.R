@@ -9,6 +9,7 @@ test_that("blocks are unbroken in time, and rows of one time share a block", {
   expect_identical(units$codes[order(hours)], rep(1:30, each = 10))
   expect_identical(units$label, "in 30 blocks of time")
   expect_null(units$caution)
+  expect_identical(timed_units(rnorm(900), by = gl(3, 300))$codes, rep(1:90, each = 10))
 })
 
 test_that("a block is long enough for neighbouring blocks to be nearly independent", {
