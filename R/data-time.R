@@ -4,10 +4,12 @@
 fewest_blocks <- 5L
 most_blocks <- 30L
 
-# These two come from `bench/time.R`. Shorter blocks let noise through, and longer ones cost finds.
-# A memory of a fifteenth of the record is what best tells random walks from slow series.
+# From `bench/time.R`: shorter blocks let noise through, and longer ones cost finds.
 memories_per_block <- 4
-fewest_memories <- 15
+
+# Dickey and Fuller's statistic for a random walk is the number of values times one less their
+# correlation. For means of stretches, nine walks in ten stay below this (`bench/time.R walk`).
+walk_limit <- 10
 
 # Each row's place in time, from 1. Rows with the same time share one. Subjects follow each other.
 time_places <- function(data) {
@@ -33,13 +35,13 @@ time_blocks <- function(data, series) {
   places <- time_places(data)
   total <- max(places)
   means <- rowsum(apply(series, 2, clip_outliers), places) / tabulate(places)
-  longest <- total / fewest_memories
   # Each segment may be a period of its own, and then needs its own blocks.
   most <- min(most_blocks * max(nlevels(data$by), 1), total)
-  halvings <- max(log2(longest / (total / most / memories_per_block)), 1)
-  spans <- unique(ceiling(longest / 2^seq(0, halvings, by = 0.25)))
-  has_memory <- is_remembered(means, spans)
-  memory <- max(spans[has_memory], 0)
+  # The memory is the longest span that is remembered, among those that would change the count.
+  counts <- fewest_blocks * 2^seq(-0.5, log2(max(most / fewest_blocks, 1)), by = 0.25)
+  spans <- unique(ceiling(total / counts / memories_per_block))
+  is_remembered <- neighbour_correlations(means, spans) > pmax(by_chance(spans / total), 1 / 4)
+  memory <- max(spans[rowSums(is_remembered) > 0], 0)
   count <- min(max(total %/% (memories_per_block * memory), fewest_blocks), most)
   list(
     codes = time_stretches(places, count), count = count,
@@ -48,7 +50,7 @@ time_blocks <- function(data, series) {
         paste("The rows have only", total, "distinct times, too few for a p-value."),
         paste("Give a finer `time_index`, or at least", fewest_blocks, "`subjects`.")
       )
-    } else if (all(has_memory[spans >= longest / 2])) {
+    } else if (wanders(means)) {
       c(
         "The outcome wanders, so too few stretches of time are independent for a p-value.",
         "Analyse the changes between rows, as from `diff()`, or use a longer record."
@@ -64,14 +66,29 @@ clip_outliers <- function(values) {
   if (limits[[1]] < limits[[2]]) pmin(pmax(values, limits[[1]]), limits[[2]]) else values
 }
 
-# For each of `spans`, whether the means of neighbouring stretches of that many rows correlate in
-# any column: by more than a quarter, and beyond chance. Means also show a slow drift under fast
-# noise, and memory that skips the nearest rows, as a season's does.
-is_remembered <- function(series, spans) {
+# Whether any column is like a random walk. Sixty stretches tell one best from a slow series, and
+# fifteen from a smooth cycle.
+wanders <- function(series) {
+  spans <- ceiling(nrow(series) / c(60, 15))
+  shares <- spans / nrow(series)
+  least <- pmax(1 - walk_limit * shares, by_chance(shares[[1]]))
+  any(colSums(neighbour_correlations(series, spans) > least) == 2)
+}
+
+# The correlation that independent rows pass three times in a thousand, by Bartlett's formula.
+# * `shares`: each stretch's share of all rows.
+by_chance <- function(shares) {
+  stats::qnorm(0.997) * sqrt(shares / 2)
+}
+
+# How the means of neighbouring stretches correlate, with a row for each of their `spans` and a
+# column per series. Means also show a slow drift under fast noise, and memory that skips the
+# nearest rows, as a season's does.
+neighbour_correlations <- function(series, spans) {
   series <- sweep(series, 2, colMeans(series))
-  sums <- rbind(0, apply(series, 2, cumsum))
+  sums <- apply(rbind(0, series), 2, cumsum)
   squares <- colMeans(series^2)
-  vapply(spans, function(span) {
+  do.call(rbind, lapply(spans, function(span) {
     starts <- spread_rows(max(nrow(sums) - 2 * span, 1), 500)
     sum_from <- function(rows) {
       sums[pmin(rows + span, nrow(sums)), , drop = FALSE] - sums[rows, , drop = FALSE]
@@ -80,8 +97,6 @@ is_remembered <- function(series, spans) {
     second <- sum_from(starts + span)
     # A regular cycle cancels in long stretches, and what is left of it is no memory.
     spread <- pmax(colMeans(first^2 + second^2) / 2, span * squares)
-    # Bartlett's standard error for overlapping means of independent rows.
-    chance <- stats::qnorm(0.997) * sqrt(span / nrow(series) / 2)
-    any(colMeans(first * second) > max(chance, 1 / 4) * spread)
-  }, logical(1))
+    ifelse(spread > 0, colMeans(first * second) / spread, 0)
+  }))
 }

@@ -37,7 +37,8 @@ test_that("random walks are told from slow series", {
   set.seed(4)
   refused <- function(draw) mean(replicate(60, !is.null(timed_units(draw())$caution)))
   expect_gt(refused(function() cumsum(rnorm(600))), 0.8)
-  expect_lt(refused(function() slow_series(600, 0.94)), 0.15)
+  expect_lt(refused(function() slow_series(600, 0.94)), 0.08)
+  expect_identical(timed_units(rnorm(30), rep(1, 30))$codes, rep(1L, 30))
   expect_match(timed_units(rnorm(30), rep(1:3, 10))$caution[[1]], "only 3 distinct times")
 })
 
