@@ -4,19 +4,21 @@ pair_limits <- list(
   # How many rows show whether values repeat.
   sample = 300,
   # Such batches are built anew, where whole shuffles share their work, so the gain must be clear.
-  # In a table too large for the cache, a row costs several times as much to build as a quick model
-  # takes to predict it. Either way gives the same result.
-  share = c(0.8, 0.2),
+  share = 0.8,
+  # In a table too large for the cache, building a row costs about as much as this many predictions
+  # by a quick model (`bench/everything.R`). Either way gives the same result.
+  build = 8,
   # The fewest rows saved that make up for the further calls.
   saved = 4000,
   # The most cells of rows by shuffles that are held at once.
   cells = 2^22
 )
 
-# Which groups repeat their values so often that predicting only distinct pairs pays.
-has_few_pairs <- function(bound, sampler, groups) {
+# How each group is best predicted: as whole `"shuffles"`, by its distinct `"pairs"`, or by those in
+# `"layers"`: see `in_layers()`.
+choose_batches <- function(bound, sampler, groups) {
   if (!bound$by_row || shuffles_itself(bound)) {
-    return(logical(length(groups)))
+    return(rep("shuffles", length(groups)))
   }
   rows <- spread_rows(nrow(bound$x), pair_limits$sample)
   sample <- slice_rows(bound$x, rows)
@@ -26,13 +28,30 @@ has_few_pairs <- function(bound, sampler, groups) {
     shares <- counts[counts > 1] / length(rows)
     times <- if (is.finite(sampler$times)) sampler$times else sum(counts > 0)
     of_common <- sum((1 - shares) * (1 - (1 - shares)^times))
-    c(whole = times, pairs = (1 - sum(shares)) * times + of_common)
-  }, numeric(2))
+    layers <- if (any(counts == 1)) times else min(length(shares) - 1, times)
+    c(shuffles = times, pairs = (1 - sum(shares)) * times + of_common, layers = layers)
+  }, numeric(3))
+  gains <- function(way) costs[way, ] < pair_limits$share * costs["shuffles", ]
   is_large <- stored_cells(bound$x) > predict_limits$stack_cells && !is_sparse(bound$x)
-  gains <- costs["pairs", ] < costs["whole", ] * pair_limits$share[[1 + is_large]]
-  pays <- bound$task$rows * sum(costs["whole", gains] - costs["pairs", gains]) > pair_limits$saved
+  sums <- rowSums(costs[, gains("pairs"), drop = FALSE])
+  way <- if (is_large && pair_limits$build * sums[["pairs"]] > sums[["layers"]]) "layers" else "pairs"
+  saved <- bound$task$rows * sum((costs["shuffles", ] - costs[way, ])[gains(way)])
   # Such batches may lack some values, which must then not be coded anew.
-  unname(gains) & (pays && isTRUE(agrees_alone(bound)))
+  pays <- saved > pair_limits$saved && isTRUE(agrees_alone(bound))
+  ifelse(unname(gains(way)) & pays, way, "shuffles")
+}
+
+# Pairs as batches of all rows in order, which need not be built anew. The k-th holds each row's k-th
+# pair, or else the row as it is.
+in_layers <- function(pairs, receivers) {
+  count <- length(receivers)
+  layer <- sequence(tabulate(pairs$positions, count))
+  place <- (layer - 1L) * count + pairs$positions
+  list(
+    positions = rep(seq_len(count), max(layer, 0)),
+    donors = replace(rep(receivers, max(layer, 0)), place, pairs$donors),
+    places = pairs$places, sources = place[pairs$sources]
+  )
 }
 
 # Predict some groups by their distinct pairs. The arguments are those of `predict_stacks()`.
@@ -40,7 +59,8 @@ predict_pairs <- function(wanted, bound, groups, sink, add) {
   count <- length(bound$receivers)
   # Each batch is new, and stays in memory until R collects it.
   affordable <- ceiling(predict_limits$wide_stack_cells * nrow(bound$x) / stored_cells(bound$x))
-  batch_rows <- min(stack_size(bound) * count, max(affordable, 2))
+  is_layered <- groups[[wanted[[1]]]]$batches == "layers"
+  batch_rows <- if (is_layered) count else min(stack_size(bound) * count, max(affordable, 2))
   draws <- cpp_sink_draws(sink)
   most_draws <- max(pair_limits$cells %/% length(bound$baseline), 1)
   predict <- row_predictor(bound)
@@ -65,6 +85,7 @@ predict_pairs <- function(wanted, bound, groups, sink, add) {
       some <- seq.int(first, min(first + most_draws - 1, draws[[group]]))
       donors <- cpp_sink_donors(sink, rep(group, length(some)), some)
       pairs <- cpp_distinct_pairs(bound$receivers, donors, twins)
+      pairs <- if (is_layered) in_layers(pairs, bound$receivers) else pairs
       parts[[length(parts) + 1]] <- c(pairs, list(group = group, draws = some))
       waiting <- waiting + lengths(pairs[c("positions", "places")])
       if (any(waiting >= c(batch_rows, pair_limits$cells))) flush()

@@ -5,7 +5,7 @@ run_by_predicting <- function(bound, sampler, groups, new_sink, threads, progres
     for (index in seq_along(bound$fits)) bound$fits[[index]]$caller$batch_size <- size
   }
   groups <- sampled_groups(sampler, bound$x, groups, predict_limits$exact_predictions)
-  groups <- Map(c, groups, by_pairs = has_few_pairs(bound, sampler, groups))
+  groups <- Map(c, groups, batches = choose_batches(bound, sampler, groups))
   caller <- bound$fits[[1]]$caller
   shared <- list(
     bound = bound[c("x", "receivers", "fits", "task", "baseline", "by_row")], sampler = sampler,
@@ -46,7 +46,7 @@ predict_groups <- function(groups, shared, threads, progress) {
       done <<- done + length(draw_of)
       progress(done / total)
     }
-    by_pairs <- vapply(groups, `[[`, logical(1), "by_pairs")
+    by_pairs <- vapply(groups, `[[`, character(1), "batches") != "shuffles"
     if (any(by_pairs)) predict_pairs(which(by_pairs), bound, groups, sink$handle, add)
     if (!all(by_pairs)) {
       predict_stacks(which(!by_pairs), bound, shared$sampler, groups, sink$handle, add)

@@ -83,13 +83,16 @@ test_that("a failure names its feature", {
   )
 })
 
-test_that("a large table gets pairs only where they spare most rows", {
+test_that("a large table is predicted in whole layers, unless its pairs are few", {
   withr::local_seed(1)
-  rows_seen <- function(values) {
-    wide <- matrix(sample(values, 2200 * 1000, TRUE), 2200)
-    first <- function(data) data[, 1]
-    attr(counted(first, wide, wide[, 1] + rnorm(2200), groups = as.list(1:3)), "seen")
+  rows_seen <- function(...) {
+    wide <- matrix(sample(..., 2200 * 1000, replace = TRUE), 2200)
+    y <- wide[, 1] + rnorm(2200)
+    result <- counted(function(data) data[, 1], wide, y, groups = as.list(1:3), metrics = "mse")
+    naive <- vapply(observed_orders(1, 2200, 10), function(order) mean((wide[order, 1] - y)^2), 0)
+    expect_equal(max(result$permuted), mean(naive))
+    attr(result, "seen") / 2200
   }
-  expect_lt(rows_seen(c(0, 1)), 2200 * 6)
-  expect_gt(rows_seen(as.double(1:8)), 2200 * 30)
+  expect_equal(rows_seen(c(0, 1, 2)), 1 + 3 * 2, tolerance = 0.01)
+  expect_lt(rows_seen(c(0, 1), prob = c(0.993, 0.007)), 2)
 })
