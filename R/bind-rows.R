@@ -46,3 +46,8 @@ shuffles_itself <- function(bound) {
 batch_size_of <- function(bound) {
   bound$fits[[1]]$caller$batch_size
 }
+
+# A position at which each row in use is predicted; 0 for a row that no fold holds out.
+row_positions <- function(bound) {
+  replace(integer(length(bound$data$rows)), bound$receivers, seq_along(bound$receivers))
+}

@@ -41,8 +41,8 @@ choose_batches <- function(bound, sampler, groups) {
   ifelse(unname(gains(way)) & pays, way, "shuffles")
 }
 
-# Pairs as batches of all rows in order, which need not be built anew. The k-th holds each row's k-th
-# pair, or else the row as it is.
+# Pairs as batches of all rows in order, which need not be built anew. The k-th holds each row's
+# k-th pair, or else the row as it is.
 in_layers <- function(pairs, receivers) {
   count <- length(receivers)
   layer <- sequence(tabulate(pairs$positions, count))

@@ -24,11 +24,15 @@ describe_run <- function(bound, sampler, score, is_refitted = FALSE) {
   )
 }
 
-# A fingerprint of the outcomes and the units. Results that share it can be paired.
+# A fingerprint of the rows, from some of their outcomes and units. Results that share it are
+# paired.
 rows_key <- function(bound, sampler) {
-  y <- slice_rows(bound$task$y, match(sort(unique(bound$receivers)), bound$receivers))
+  positions <- row_positions(bound)
+  rows <- which(positions > 0)
+  some <- rows[spread_rows(length(rows), 1000)]
+  y <- slice_rows(bound$task$y, positions[some])
   values <- if (is.factor(y)) match(y, unique(y)) else signif(c(unclass(y)), 8)
-  rlang::hash(as.double(c(values, sampler$units, 0)))
+  rlang::hash(as.double(c(length(rows), values, sampler$units[some])))
 }
 
 # What a task is, in a few words.

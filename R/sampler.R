@@ -29,10 +29,10 @@ new_sampler <- function(bound, settings) {
 # `independent_units()` for the rows that are scored, with `codes` for those that only give values.
 table_units <- function(bound) {
   data <- bound$data
-  first_positions <- match(seq_along(data$rows), bound$receivers)
-  scored <- which(!is.na(first_positions))
+  positions <- row_positions(bound)
+  scored <- which(positions > 0)
   is_whole <- length(scored) == length(data$rows)
-  predictions <- matrix(bound$baseline, length(bound$receivers))[first_positions[scored], ]
+  predictions <- matrix(bound$baseline, length(bound$receivers))[positions[scored], ]
   units <- independent_units(if (is_whole) data else take_rows(data, scored), predictions)
   then <- function(codes, count, more) {
     codes <- codes %||% seq_len(count)
@@ -41,7 +41,7 @@ table_units <- function(bound) {
   if (!is_whole && units$kind == "subjects") {
     units$codes <- independent_units(data)$codes
   } else if (!is_whole) {
-    others <- which(is.na(first_positions))
+    others <- which(positions == 0)
     codes <- then(units$codes, length(scored), take_rows(data, others))
     units$codes <- codes[order(c(scored, others))]
   }
