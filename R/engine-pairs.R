@@ -34,7 +34,8 @@ choose_batches <- function(bound, sampler, groups) {
   gains <- function(way) costs[way, ] < pair_limits$share * costs["shuffles", ]
   is_large <- stored_cells(bound$x) > predict_limits$stack_cells && !is_sparse(bound$x)
   sums <- rowSums(costs[, gains("pairs"), drop = FALSE])
-  way <- if (is_large && pair_limits$build * sums[["pairs"]] > sums[["layers"]]) "layers" else "pairs"
+  is_dear <- is_large && pair_limits$build * sums[["pairs"]] > sums[["layers"]]
+  way <- if (is_dear) "layers" else "pairs"
   saved <- bound$task$rows * sum((costs["shuffles", ] - costs[way, ])[gains(way)])
   # Such batches may lack some values, which must then not be coded anew.
   pays <- saved > pair_limits$saved && isTRUE(agrees_alone(bound))

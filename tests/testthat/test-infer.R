@@ -164,7 +164,7 @@ test_that("an interval needs two rows of the rarer class, and stays within the m
 test_that("with five events, noise is seldom found and its interval covers 0", {
   withr::local_seed(1)
   results <- do.call(rbind, replicate(200, simplify = FALSE, permutation_importance(
-    function(data) plogis(data$z - 4), data.frame(z = rnorm(200)), factor(1:200 <= 5),
+    function(data) plogis(data$z - 4), data.frame(z = rnorm(200)), factor(sample(200) <= 5),
     predict_fn = call_it, metrics = "roc_auc", threads = 1
   )))
   expect_lt(mean(results$p_value < 0.05), 0.07)
