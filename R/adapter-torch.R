@@ -141,7 +141,7 @@ as_sift_model.featsift_torch_model <- function(object, ..., x = NULL) {
   is_cells <- function(input) {
     !is_sparse(input) && !(is.data.frame(input) && any(lengths(input) != nrow(input)))
   }
-  shuffles <- is_layer(x) || all(vapply(if (is_inputs(x)) x else list(x), is_cells, logical(1)))
+  shuffles <- is_layer(x) || all(vapply(input_list(x), is_cells, logical(1)))
   reading <- list(activation = object$activation %||% "none")
   torch_sift_model(object, reading, torch_source_cache(object), shuffles)
 }
@@ -181,4 +181,8 @@ torch_sift_model <- function(settings, reading, source_of, shuffles) {
       paste0(reading$note, if (!is.null(settings$layer)) "; shuffled at layer ", settings$layer)
     }
   )
+}
+
+is_layer <- function(x) {
+  inherits(x, "featsift_layer")
 }

@@ -7,8 +7,8 @@ as_sift_model.tune_results <- function(object, ...) {
     )
   } else {
     c(
-      "{.arg object} holds the results of resampling, not a fitted model.",
-      i = "Give the result of {.fn last_fit} or {.fn fit_best}."
+      "{.arg object} holds the results of tuning, not a fitted model.",
+      i = "Give the result of {.fn last_fit}, {.fn fit_best} or {.fn fit_resamples}."
     )
   })
 }

@@ -4,6 +4,9 @@
 # * `object`, `x`, `y`, `data`: as the user gave them, or `NULL`.
 # * `...`: the arguments of `sift_data()` that have a value for each row.
 model_and_data <- function(object, x, y, data, ..., has_outcome = TRUE) {
+  if (inherits(object, "resample_results") && !inherits(object, "last_fit")) {
+    object <- resampled_cross_fit(object)
+  }
   if (inherits(object, "featsift_cross_fit")) {
     return(list(model = object$model, data = cross_fit_data(object, x, y, data, ...)))
   }

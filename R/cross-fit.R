@@ -14,14 +14,32 @@
 #' The result holds all the fits and the data, and [saveRDS()] keeps it wherever it keeps such
 #' models.
 #'
-#' @param learner (any) What to fit: a `function(x, y)` that returns a fitted model or a
-#'   `function(new_data)`; [learner_ridge()]; a parsnip model; a workflow; or an mlr3 learner. A
-#'   function gets classes as a factor, and `weights` if it has an argument of that name.
+#' @section Learners:
+#' A *learner* is anything that can be fitted on some of the rows:
+#' * A `function(x, y)`, such as `ranger::ranger` or your own. It returns a fitted model, or a
+#'   `function(new_data)` that gives numbers, classes, class probabilities with a named column per
+#'   class, or for survival a risk. It gets classes as a factor, and case weights if it has an
+#'   argument named `weights` or `case.weights`.
+#' * A fitted model that stores its call, as those of `lm()`, `glm()`, `gam()`, `lmer()`, `coxph()`,
+#'   ranger, randomForest and gbm do. The call is made again on each fold's rows of `x`, with the
+#'   same formula and settings. It must take every value of a row from a column of `x`:
+#'   `lm(y ~ a, d, weights = w)` works, and `lm(d$y ~ d$a)` or `weights = d$w` is refused.
+#' * A parsnip model or a workflow, fitted or not, or an mlr3 learner or pipeline.
+#' * [learner_ridge()].
+#'
+#' A column of tidymodels' case weights in `x` is no feature, and goes to the learner. As in tune,
+#' frequency weights also count in the metrics, and importance weights do not.
+#'
+#' A result of `tune::fit_resamples()` serves wherever one of `cross_fit()` does, if it was run with
+#' `control = control_resamples(extract = identity)`, which keeps its fits.
+#'
+#' @param learner (any) What to fit: a `function(x, y)`, a fitted model, a parsnip model, a workflow,
+#'   an mlr3 learner or [learner_ridge()]. [cross_fit()] describes each.
 #' @param x (`data.frame`, `matrix`, `dgCMatrix`, `array` or `formula`) The features, or a formula
 #'   with `data`. A column that repeats the outcome is left out, and so is one that `subjects` or
 #'   `time_index` names, except for a workflow. It may be left out if `folds` is an rsample object.
 #' @param y (vector, `Surv` or `character`) The outcome, or the name of its column in `x`. A
-#'   workflow knows its own.
+#'   workflow or a fitted model knows its own.
 #' @param folds (`integer(1)`, `list` or rsample object) The number of folds, which are balanced by
 #'   class or event, keep `subjects` whole, and with `time_index` are unbroken stretches of time; a
 #'   list with the held-out row numbers of each fold; or an rsample object made from the same rows.

@@ -14,6 +14,12 @@
 #' * `estimate`, `std_error`: its value for the learner on the chosen features.
 #' * `all_features`: its value for the learner on all features, or `NA` if that could not be fitted.
 #' * `no_skill`: its value for a constant guess, such as the training rows' mean or class shares.
+#'
+#' With `keep`, these follow:
+#' * `keep_only`: its value for the learner on the forced features alone.
+#' * `difference`: `estimate` less `keep_only`. For an error, such as the RMSE, a gain is negative.
+#' * `conf_low`, `conf_high`: a 95% interval for the difference. It compares the two models resample
+#'   by resample, with the same correction. The selection adds something if it does not hold 0.
 #' @references Nadeau, C. and Bengio, Y. (2003). Inference for the generalization error. *Machine
 #'   Learning*, 52, 239-281.
 #' @export
@@ -30,6 +36,7 @@ cv_performance <- function(result) {
 # The columns of `cv_performance()`.
 summarise_performance <- function(runs, data, folds, metrics) {
   models <- lapply(c(selection = "selection", all = "all"), function(name) lapply(runs, `[[`, name))
+  models$keep <- if (!is.null(runs[[1]]$keep)) lapply(runs, `[[`, "keep")
   failure <- Find(is.character, models$all)
   unusable <- function(fits) unique(unlist(lapply(fits, `[[`, "unusable")))
   if (is.null(failure) && !all(unusable(models$all) %in% unusable(models$selection))) {
@@ -48,16 +55,32 @@ summarise_performance <- function(runs, data, folds, metrics) {
   metrics <- metrics %||% performance_metrics(data$y, models$selection[[1]]$prediction)
   scores <- score_folds(models$selection, data, metrics, is_guess)
   count <- function(part) sum(lengths(lapply(folds, `[[`, part)))
+  overlap <- count("held_out") / count("training")
   columns <- list(
     estimate = scores$pooled,
-    std_error = fold_errors(scores$by_fold, count("held_out") / count("training")),
+    std_error = fold_errors(scores$by_fold, overlap),
     all_features = if (is.null(failure)) score_folds(models$all, data, metrics)$pooled else NA,
     no_skill = scores$guess
   )
+  if (!is.null(models$keep)) {
+    columns <- c(columns, compare_with_kept(scores, score_folds(models$keep, data, metrics), overlap))
+  }
   as_column <- function(values) {
     rep_len(replace(values, !is.finite(values), NA_real_), length(metrics))
   }
   c(list(metric = names(metrics)), lapply(columns, as_column))
+}
+
+# The columns that compare a selection with its forced features. Both come from `score_folds()`.
+compare_with_kept <- function(scores, kept, overlap) {
+  changes <- scores$by_fold - kept$by_fold
+  quantile <- stats::qt(0.975, pmax(rowSums(is.finite(changes)) - 1, 1))
+  margin <- quantile * fold_errors(changes, overlap)
+  difference <- scores$pooled - kept$pooled
+  list(
+    keep_only = kept$pooled, difference = difference,
+    conf_low = difference - margin, conf_high = difference + margin
+  )
 }
 
 # Give a resample that chose nothing predictions of the same form as the others', which
@@ -93,5 +116,15 @@ describe_performance <- function(performance) {
     signif(performance$estimate, 3), error, "; all features ", signif(performance$all_features, 3),
     "; guess ", signif(performance$no_skill, 3)
   )
-  rlang::set_names(lines, paste("Held-out", performance$metric))
+  names(lines) <- paste("Held-out", performance$metric)
+  if (is.null(performance$keep_only)) {
+    return(lines)
+  }
+  ends <- paste(signif(performance$conf_low, 2), "to", signif(performance$conf_high, 2))
+  changes <- paste0(
+    signif(performance$keep_only, 3), "; the selection changes it by ",
+    signif(performance$difference, 2),
+    ifelse(is.na(performance$conf_low), "", paste0(" (", ends, ")"))
+  )
+  c(lines, rlang::set_names(changes, paste("Forced only,", performance$metric)))
 }

@@ -1,12 +1,12 @@
 # Running a selector, and fitting a learner to its choice, in each resample.
 
 # Select, fit and predict in one resample. Gives the `chosen` positions among the usable features,
-# and what `predict_fold()` returns for the `selection` and for `all` features (or why that failed).
+# and what `predict_fold()` returns for the `selection`, for the features to `keep` alone, and for
+# `all` features (or why that failed).
 run_resample <- function(job, shared, threads) {
   data <- shared$data
-  features <- slice_columns(data$x, data$columns)
-  result <- run_selector(shared$selector, features, data, job, threads)
-  chosen <- chosen_positions(result, column_names(features), job$number)
+  result <- run_selector(job, shared, threads)
+  chosen <- sort(union(chosen_positions(result, data, job$number), shared$keep))
   # Each fit starts from the fold's seed, as it would in any other verb.
   predict <- function(learner, columns) {
     with_seed(job$seed, predict_fold(data, learner, job, columns, list(threads = threads)))
@@ -16,22 +16,35 @@ run_resample <- function(job, shared, threads) {
     if (is_time_limit(cause)) stop(cause) else conditionMessage(cause$parent %||% cause)
   })
   selection <- predict(with_tuned_penalty(shared$learner, result), data$columns[chosen])
-  list(chosen = chosen, selection = selection, all = all)
+  keep <- predict(shared$learner, data$columns[sort(shared$keep)])
+  list(chosen = chosen, selection = selection, keep = keep, all = all)
+}
+
+# What a worker must reproduce: the choice on a few rows, and the learner's predictions if it can
+# take all features.
+probe_selector <- function(shared, threads) {
+  data <- shared$data
+  chosen <- chosen_positions(run_selector(trial_fold(data), shared, threads), data, 1)
+  list(seq_along(data$columns) %in% chosen, or_else(probe_learner(shared, threads)))
 }
 
 # What the selector returns for a resample's training rows.
-run_selector <- function(selector, features, data, job, threads) {
-  y <- outcome_of(data, job$training)
+run_selector <- function(job, shared, threads) {
+  selector <- shared$selector
+  data <- training_data(shared$data, job$training)
+  y <- without_unused_classes(data$y)
   if (!can_be_explained(y)) {
     return(character())
   }
-  # A bootstrap's copies of one row must share a fold of the selector's too.
-  subjects <- data$subjects[job$training] %||% if (anyDuplicated(job$training)) job$training
   given <- list(
-    x = slice_rows(features, data$rows[job$training]), y = y, subjects = subjects,
-    threads = threads
+    x = unshared(data_features(data)), y = y, subjects = data$subjects, threads = threads,
+    time_index = data$time_index,
+    keep = if (length(shared$keep) > 0) data$names[data$columns[shared$keep]]
   )
-  named <- rlang::set_names(intersect(c("subjects", "threads"), names(formals(selector))))
+  # A function's own default for one of these stands unless there is a value.
+  takes <- intersect(c("keep", "subjects", "time_index", "threads"), names(formals(selector)))
+  has_default <- !vapply(formals(selector)[takes], rlang::is_missing, logical(1))
+  named <- rlang::set_names(takes[lengths(given[takes]) > 0 | !has_default])
   arguments <- c("x", if (!identical(selector, select_variance)) "y", named)
   # The data go by name, so that an error's call does not print them.
   call <- rlang::call2("selector", !!!rlang::syms(arguments))
@@ -54,7 +67,9 @@ can_be_explained <- function(y) {
 }
 
 # The ascending positions of the columns that a selector chose.
-chosen_positions <- function(result, names, number) {
+chosen_positions <- function(result, data, number) {
+  # A matrix with no names has numbered its columns anew.
+  names <- column_names(data_features(take_rows(data, 1L)))
   chosen <- if (is_ranked_result(result)) selected_features(result) else result %||% character()
   positions <- if (is.character(chosen)) {
     match(chosen, names)

@@ -23,18 +23,23 @@
 #'
 #' @inheritParams select_hybrid
 #' @param selector (`function(x, y)`) Returns a selector's result, or the names of the chosen
-#'   columns. If it has arguments named `subjects` or `threads`, it gets those too.
-#' @param learner What is fitted on the chosen features: [learner_ridge()], a parsnip model, a
-#'   workflow, an mlr3 learner, or a `function(x, y)` as in [select_hybrid()]. It is not passed to
-#'   `selector`. With a workflow and an rsample object in `folds`, `x` and `y` may be left out.
+#'   columns. If it has arguments named `keep`, `subjects`, `time_index` or `threads`, it gets those
+#'   too.
+#' @param learner What is fitted on the chosen features: any learner of [cross_fit()]. It is not
+#'   passed to `selector`. With a workflow or a fitted model, and an rsample object in `folds`, `x`
+#'   and `y` may be left out.
 #' @param repeats (`integer(1)`) How often the rows are dealt into `folds`, if that is a number.
 #' @param metrics As in [permutation_importance()]. The default is `"rmse"` for numbers,
 #'   `"concordance"` for survival, and for classes `"accuracy"` and, if the learner gives
 #'   probabilities, `"brier"`.
 #' @param threshold (`numeric(1)`) The share of resamples that must choose a feature.
+#' @param keep The names, or column numbers, of features that every selection holds, such as age and
+#'   sex. They are passed to `selector` if it has a `keep` argument, and added to its choice in any
+#'   case. [cv_performance()] then tells what the selection adds to them.
 #' @return A tibble with one row per feature, best first, and the columns `feature`, `score` (the
 #'   share of resamples that chose it), `rank` and `selected`. Its attribute `stability` is the
-#'   index, which is `NA` with one resample or if all features or none are always chosen.
+#'   index of the features that are not in `keep`. It is `NA` with one resample, or if all features
+#'   or none are always chosen.
 #' @references Nogueira, S., Sechidis, K. and Brown, G. (2018). On the stability of feature
 #'   selection algorithms. *Journal of Machine Learning Research*, 18(174), 1-54.
 #' @family selectors
@@ -47,12 +52,16 @@
 #' cv_performance(result)
 #' autoplot(result)
 #'
+#' # What does the selection add to a car's weight?
+#' cv_performance(cv_selection(mpg ~ ., data = mtcars, keep = "wt", repeats = 3, threads = 1))
+#'
 #' # The test accuracy of the two best features, with every third row held out.
 #' best_two <- function(x, y) select_distance(x, y, num_terms = 2)
 #' cv_performance(cv_selection(iris, "Species", selector = best_two, folds = list(seq(1, 150, 3))))
 cv_selection <- function(x, y, ..., data = NULL, selector = select_hybrid,
                          learner = learner_ridge(), folds = 5, repeats = 10, metrics = NULL,
-                         threshold = 0.6, subjects = NULL, threads = NULL) {
+                         threshold = 0.6, keep = NULL, subjects = NULL, time_index = NULL,
+                         threads = NULL) {
   check_no_dots(...)
   if (!is.function(selector)) {
     stop_argument(selector, "selector", "a function(x, y) that is run again in each resample")
@@ -60,25 +69,27 @@ cv_selection <- function(x, y, ..., data = NULL, selector = select_hybrid,
   threshold <- check_number(threshold, min = 0, max = 1)
   threads <- resolve_threads(threads)
   metrics <- as_metrics(metrics)
-  learner <- as_learner(learner)
-  given <- learner_inputs(learner, if (!missing(x)) x, if (!missing(y)) y, folds, data)
-  learner <- given$learner
-  data <- fitting_data(given$x, given$y, given$data, subjects, learner, metrics)
+  given <- fitting_data(
+    learner, if (!missing(x)) x, if (!missing(y)) y, data, folds, metrics, subjects, time_index
+  )
+  data <- given$data
+  keep <- kept_units(keep, data)
   folds <- resample_folds(folds, data, repeats)
 
-  shared <- list(data = data, learner = learner, selector = selector, user_functions = c(selector))
+  shared <- c(given, list(selector = selector, keep = keep, user_functions = c(selector)))
   progress <- start_progress("Resampling")
-  runs <- map_folds(fold_jobs(folds), run_resample, shared, threads, progress)
+  runs <- map_folds(fold_jobs(folds), run_resample, shared, threads, progress, probe_selector)
 
   chosen <- lapply(runs, `[[`, "chosen")
   share <- tabulate(unlist(chosen), length(data$columns)) / length(folds)
   performance <- summarise_performance(runs, data, folds, metrics)
-  stability <- stability_index(share, length(folds))
+  # A feature that is forced in says nothing of how stable the choice is.
+  stability <- stability_index(share[!seq_along(share) %in% keep], length(folds))
   new_selection(
     data, share,
     selected = share >= threshold, class = "featsift_cv_selection",
     header = c(
-      Task = describe_task(data), Learner = learner$label,
+      Task = describe_task(data), Learner = given$learner$label,
       Resamples = paste0(
         format_count(length(folds)), ", choosing ", signif(mean(lengths(chosen)), 3),
         " features on average"
@@ -86,6 +97,7 @@ cv_selection <- function(x, y, ..., data = NULL, selector = select_hybrid,
       describe_performance(performance), Stability = format(round(stability, 2))
     ),
     performance = performance, stability = stability, threshold = threshold,
+    keep = if (length(keep) > 0) data$names[data$columns[keep]],
     score_name = "Share of resamples that chose the feature"
   )
 }

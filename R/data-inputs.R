@@ -1,14 +1,6 @@
 # Several inputs: a named list of tables, arrays and vectors with the same rows. It has the `dim()`
 # of a table whose columns are the cells of all inputs in a row.
 
-is_inputs <- function(x) {
-  inherits(x, "featsift_inputs")
-}
-
-is_layer <- function(x) {
-  inherits(x, "featsift_layer")
-}
-
 new_inputs <- function(inputs) {
   structure(inputs, class = c("featsift_inputs", "featsift_composite"))
 }

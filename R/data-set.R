@@ -150,7 +150,7 @@ data_features <- function(data, x = data$x) {
 
 # Refuse a table that has one column per observation, as tables of gene expression do.
 check_orientation <- function(x, y) {
-  if (is.null(y) || NROW(y) == nrow(x) || length(dim(x)) != 2 || is_inputs(x)) {
+  if (is.null(y) || NROW(y) == nrow(x) || !is_table(x)) {
     return(invisible())
   }
   # The features' names may be a first column.

@@ -5,8 +5,8 @@
 #   not depend on which others come with it: see `with_seed()`.
 # * `shared`: what all items need, and three entries that may be absent. `user_functions` lists the
 #   user's functions, formulas and models, whose global variables are sent along. A worker first
-#   passes `shared` through `on_arrival(shared, threads)`. It then checks that
-#   `probe(shared, threads)`, a small trial of the user's code, gives the same numbers as here.
+#   passes `shared` through `on_arrival(shared, threads)`. There
+#   `probe(shared, threads)`, a small trial of the user's code, must give the same numbers as here.
 # * `threads`: the threads for a serial run. A worker gets its own cores at most.
 # * `progress`, a `function(share)`: from `start_progress()`.
 map_jobs <- function(items, work, shared, threads, progress, packages = character()) {
@@ -48,7 +48,7 @@ collect_futures <- function(shares, work, shared, threads, packages) {
   rlang::local_options(future.globals.maxSize = Inf)
   # The user's functions may call anything on the search path.
   packages <- unique(c(packages, if (length(shared$user_functions) > 0) .packages()))
-  session <- list(packages = packages, options = session_options(), probes = run_probes(shared))
+  session <- list(packages = packages, options = session_options())
   globals <- session_globals(shared$user_functions)
   futures <- list()
   on.exit(cancel_futures(futures))
@@ -60,12 +60,17 @@ collect_futures <- function(shares, work, shared, threads, packages) {
       globals = c(list(.run_share = run_share, .arguments = arguments), globals)
     )
   }
+  home <- run_probe(shared)
   # Progress is relayed when a future is polled.
   pending <- seq_along(futures)
   results <- list()
   while (length(pending) > 0) {
     ready <- Filter(function(worker) future::resolved(futures[[worker]]), pending)
-    results[ready] <- lapply(futures[ready], future::value)
+    results[ready] <- lapply(futures[ready], function(future) {
+      done <- future::value(future)
+      check_probe(done$probe, home, shared)
+      if (inherits(done$value, "error")) stop(done$value) else done$value
+    })
     pending <- setdiff(pending, ready)
   }
   futures <- list()
@@ -79,7 +84,7 @@ cancel_futures <- function(futures) {
   }
 }
 
-# Do one worker's share.
+# Do one worker's share. Returns its `probe`, and its `value` or error, which the probe may explain.
 run_share <- function(items, work, shared, threads, session, worker) {
   # A worker that lacks an unrelated package is no fault; one that is needed fails when called.
   suppressWarnings(suppressPackageStartupMessages(
@@ -87,13 +92,16 @@ run_share <- function(items, work, shared, threads, session, worker) {
   ))
   threads <- min(threads, available_cores())
   rlang::local_options(!!!session$options)
-  shared <- check_arrival(shared, session$probes, threads)
+  if (!is.null(shared$on_arrival)) {
+    shared <- withCallingHandlers(shared$on_arrival(shared, threads), error = stop_worker_differs)
+  }
   reported <- proc.time()[["elapsed"]]
-  work(items, shared, threads, function(share, status = NULL) {
+  progress <- function(share, status = NULL) {
     if (proc.time()[["elapsed"]] - reported > 0.25) {
       reported <<- proc.time()[["elapsed"]]
       class <- c("featsift_progress", "immediateCondition")
       rlang::signal("", class, share = share, worker = worker)
     }
-  })
+  }
+  list(probe = run_probe(shared), value = try_code(work(items, shared, threads, progress)))
 }

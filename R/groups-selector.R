@@ -6,6 +6,9 @@ selector_groups <- function(groups, data) {
   if (is.null(groups)) {
     return(NULL)
   }
+  if (is.function(groups)) {
+    groups <- call_groups(groups, data)
+  }
   groups <- resolve_groups(groups, data$names, match(data$features, data$names))
   alone <- setdiff(seq_along(data$features), unlist(groups, use.names = FALSE))
   clashes <- intersect(names(groups), data$features[alone])

@@ -22,7 +22,7 @@ hybrid_path <- function(result) {
 }
 
 # Choose a size: the columns of `hybrid_path()`.
-# * `validated`: from `validate_refits()` or `validate_ridge()`.
+# * `validated`: from `score_refits()` or `validate_ridge()`.
 summarise_path <- function(validated, sizes, rule, rows) {
   metric <- validated$metrics[[1]]
   estimate <- replace(validated$pooled, !is.finite(validated$pooled), NA)

@@ -1,32 +1,53 @@
 # What hybrid ranking is to try: its folds, metric and sizes.
 
-# Settle what is validated: its arguments, checked, and whether the learner `is_ridge`.
-hybrid_plan <- function(data, learner, folds, metrics, sizes, keep, ranking) {
+# Settle what is validated: its arguments, checked, the `members` of any `groups`, and whether one
+# ridge path gives all sizes, `is_path`.
+hybrid_plan <- function(data, learner, folds, metrics, sizes, keep, ranking, groups) {
   folds <- resample_folds(folds, data)
-  is_ridge <- inherits(learner$spec, "featsift_ridge")
-  keep <- kept_features(keep, data)
-  count <- length(data$usable)
+  is_backward <- identical(ranking, "backward")
+  # The path takes no case weights.
+  is_path <- inherits(learner$spec, "featsift_ridge") && !is_backward && is.null(data$fit_weights)
+  groups <- selector_groups(groups %||% ranked_groups(ranking, data), data)
+  members <- usable_members(groups, data)
+  keep <- kept_units(keep, data, members)
+  count <- length(members %||% data$usable)
+  smallest <- max(length(keep), 1)
   largest <- if (identical(ranking, "forward")) min(count, length(keep) + 50) else count
-  sizes <- hybrid_sizes(sizes, count, is_ridge, max(length(keep), 1), largest)
+  sizes <- sizes %||% if (is_backward) backward_sizes(count, smallest)
   list(
-    data = data, learner = learner, is_ridge = is_ridge, folds = folds,
-    metrics = metrics %||% outcome_metrics(data$y), sizes = sizes, keep = keep
+    data = data, learner = learner, is_path = is_path, folds = folds, groups = groups,
+    members = members, metrics = metrics %||% outcome_metrics(data$y), keep = keep,
+    sizes = hybrid_sizes(sizes, count, is_path, smallest, largest)
   )
 }
 
-# The positions among the usable features of those that must be selected.
-kept_features <- function(keep, data) {
+# The groups of a result that is given as the ranking, without the columns that are no features here.
+ranked_groups <- function(ranking, data) {
+  if (!is_ranked_result(ranking)) {
+    return(NULL)
+  }
+  groups <- attr(ranking, "groups_members")
+  others <- setdiff(data$names, data$features)
+  groups <- Filter(length, lapply(groups[names(groups) %in% ranking$feature], setdiff, others))
+  if (length(groups) > 0) groups
+}
+
+# The units that must be selected. A column stands for its group.
+kept_units <- function(keep, data, members = NULL) {
   if (!is.null(keep) && !is.character(keep) && !is.numeric(keep)) {
     stop_argument(keep, "keep", "column names or numbers")
   }
-  positions <- match(keep, if (is.numeric(keep)) data$columns else data$names[data$columns])
-  if (anyNA(positions)) {
+  features <- match(keep, if (is.numeric(keep)) data$columns else data$names[data$columns])
+  units <- feature_units(members, features)
+  is_group <- is.character(keep) & keep %in% names(members)
+  units[is_group] <- match(keep[is_group], names(members))
+  if (anyNA(units)) {
     stop_featsift("names", c(
-      "{.arg keep} names {.val {keep[is.na(positions)]}}: that is not among the features.",
+      "{.arg keep} names {.val {keep[is.na(units)]}}: that is not among the features.",
       i = "Check the spelling. The outcome, {.arg subjects} and ID-like text cannot be kept."
     ))
   }
-  unique(positions)
+  unique(units)
 }
 
 # The ascending numbers of features to validate.

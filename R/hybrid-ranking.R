@@ -2,16 +2,16 @@
 
 # Check `ranking`, and return it.
 check_ranking <- function(ranking) {
-  is_builtin <- is.null(ranking) || identical(ranking, "forward")
+  is_builtin <- is.null(ranking) || rlang::is_string(ranking, c("forward", "backward"))
   if (!is_builtin && !is.function(ranking) && !is_ranked_result(ranking)) {
-    expected <- 'NULL, "forward", a function(x, y), or a selector or importance result'
+    expected <- 'NULL, "forward", "backward", a function(x, y), or a selector or importance result'
     stop_argument(ranking, "ranking", expected)
   }
   ranking
 }
 
-# Rank on all rows and on each fold's training rows. Returns a list of `orders` (that on all rows
-# first), the `score` on all rows, a `label` for the header, and for plots the `score_name` and
+# Rank on all rows and on each fold's training rows. Returns the `orders` of the units (that on all
+# rows first), the `score` on all rows, a `label` for the header, and for plots the `score_name` and
 # perhaps the score of `chance`.
 rank_in_folds <- function(ranking, plan, threads) {
   data <- plan$data
@@ -20,24 +20,18 @@ rank_in_folds <- function(ranking, plan, threads) {
   ranked <- if (is.null(ranking)) {
     rank_singly(samples, data, threads, progress)
   } else if (is.function(ranking)) {
-    seeded <- lapply(samples, function(cases) {
-      list(cases = cases, seed = portable_seed(draw_seed()))
-    })
-    shared <- list(data = data, user_functions = list(ranking))
-    list(
-      rankings = map_jobs(seeded, rank_by_function, shared, threads, progress),
-      label = "a function, inside each fold", score_name = "Score"
-    )
+    rank_by_function(samples, data, ranking, threads, progress)
   } else if (is_ranked_result(ranking)) {
-    rank_as_given(samples, data, ranking)
+    rank_as_given(samples, plan, ranking)
   } else {
     rank_forward(samples, plan, threads)
   }
-  orders <- lapply(ranked$rankings, `[[`, "order")
+  rankings <- lapply(ranked$rankings, unit_ranking, plan$members)
+  orders <- lapply(rankings, `[[`, "order")
   if (length(plan$keep) > 0) {
     orders <- lapply(orders, union, x = plan$keep)
   }
-  c(ranked[names(ranked) != "rankings"], list(orders = orders, score = ranked$rankings[[1]]$score))
+  c(ranked[names(ranked) != "rankings"], list(orders = orders, score = rankings[[1]]$score))
 }
 
 # The default: a list of `rankings`, one per sample, and what `rank_in_folds()` says of them.
@@ -60,16 +54,20 @@ rank_singly <- function(samples, data, threads, progress) {
 # As `rank_singly()`, by forward selection.
 rank_forward <- function(samples, plan, threads) {
   data <- plan$data
-  spec <- if (plan$is_ridge) plan$learner$spec else learner_ridge()
+  spec <- if (inherits(plan$learner$spec, "featsift_ridge")) plan$learner$spec else learner_ridge()
   # A larger penalty is steadier among many candidates, but lets copies in.
   default <- min(length(data$rows), length(data$columns)) / 10
+  features <- seq_along(data$columns)
   settings <- list(
     penalty = ridge_penalties(spec, data, data$rows, default, threads),
-    standardize = spec$standardize, forced = plan$keep, steps = max(plan$sizes)
+    standardize = spec$standardize, steps = max(plan$sizes),
+    forced = vapply(plan$keep, function(unit) unit_features(plan, unit)[[1]], integer(1)),
+    groups = as.list(unname(plan$members)),
+    group_of = as.integer(if (!is.null(plan$members)) feature_units(plan$members, features))
   )
   outcome <- table_outcome(data)
-  widths <- sort(ridge_widths(data, outcome), decreasing = TRUE)
-  if (sum(widths[seq_len(settings$steps)]) * length(data$rows) > ridge_max_values) {
+  terms <- largest_total(plan, ridge_widths(data, outcome), settings$steps)
+  if (as.double(terms) * length(data$rows) > ridge_max_values) {
     stop_featsift("limit", c(
       "Forward selection of {settings$steps} features on {count_rows(data)} rows is too large.",
       i = "Rows times columns may be at most {format_count(ridge_max_values)}: set {.arg sizes}."
@@ -88,8 +86,8 @@ rank_forward <- function(samples, plan, threads) {
 }
 
 # As `rank_singly()`, from a result.
-rank_as_given <- function(samples, data, result) {
-  fixed <- result_ranking(result, data)
+rank_as_given <- function(samples, plan, result) {
+  fixed <- result_ranking(result, plan$data, plan$members)
   inform_featsift("fixed_ranking", c(
     "{.arg ranking} is the same in every fold: if it saw these rows, the curve is too good.",
     i = "A {.code function(x, y)} that returns the result is run again inside each fold."
@@ -115,7 +113,8 @@ is_ranked_result <- function(object) {
 }
 
 # The ranking in a result; features that it lacks come last.
-result_ranking <- function(result, data, names = data$features[data$usable]) {
+# * `groups`: a plan's `members`. If they are the result's own, the ranking is of those.
+result_ranking <- function(result, data, groups = NULL, names = data$features[data$usable]) {
   is_importance <- inherits(result, "featsift_importance")
   needed <- c("feature", if (is_importance) c("metric", "importance") else c("score", "rank"))
   check_result(result, "featsift_result", "featsift", needed, arg = "ranking")
@@ -133,29 +132,39 @@ result_ranking <- function(result, data, names = data$features[data$usable]) {
     ))
   }
   rows <- rep(seq_along(members), lengths(members))[match(names, ranked)]
+  is_of_units <- !is.null(attr(result, "groups_members")) && all(result$feature %in% names(groups))
+  if (is_of_units) {
+    rows <- match(names(groups), result$feature)
+  }
   score <- (if (is_importance) result$importance else result$score)[rows]
-  list(score = score, order = order(if (is_importance) -score else result$rank[rows]))
+  order <- order(if (is_importance) -score else result$rank[rows])
+  list(score = score, order = order, is_of_units = is_of_units)
 }
 
-# Run the user's ranking function on each sample.
-# * `samples`: each has `cases`, positions in `y`, and a `seed`.
-# * `shared`: the `data`, and the function as the one of its `user_functions`.
-rank_by_function <- function(samples, shared, threads, progress) {
+# As `rank_singly()`, by the user's function.
+rank_by_function <- function(samples, data, ranking, threads, progress) {
+  jobs <- fold_jobs(lapply(samples, function(cases) list(training = cases)))
+  shared <- list(data = data, ranking = ranking, user_functions = list(ranking))
+  list(
+    rankings = map_folds(jobs, call_ranking, shared, threads, progress, probe_ranking),
+    label = "a function, inside each fold", score_name = "Score"
+  )
+}
+
+call_ranking <- function(job, shared, threads) {
   data <- shared$data
-  features <- slice_columns(data$x, data$columns)
-  names <- column_names(features)
-  lapply(seq_along(samples), function(index) {
-    progress((index - 1) / length(samples))
-    cases <- samples[[index]]$cases
-    x <- slice_rows(features, data$rows[cases])
-    score <- withCallingHandlers(
-      with_seed(samples[[index]]$seed, shared$user_functions[[1]](x, outcome_of(data, cases))),
-      error = function(cause) stop_featsift("ranking", "{.arg ranking} failed.", parent = cause)
-    )
-    if (is_ranked_result(score)) {
-      return(result_ranking(score, data, names))
-    }
-    score <- feature_scores(score, names, "ranking")
-    list(score = score, order = order(-score))
-  })
+  x <- unshared(data_features(take_rows(data, job$training)))
+  score <- withCallingHandlers(
+    shared$ranking(x, outcome_of(data, job$training)),
+    error = function(cause) stop_featsift("ranking", "{.arg ranking} failed.", parent = cause)
+  )
+  if (is_ranked_result(score)) {
+    return(result_ranking(score, data, names = column_names(x)))
+  }
+  score <- feature_scores(score, column_names(x), "ranking")
+  list(score = score, order = order(-score))
+}
+
+probe_ranking <- function(shared, threads) {
+  call_ranking(trial_fold(shared$data), shared, threads)$score
 }

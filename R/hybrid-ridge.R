@@ -14,7 +14,7 @@ ridge_plan <- function(plan, threads) {
   smooth <- builtin_metrics[if (is.factor(outcome)) "brier" else "rmse"]
   metrics <- plan$metrics %||% smooth
   widths <- ridge_widths(data, outcome)
-  terms <- if (all(widths == 1)) max(plan$sizes) else sum(-sort(-widths)[seq_len(max(plan$sizes))])
+  terms <- largest_total(plan, widths, max(plan$sizes))
   rows <- max(lengths(lapply(plan$folds, `[[`, "training")))
   check_ridge_size(terms, rows, "set `sizes`")
   cells <- as.double(terms) * sum(lengths(lapply(plan$folds, `[[`, "held_out")))
@@ -37,21 +37,22 @@ is_summed_in_path <- function(metric, task) {
   isTRUE(metric$loss %in% losses[[task]])
 }
 
-# As `validate_refits()`, with ridge; the result also has the chosen `ridge` settings.
+# As `score_refits()`, with ridge; the result also has the chosen `ridge` settings.
 validate_ridge <- function(plan, orders, threads, progress) {
-  search <- if (length(plan$penalties) > 1) search_penalty(plan, orders, threads, progress)
+  along <- feature_paths(plan, orders)
+  search <- if (length(plan$penalties) > 1) search_penalty(plan, along, threads, progress)
   ridge <- plan$learner$spec
   ridge$penalty <- search$penalty %||% plan$penalties
   metric <- plan$metrics[[1]]
   guesses <- lapply(plan$folds, guess_fold, plan$data$y)
   values <- if (!is_summed_in_path(metric, plan$data$task)) {
-    paths <- ridge_paths(plan, orders, ridge$penalty, NULL, threads, progress)
-    score_ridge_paths(paths, plan, guesses)
-  } else if (identical(search$sizes, plan$sizes) && identical(metric$loss, plan$smooth[[1]]$loss)) {
+    paths <- ridge_paths(plan, along$features, ridge$penalty, NULL, threads, progress)
+    score_ridge_paths(paths, plan, along$cuts, guesses)
+  } else if (identical(search$cuts, along$cuts) && identical(metric$loss, plan$smooth[[1]]$loss)) {
     summarise_losses(search$losses, metric, plan)
   } else {
-    losses <- ridge_losses(plan, orders, ridge$penalty, metric, threads, progress)
-    summarise_losses(losses[plan$sizes, , drop = FALSE], metric, plan)
+    losses <- ridge_losses(plan, along$features, ridge$penalty, metric, threads, progress)
+    summarise_losses(at_cuts(losses, along$cuts), metric, plan)
   }
   pooled <- pool_held_out(plan$data, guesses, plan$metrics)
   list(
@@ -59,28 +60,32 @@ validate_ridge <- function(plan, orders, threads, progress) {
     guess = constant_scores(pooled$task, pooled$guesses), metrics = plan$metrics,
     ridge = unclass(ridge),
     label = paste0(format(ridge), if (!is.null(search)) ", tuned in the same folds"),
-    tries = length(plan$sizes) + length(search$sizes) * (length(plan$penalties) - 1)
+    tries = length(plan$sizes) + NROW(search$cuts) * (length(plan$penalties) - 1)
   )
 }
 
-# Try every penalty at the smaller sizes: the best `penalty`, and its `losses` at those `sizes`.
+# Try every penalty at the smaller sizes: the best `penalty`, and its `losses` at those `cuts`.
 # Leaving out the larger sizes keeps the search about as cheap as one whole path.
-search_penalty <- function(plan, orders, threads, progress) {
-  terms <- cumsum(plan$widths[orders[[1]]])
+# * `along`: from `feature_paths()`.
+search_penalty <- function(plan, along, threads, progress) {
+  terms <- cumsum(plan$widths[along$features[[1]]])
   most <- max(128, min(terms[[length(terms)]] / 3, 2 * plan$rows, 1000))
   count <- max(sum(terms <= most), 1L)
-  sizes <- unique(pmin(plan$sizes, count))
-  orders <- lapply(orders, `[`, seq_len(count))
+  tried <- seq_len(min(sum(rowSums(along$cuts < count) > 0) + 1, length(plan$sizes)))
+  cuts <- pmin(along$cuts[tried, , drop = FALSE], count)
+  orders <- lapply(along$features, `[`, seq_len(count))
   losses <- ridge_losses(plan, orders, plan$penalties, plan$smooth[[1]], threads, progress)
-  means <- matrix(
-    summarise_losses(losses, plan$smooth[[1]], plan)[, 1], count
-  )[sizes, , drop = FALSE]
-  means <- charge_features(means, sizes, length(plan$data$rows))
-  best <- arrayInd(which.min(means), dim(means))[[2]]
-  list(
-    penalty = plan$penalties[[best]], sizes = sizes,
-    losses = losses[(best - 1) * count + sizes, , drop = FALSE]
-  )
+  losses <- lapply(seq_along(plan$penalties), function(at) at_cuts(losses, (at - 1) * count + cuts))
+  best <- which.min(vapply(losses, function(own) {
+    means <- summarise_losses(own, plan$smooth[[1]], plan)[, 1]
+    min(charge_features(means, rowMeans(cuts), length(plan$data$rows)))
+  }, numeric(1)))
+  list(penalty = plan$penalties[[best]], cuts = cuts, losses = losses[[best]])
+}
+
+# Each fold's losses at its own cuts.
+at_cuts <- function(losses, cuts) {
+  matrix(losses[cbind(c(cuts), c(col(cuts)))], nrow(cuts))
 }
 
 # The mean of a metric's loss, by size and penalty, and by fold.
@@ -123,20 +128,20 @@ ridge_paths <- function(plan, orders, penalties, metric, threads, progress) {
 # Score any metric by adding up the predictions, term by term.
 # * `paths`: for each fold, a `RidgePath` as src/linear/ridge.h describes it.
 # * `fits`: stand-ins for the folds' fits.
-score_ridge_paths <- function(paths, plan, fits) {
+score_ridge_paths <- function(paths, plan, cuts, fits) {
   classes <- levels(plan$data$y)
-  steps <- Map(function(path, fold) {
+  steps <- Map(function(path, fold, number) {
     rows <- length(fold$held_out)
     dim(path$terms) <- c(rows, length(path$terms) / rows)
     dim(path$loadings) <- c(length(path$start), ncol(path$terms))
     scores <- matrix(path$start, rows, length(path$start), TRUE, list(NULL, classes))
-    ends <- c(0, path$ends[plan$sizes])
+    ends <- c(0, path$ends[cuts[, number]])
     function(index) {
-      added <- seq(ends[[index]] + 1, ends[[index + 1]])
+      added <- ends[[index]] + seq_len(ends[[index + 1]] - ends[[index]])
       scores <<- scores +
         tcrossprod(path$terms[, added, drop = FALSE], path$loadings[, added, drop = FALSE])
     }
-  }, paths, plan$folds)
+  }, paths, plan$folds, seq_along(paths))
   truth <- plan$data$y[unlist(lapply(plan$folds, `[[`, "held_out"))]
   task <- NULL
   score <- NULL

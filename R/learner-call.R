@@ -63,8 +63,10 @@ new_call_learner <- function(spec) {
   roles <- if (!is.null(spec$formula)) formula_roles(spec$formula)
   code <- Filter(is.language, spec$arguments)
   masked <- lapply(code, rlang::new_quosure, spec$home)
+  # A forest numbers the values of text anew in each table that it gets.
+  takes <- if (!is.null(spec$columns)) "factors" else if (is.null(spec$formula)) "any" else "frame"
   new_learner(
-    spec, fit_call, spec$label, if (is.null(spec$formula)) "any" else "frame",
+    spec, fit_call, spec$label, takes,
     task = spec$task, packages = utils::packageName(environment(spec$fitter)),
     user_functions = list(spec$formula, spec$fitter, spec$arguments, masked),
     outcome = if (!is.null(spec$formula)) outcome_column(spec$formula), formula = spec$formula,

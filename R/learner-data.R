@@ -53,10 +53,16 @@ computed_outcome <- function(learner, x, y) {
   list(learner, x, y)
 }
 
-# `selector_data()` for a verb that fits a learner, whose task or metrics may settle the outcome.
-fitting_data <- function(x, y, data, subjects, learner, metrics) {
+# The `learner` and the `data` set of a selector that fits one. The learner's task, or the metrics,
+# may settle the outcome.
+fitting_data <- function(learner, x, y, data, folds, metrics, subjects, time_index) {
+  given <- learner_inputs(as_learner(learner), x, y, folds, data)
+  learner <- given$learner
   wanted <- learner$task %||% metrics_task(metrics)
-  data <- selector_data(x, y, data, subjects = subjects, wanted = wanted)
+  data <- selector_data(
+    given$x, given$y, given$data,
+    subjects = subjects, wanted = wanted, time_index = time_index %||% resample_time(folds)
+  )
   if (!is.null(learner$predictors)) {
     data <- restrict_features(data, learner$predictors)
   }
@@ -81,7 +87,7 @@ fitting_data <- function(x, y, data, subjects, learner, metrics) {
       i = "Choose a learner, or a mode, that fits the outcome."
     ))
   }
-  data
+  list(learner = learner, data = data)
 }
 
 # A data set with only some of its features.

@@ -55,7 +55,8 @@ is_predictor <- function(object) {
 }
 
 # Fit the user's function. It gets a table of its own, since data.table edits one in place.
-fit_function <- function(spec, x, y, weights) {
+# * `...`: further arguments for it.
+fit_function <- function(spec, x, y, weights, ...) {
   takes <- names(formals(spec))
   # ranger() has both, far down its arguments.
   arguments <- if (all(c("x", "y") %in% takes)) alist(x = x, y = y) else alist(x, y)
@@ -63,7 +64,7 @@ fit_function <- function(spec, x, y, weights) {
     arguments[weights_argument(spec)] <- alist(weights)
   }
   x <- unshared(x)
-  object <- do.call("spec", arguments)
+  object <- do.call("spec", c(arguments, list(...)))
   if (is.null(object) || (is.atomic(object) && !is.object(object))) {
     stop_featsift("learner", c(
       "{.arg learner} must return a function of new data or a model, not {describe(object)}.",

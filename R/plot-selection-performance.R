@@ -3,7 +3,8 @@
 autoplot.featsift_performance <- function(object, ...) {
   check_no_dots(...)
   sources <- c(
-    estimate = "Selected features", all_features = "All features", no_skill = "Constant guess"
+    estimate = "Selected features", keep_only = if ("keep_only" %in% names(object)) "Forced only",
+    all_features = "All features", no_skill = "Constant guess"
   )
   columns <- c("metric", "std_error", names(sources))
   check_result(object, "featsift_performance", "cv_performance()", columns)
@@ -14,10 +15,11 @@ autoplot.featsift_performance <- function(object, ...) {
     metric = factor(object$metric, unique(object$metric)),
     source = factor(rep(sources, each = nrow(object)), rev(sources)),
     value = unlist(object[names(sources)], use.names = FALSE),
-    error = c(object$std_error, rep(NA, 2 * nrow(object)))
+    error = c(object$std_error, rep(NA, (length(sources) - 1) * nrow(object)))
   )
   bar <- ggplot2::aes(xmin = .data$value - .data$error, xmax = .data$value + .data$error)
-  colours <- rlang::set_names(plot_colours[c("main", "ink", "muted")], sources)
+  shades <- c(estimate = "main", keep_only = "accent", all_features = "ink", no_skill = "muted")
+  colours <- rlang::set_names(plot_colours[shades[names(sources)]], sources)
   ggplot2::ggplot(data, ggplot2::aes(.data$value, .data$source, colour = .data$source)) +
     ggplot2::geom_linerange(bar, data[!is.na(data$error), ]) +
     ggplot2::geom_point(size = 2.6, na.rm = TRUE) +
@@ -26,7 +28,7 @@ autoplot.featsift_performance <- function(object, ...) {
     ggplot2::scale_colour_manual(values = colours, guide = "none") +
     ggplot2::labs(
       x = "Score on held-out rows", y = NULL,
-      caption = if (!all(is.na(data$error))) "Mean over resamples, with one standard error"
+      caption = if (!all(is.na(data$error))) "On all resamples, with one standard error"
     ) +
     theme_featsift()
 }

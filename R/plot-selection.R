@@ -8,7 +8,7 @@
 #' @param ... Must be empty.
 #' @param type What to draw:
 #'   * `"scores"`: up to 40 features by name, and more as a curve of score against rank
-#'     (for [cv_selection()], the 40 best by name). A distance score's line starts at what noise
+#'     (for [cv_selection()], the 40 best that were ever chosen, with forced ones marked). A distance score's line starts at what noise
 #'     scores. Variances that span more than a factor of 1,000 get a logarithmic axis.
 #'   * `"pixels"`: the scores as an image, with the selected pixels outlined. Giving `dims` implies
 #'     it.
@@ -52,17 +52,25 @@ autoplot.featsift_selection <- function(object, ..., type = NULL, top_n = NULL, 
     pixels <- place_pixels(data, attr(object, "column_order"), dims, check_flag(byrow))
     return(plot_pixel_scores(pixels, axis))
   }
-  data$choice <- factor(data$selected, c(TRUE, FALSE), c("Selected", "Dropped"))
+  choices <- ifelse(data$selected, "Selected", "Dropped")
+  choices[data$feature %in% attr(object, "keep")] <- "Forced in"
+  data$choice <- factor(choices, c("Forced in", "Selected", "Dropped"))
+  is_resampled <- inherits(object, "featsift_cv_selection")
+  is_unchosen <- is_resampled & !(data$score > 0) %in% TRUE
+  if (any(is_unchosen) && !all(is_unchosen)) {
+    data <- data[!is_unchosen, ]
+    axis$note <- paste(format_count(sum(is_unchosen)), "never chosen, not drawn")
+  }
   if (isTRUE(axis$is_log)) {
     data$score[data$score == 0] <- NA
   }
-  is_curve <- is.null(top_n) && nrow(data) > 40 && !inherits(object, "featsift_cv_selection")
+  is_curve <- is.null(top_n) && nrow(data) > 40 && !is_resampled
   plot <- if (is_curve) {
     plot_score_curve(data, axis)
   } else {
     plot_named_scores(utils::head(data, top_n %||% 40), axis, nrow(data))
   }
-  colours <- c(Selected = plot_colours[["main"]], Dropped = plot_colours[["muted"]])
+  colours <- rlang::set_names(plot_colours[c("accent", "main", "muted")], levels(data$choice))
   plot + ggplot2::scale_colour_manual(NULL, values = colours)
 }
 

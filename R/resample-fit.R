@@ -3,9 +3,10 @@
 # Do `work(job, shared, threads)` for each job, under its seed and perhaps on a worker.
 # * `jobs`: folds from `fold_jobs()`, perhaps with further fields.
 # * `shared`: the `data` set, the `learner`, and anything else that `work` needs.
-map_folds <- function(jobs, work, shared, threads, progress) {
+# * `probe`: see `map_jobs()`.
+map_folds <- function(jobs, work, shared, threads, progress, probe = probe_learner) {
   shared$user_functions <- c(shared$learner$user_functions, shared$user_functions)
-  shared$work <- work
+  shared[c("work", "probe")] <- list(work, probe)
   warn_once(map_jobs(jobs, run_folds, shared, threads, progress, shared$learner$packages))
 }
 
@@ -15,6 +16,29 @@ run_folds <- function(jobs, shared, threads, progress) {
     progress((index - 1) / length(jobs))
     with_seed(jobs[[index]]$seed, shared$work(jobs[[index]], shared, threads))
   })
+}
+
+# A small fold on which to try the user's code. It predicts its own training rows.
+trial_fold <- function(data) {
+  rows <- spread_rows(length(data$rows), 100)
+  list(training = rows, held_out = rows, number = 1L, seed = portable_seed(1))
+}
+
+# What a worker must reproduce: the predictions of a small fit.
+probe_learner <- function(shared, threads) {
+  data <- take_rows(shared$data, trial_fold(shared$data)$training)
+  settings <- list(threads = threads, predict_fn = shared$predict_fn %||% shared$settings$predict_fn)
+  prediction <- predict_fold(data, shared$learner, trial_fold(data), data$columns, settings)$prediction
+  if (holds_labels(prediction)) match(prediction, levels(data$y)) else prediction
+}
+
+# A fold's training rows as a data set. The copies in a bootstrap sample are one subject.
+training_data <- function(data, training) {
+  own <- take_rows(data, training)
+  if (is.null(own$subjects) && anyDuplicated(training)) {
+    own$subjects <- match(training, unique(training))
+  }
+  own
 }
 
 # Some of the outcome, without the classes that those rows lack.
@@ -28,11 +52,16 @@ fold_table <- function(data, learner, columns = data$columns) {
   learner_table(learner, data_features(replace(data, "columns", list(seq_along(data$names))), x))
 }
 
+# Some columns, and after them those that the learner needs in every fit.
+with_carried <- function(columns, data, learner) {
+  union(columns, which(data$names %in% learner$carried))
+}
+
 # Fit a learner on a fold's training rows. Returns one of the fits of `new_fits()`.
 # * `x`: the `fold_table()` of `columns`.
 fit_fold <- function(x, data, learner, fold, columns = data$columns) {
   y <- outcome_of(data, fold$training)
-  without <- setdiff(data$names[-columns], learner$outcome)
+  without <- data$names[-columns]
   if (!is.null(data$offset)) {
     if (!is.function(learner$spec) || !"offset" %in% names(formals(learner$spec))) {
       stop_offset_unused()
@@ -53,19 +82,22 @@ fit_fold <- function(x, data, learner, fold, columns = data$columns) {
 #   Without that, the result also has the model's own `labels` if they are not its likeliest
 #   classes.
 predict_fold <- function(data, learner, fold, columns, settings) {
-  carried <- which(data$names %in% learner$carried)
-  if (all(columns %in% carried)) {
+  if (all(data$names[columns] %in% learner$carried)) {
     return(NULL)
   }
-  columns <- union(columns, carried)
-  rows <- fold[c("training", "held_out")]
   if (inherits(learner$spec, "featsift_ridge") && !is.null(data$table)) {
     prediction <- predict_ridge_fold(data, learner$spec, fold, columns, settings$threads)
-    return(with_fit_outcome(new_held_out(rows, prediction, NULL, NULL, FALSE), data$y))
+    return(with_fit_outcome(new_held_out(fold, prediction, NULL, NULL, FALSE), data$y))
   }
+  columns <- with_carried(columns, data, learner)
   x <- fold_table(data, learner, columns)
-  fit <- c(fit_fold(x, data, learner, fold, columns), rows)
-  found <- blame_learner(number = fold$number, size = length(columns), {
+  predict_fit(fit_fold(x, data, learner, fold, columns), x, data, fold, settings)
+}
+
+# The second half of `predict_fold()`, for a fit on the table `x`.
+predict_fit <- function(fit, x, data, fold, settings) {
+  fit <- c(fit, fold[c("training", "held_out")])
+  found <- blame_learner(number = fold$number, size = ncol(x), {
     caller <- with_output(new_caller(fit, x, settings), settings$output %||% list(name = "own"))
     found <- call_held_out(c(fit, list(caller = caller)), x, data$y)
     if (is.null(settings$output) && !is.null(caller$model$labels)) {
@@ -96,6 +128,9 @@ predict_job <- function(job, shared, threads) {
 # Ridge reads a selector's table in place.
 predict_ridge_fold <- function(data, spec, fold, columns, threads) {
   weights <- tabulate(data$rows[fold$training], data$row_count)
+  if (!is.null(data$fit_weights)) {
+    weights[data$rows] <- weights[data$rows] * as.double(unclass(data$fit_weights))
+  }
   own <- list(table = data$table, names = data$names, columns = columns)
   fit <- fit_ridge_columns(spec, own, table_outcome(data, fold$training), weights, threads)
   predict_ridge_columns(fit, data$table, columns, data$rows[fold$held_out])

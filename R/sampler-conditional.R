@@ -68,7 +68,7 @@ check_conditioning <- function(conditional, data) {
   if (!isTRUE(conditional) && !is_names) {
     stop_argument(conditional, "conditional", "TRUE, FALSE or column names")
   }
-  if (is_inputs(data$x) || is_layer(data$x) || length(dim(data$x)) > 2) {
+  if (!is_table(data$x)) {
     stop_featsift("argument", c(
       "{.arg conditional} needs {.arg x} to be one table, not an array, several inputs or a layer.",
       i = "Shuffle features that belong together as one of {.arg groups}, or use {.arg strata}."

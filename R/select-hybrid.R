@@ -13,8 +13,9 @@
 #' gives an honest score.
 #'
 #' The default rankings score one feature at a time, so they keep near copies of a strong feature.
-#' `ranking = "forward"` avoids those and gives a smaller panel. Neither sees a feature that helps
-#' only through an interaction; [select_boruta()] does.
+#' `ranking = "forward"` avoids those and gives a smaller panel. Neither sees a feature whose effect
+#' is curved, or that helps only through an interaction. For a forest, a booster or any other
+#' flexible `learner`, use `ranking = "backward"`, which asks that learner.
 #'
 #' Call [set.seed()] first for repeatable folds. Under a [future::plan()], refits and a `ranking`
 #' function are spread over its workers, with the same result as a serial run.
@@ -29,13 +30,31 @@
 #'   factor's levels are judged one by one, less what chance gives them. It uses the learner's
 #'   penalty if that is fixed, and otherwise a tenth of the number of rows or of features,
 #'   whichever is less.
+#' * `"backward"` eliminates features with `learner`: see below.
 #' * A `function(x, y)` returns one number per column, larger is better, or one of the results
 #'   below. It is run inside each fold.
 #' * A result of a selector or of [permutation_importance()] (its first metric) is the same in every
-#'   fold, so make it from other rows. Features that it lacks come last.
+#'   fold, so make it from other rows. Features that it lacks come last. If it has groups, they
+#'   serve as `groups`.
 #'
-#' For survival times, both built-in rankings and [learner_ridge()] use each row's log-rank score as
-#' the outcome: its event (1 or 0) minus the number of events expected by its time.
+#' For survival times, the default and forward rankings and [learner_ridge()] use each row's log-rank
+#' score as the outcome: its event (1 or 0) minus the number of events expected by its time.
+#'
+#' With `groups`, a group takes the place and the score of its best member, and in forward selection
+#' the other members enter with it. Backward elimination shuffles each group as a whole.
+#'
+#' @section Backward elimination:
+#' The learner is fitted on all features, their permutation importance is measured, the weakest are
+#' dropped, and so on. Each step drops half, or a quarter once 32 or fewer are left. A feature's score
+#' is the mean of its latest importance and its score before. All of this happens inside each fold's
+#' training rows, and each fit also predicts the fold, which validates its size. So there is one fit
+#' per size and fold, and one more per size on all rows: 60 features take 14 sizes, and 1,000 take 19.
+#'
+#' Importance needs rows that the fit did not see. A ranger or randomForest forest is scored *out of
+#' bag*, each row by the trees that did not draw it. If `learner` is your own function, give the
+#' forest `keep.inbag = TRUE` for that. Any other learner is fitted on four fifths of the training
+#' rows and measured on the rest, a different fifth at each step. So is a forest when there are
+#' `subjects` or a `time_index`, whose rows are then set aside together.
 #'
 #' @inheritSection select_variance Features
 #' @inheritSection select_variance Limits
@@ -44,12 +63,11 @@
 #'   So do exactly two distinct numbers, unless `metric` or `learner` is for regression, and other
 #'   whole numbers if either is for classes. It may be a right-censored [survival::Surv()]. Rows
 #'   where it is missing or infinite are left out, and so is a column of `x` that repeats it.
-#' @param ranking How to order the features: `NULL`, `"forward"`, a function or a result. See below.
-#' @param learner [learner_ridge()], which validates all sizes at once; or a learner that is
-#'   refitted for each size and fold: a parsnip model, a workflow, an mlr3 learner, or a
-#'   `function(x, y)`. That function returns a fitted model or a `function(new_data)`, which gives
-#'   numbers, classes, class probabilities with a named column per class, or for survival a risk.
-#'   With a workflow, only its predictors are candidates.
+#' @param ranking How to order the features: `NULL`, `"forward"`, `"backward"`, a function or a
+#'   result. See below.
+#' @param learner [learner_ridge()], which validates all sizes at once; or any learner of
+#'   [cross_fit()], which is refitted for each size and fold. With a workflow or a fitted model, only
+#'   its predictors are candidates, and `y` may be left out.
 #' @param folds The number of folds, among which each class, or the survival events, are shared out
 #'   evenly; a list with one vector of held-out row numbers per fold; or an rsample object made from
 #'   the same rows in the same order.
@@ -58,7 +76,7 @@
 #'   only labels.
 #' @param sizes (`NULL` or `integer`) The numbers of features to try. `NULL` goes up to all
 #'   features, or to 50 with the forward ranking. [learner_ridge()] tries every size, and another
-#'   learner up to 25 sizes on a geometric scale.
+#'   learner up to 25 sizes on a geometric scale, or those of backward elimination.
 #' @param rule Which size to take:
 #'   * `"paired"`: the smallest that is not clearly worse than the best. The two are compared fold
 #'     by fold, and the mean difference must be within half its standard error. Under a built-in
@@ -69,9 +87,15 @@
 #'   * `"one_se"`: the smallest whose mean is within one standard error of the best mean. That error
 #'     also holds how much the folds differ, so this keeps the fewest. It needs two folds.
 #' @param keep The names, or column numbers, of features that are always selected. They are ranked
-#'   first, and count towards the size.
+#'   first, and count towards the size. With `groups`, name a group or any of its columns.
+#' @param groups Sets of columns that are ranked, counted and kept as one, such as a sensor with its
+#'   lags: a named list of column names or positions, or a function of the features that returns
+#'   one. A column that is in no group stands alone. The result then has one row per group, and the
+#'   column `members`; [selected_features()] gives the columns.
 #' @param subjects A vector or a column name that says which rows belong together, such as a
 #'   patient's visits. They stay in one fold, and a named column is no feature.
+#' @param time_index A vector or a column name that orders the rows in time. A number of `folds` then
+#'   gives unbroken stretches of time, and a named column is no feature.
 #' @inherit select_variance return
 #' @family selectors
 #' @seealso [hybrid_path()] for the validation curve, [cv_selection()], [selected_features()],
@@ -86,13 +110,17 @@
 #' # A small panel that must hold the horsepower.
 #' select_hybrid(mpg ~ ., data = mtcars, ranking = "forward", keep = "hp")
 #'
-#' # Any learner.
-#' linear <- function(x, y) lm(y ~ ., data = cbind(x, y))
-#' select_hybrid(mtcars, "mpg", learner = linear, sizes = 1:4)
+#' # Whole groups.
+#' groups <- list(engine = c("cyl", "disp", "hp", "carb"), gears = c("am", "gear", "drat"))
+#' select_hybrid(mpg ~ ., data = mtcars, groups = groups)
+#'
+#' # Backward elimination with a model of your own.
+#' fit <- lm(mpg ~ wt + hp + drat + qsec, data = mtcars)
+#' select_hybrid(mtcars, ranking = "backward", learner = fit)
 select_hybrid <- function(x, y, ..., data = NULL, ranking = NULL, learner = learner_ridge(),
                           folds = 5, metric = NULL, sizes = NULL,
-                          rule = c("paired", "best", "one_se"), keep = NULL, subjects = NULL,
-                          threads = NULL) {
+                          rule = c("paired", "best", "one_se"), keep = NULL, groups = NULL,
+                          subjects = NULL, time_index = NULL, threads = NULL) {
   check_no_dots(...)
   rule <- check_choice(rule, c("paired", "best", "one_se"))
   threads <- resolve_threads(threads)
@@ -100,22 +128,27 @@ select_hybrid <- function(x, y, ..., data = NULL, ranking = NULL, learner = lear
   if (length(metrics) > 1) {
     stop_featsift("metric", "{.arg metric} must be one metric, not {length(metrics)}.")
   }
-  given <- learner_inputs(as_learner(learner), if (!missing(x)) x, if (!missing(y)) y, folds, data)
-  learner <- given$learner
-  data <- fitting_data(given$x, given$y, given$data, subjects, learner, metrics)
-  plan <- hybrid_plan(data, learner, folds, metrics, sizes, keep, check_ranking(ranking))
+  given <- fitting_data(
+    learner, if (!missing(x)) x, if (!missing(y)) y, data, folds, metrics, subjects, time_index
+  )
+  data <- given$data
+  ranking <- check_ranking(ranking)
+  plan <- hybrid_plan(data, given$learner, folds, metrics, sizes, keep, ranking, groups)
   if (rule == "one_se" && length(plan$folds) < 2) {
     stop_featsift("folds", "{.code rule = \"one_se\"} needs at least 2 {.arg folds}.")
   }
-  ridge <- if (plan$is_ridge) ridge_plan(plan, threads)
+  ridge <- if (plan$is_path) ridge_plan(plan, threads)
 
-  ranked <- rank_in_folds(ranking, plan, threads)
-  orders <- lapply(ranked$orders[-1], `[`, seq_len(max(plan$sizes)))
-  progress <- start_progress("Validating")
-  validated <- if (plan$is_ridge) {
-    validate_ridge(ridge, orders, threads, progress)
+  ranked <- if (identical(ranking, "backward")) {
+    eliminate_in_folds(plan, threads)
   } else {
-    validate_refits(plan, orders, threads, progress)
+    rank_in_folds(ranking, plan, threads)
+  }
+  progress <- start_progress("Validating")
+  validated <- if (plan$is_path) {
+    validate_ridge(ridge, ranked$orders[-1], threads, progress)
+  } else {
+    score_refits(ranked$fits %||% refit_sizes(plan, ranked$orders[-1], threads, progress), plan)
   }
   path <- summarise_path(validated, plan$sizes, rule, length(data$rows))
 
@@ -131,7 +164,8 @@ select_hybrid <- function(x, y, ..., data = NULL, ranking = NULL, learner = lear
       describe_validation(path, validated$guess, length(plan$folds), validated$tries)
     ),
     path = path, score_name = ranked$score_name, chance = ranked$chance, ridge = validated$ridge,
-    sort_by = list(rank)
+    keep = if (length(plan$keep) > 0) (names(plan$members) %||% data$names[data$columns])[plan$keep],
+    sort_by = list(rank), groups = plan$groups
   )
 }
 

@@ -26,7 +26,7 @@
 #' @param threshold (`NULL` or `numeric(1)`) Keep the features whose variance is above this, or
 #'   whose distance score is below it. The other methods take none.
 #' @param options (`list`) Further named arguments for the selector, such as `ranking = "forward"`,
-#'   `keep` or `groups`. Give `subjects` and `strata` as names of columns of any role: those are no
+#'   `keep` or `groups`. Give `subjects`, `strata` and `time_index` as names of columns of any role: those are no
 #'   candidates, and stay in the data. For Boruta, `tentative = TRUE` also keeps the undecided
 #'   features.
 #' @param role Not used, because the step makes no column.
@@ -75,8 +75,8 @@ sift_selectors <- function() {
   )
 }
 
-# The options that name columns which sort rows into sets.
-sift_keys <- c("subjects", "strata")
+# The options that name columns which say how the rows belong together.
+sift_keys <- c("subjects", "strata", "time_index")
 
 # Make a step refer to this package, so that [readRDS()] loads the step's methods with it.
 with_home <- function(step) {

@@ -17,6 +17,14 @@ A tibble with one row per metric, and these columns:
 \item \code{all_features}: its value for the learner on all features, or \code{NA} if that could not be fitted.
 \item \code{no_skill}: its value for a constant guess, such as the training rows' mean or class shares.
 }
+
+With \code{keep}, these follow:
+\itemize{
+\item \code{keep_only}: its value for the learner on the forced features alone.
+\item \code{difference}: \code{estimate} less \code{keep_only}. For an error, such as the RMSE, a gain is negative.
+\item \code{conf_low}, \code{conf_high}: a 95\% interval for the difference. It compares the two models resample
+by resample, with the same correction. The selection adds something if it does not hold 0.
+}
 }
 \description{
 Gives the held-out scores behind a result of \code{\link[=cv_selection]{cv_selection()}}. A selection is worth having if its

@@ -15,7 +15,9 @@ cv_selection(
   repeats = 10,
   metrics = NULL,
   threshold = 0.6,
+  keep = NULL,
   subjects = NULL,
+  time_index = NULL,
   threads = NULL
 )
 }
@@ -32,11 +34,12 @@ where it is missing or infinite are left out, and so is a column of \code{x} tha
 \item{data}{The table in which a formula's variables are found.}
 
 \item{selector}{(\verb{function(x, y)}) Returns a selector's result, or the names of the chosen
-columns. If it has arguments named \code{subjects} or \code{threads}, it gets those too.}
+columns. If it has arguments named \code{keep}, \code{subjects}, \code{time_index} or \code{threads}, it gets those
+too.}
 
-\item{learner}{What is fitted on the chosen features: \code{\link[=learner_ridge]{learner_ridge()}}, a parsnip model, a
-workflow, an mlr3 learner, or a \verb{function(x, y)} as in \code{\link[=select_hybrid]{select_hybrid()}}. It is not passed to
-\code{selector}. With a workflow and an rsample object in \code{folds}, \code{x} and \code{y} may be left out.}
+\item{learner}{What is fitted on the chosen features: any learner of \code{\link[=cross_fit]{cross_fit()}}. It is not
+passed to \code{selector}. With a workflow or a fitted model, and an rsample object in \code{folds}, \code{x}
+and \code{y} may be left out.}
 
 \item{folds}{The number of folds, among which each class, or the survival events, are shared out
 evenly; a list with one vector of held-out row numbers per fold; or an rsample object made from
@@ -50,6 +53,10 @@ probabilities, \code{"brier"}.}
 
 \item{threshold}{(\code{numeric(1)}) The share of resamples that must choose a feature.}
 
+\item{keep}{The names, or column numbers, of features that every selection holds, such as age and
+sex. They are passed to \code{selector} if it has a \code{keep} argument, and added to its choice in any
+case. \code{\link[=cv_performance]{cv_performance()}} then tells what the selection adds to them.}
+
 \item{subjects}{A vector or a column name that says which rows belong together, such as a
 patient's visits. They stay in one fold, and a named column is no feature.}
 
@@ -60,7 +67,8 @@ patient's visits. They stay in one fold, and a named column is no feature.}
 \value{
 A tibble with one row per feature, best first, and the columns \code{feature}, \code{score} (the
 share of resamples that chose it), \code{rank} and \code{selected}. Its attribute \code{stability} is the
-index, which is \code{NA} with one resample or if all features or none are always chosen.
+index of the features that are not in \code{keep}. It is \code{NA} with one resample, or if all features
+or none are always chosen.
 }
 \description{
 Runs a selector again on each of many subsets of the rows, fits a learner on the features that it
@@ -91,6 +99,9 @@ result <- cv_selection(mpg ~ ., data = mtcars, repeats = 3, threads = 1)
 result
 cv_performance(result)
 autoplot(result)
+
+# What does the selection add to a car's weight?
+cv_performance(cv_selection(mpg ~ ., data = mtcars, keep = "wt", repeats = 3, threads = 1))
 
 # The test accuracy of the two best features, with every third row held out.
 best_two <- function(x, y) select_distance(x, y, num_terms = 2)

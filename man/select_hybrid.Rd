@@ -16,7 +16,9 @@ select_hybrid(
   sizes = NULL,
   rule = c("paired", "best", "one_se"),
   keep = NULL,
+  groups = NULL,
   subjects = NULL,
+  time_index = NULL,
   threads = NULL
 )
 }

@@ -39,7 +39,7 @@ pass \code{threshold} or Boruta's test, or if the rest are constant.}
 whose distance score is below it. The other methods take none.}
 
 \item{options}{(\code{list}) Further named arguments for the selector, such as \code{ranking = "forward"},
-\code{keep} or \code{groups}. Give \code{subjects} and \code{strata} as names of columns of any role: those are no
+\code{keep} or \code{groups}. Give \code{subjects}, \code{strata} and \code{time_index} as names of columns of any role: those are no
 candidates, and stay in the data. For Boruta, \code{tentative = TRUE} also keeps the undecided
 features.}
 

@@ -111,9 +111,14 @@ Rcpp::List cpp_ridge_paths(SEXP x, const Rcpp::IntegerVector& columns, SEXP outc
 Rcpp::List cpp_ridge_forward(SEXP x, const Rcpp::IntegerVector& columns, SEXP outcome,
                              Rcpp::List samples, Rcpp::List settings, int threads) {
   const RidgeProblem problem = with_settings(view_problem(x, columns, outcome), settings);
-  const featsift::ForwardPlan plan{
-      from_zero<std::size_t>(settings["forced"], problem.features.columns.size()),
-      Rcpp::as<std::size_t>(settings["steps"])};
+  const std::size_t count = problem.features.columns.size();
+  featsift::ForwardPlan plan;
+  plan.forced = from_zero<std::size_t>(settings["forced"], count);
+  plan.steps = Rcpp::as<std::size_t>(settings["steps"]);
+  const Rcpp::List groups = settings["groups"];
+  for (SEXP group : groups) plan.groups.push_back(from_zero<std::size_t>(group, count));
+  plan.group_of = from_zero<std::size_t>(settings["group_of"], plan.groups.size());
+  if (!plan.groups.empty() && plan.group_of.size() != count) Rcpp::stop("Bad groups.");
   std::vector<Rows> rows;
   rows.reserve(static_cast<std::size_t>(samples.size()));
   for (R_xlen_t index = 0; index < samples.size(); ++index) {

@@ -76,12 +76,26 @@ class ForwardSearch {
     return best;
   }
 
-  void enter(std::size_t feature) {
+  void choose(std::size_t feature, const ForwardPlan& plan) {
     pending_.clear();
     if (feature == has_entered_.size()) return;
-    has_entered_[feature] = 1;
     ranking_.entered.push_back(feature);
+    enter(feature);
+    if (plan.groups.empty()) return;
+    for (const std::size_t member : plan.groups[plan.group_of[feature]]) enter(member);
+  }
+
+  ForwardRanking finish() {
+    for (double& gain : ranking_.gains) gain = total_ > 0 ? std::max(gain, 0.0) / total_ : kMissing;
+    return std::move(ranking_);
+  }
+
+ private:
+  void enter(std::size_t feature) {
+    if (has_entered_[feature] != 0) return;
+    has_entered_[feature] = 1;
     std::vector<double> scratch(design_.ends[feature] - design_.first_term(feature));
+    for (std::size_t at = 0; at < pending_.size(); ++at) apply(at, feature, scratch.data());
     for (std::size_t term = design_.first_term(feature); term < design_.ends[feature]; ++term) {
       if (!is_live(term)) continue;
       remaining_ -= steps_.gain(term);
@@ -91,12 +105,6 @@ class ForwardSearch {
     }
   }
 
-  ForwardRanking finish() {
-    for (double& gain : ranking_.gains) gain = total_ > 0 ? std::max(gain, 0.0) / total_ : kMissing;
-    return std::move(ranking_);
-  }
-
- private:
   double squares(const Term& term) const { return term.variance * term.present; }
 
   bool is_live(std::size_t term) const {
@@ -158,7 +166,7 @@ class ForwardSearch {
   double remaining_ = 0;        // the ridge loss
   ForwardSteps<double> steps_;  // over the sample's rows, with the terms as candidates
   std::vector<char> has_entered_;
-  // The directions of the feature that last entered, summed by row of the table.
+  // The directions of the features of the last step, summed by row of the table.
   std::vector<std::vector<double>> pending_;
   ForwardRanking ranking_;
 };
@@ -174,7 +182,8 @@ void search_together(std::vector<ForwardSearch>& searches, const Table& table,
                     });
     if (step == plan.steps) return;
     workers.for_each(searches.size(), [&](std::size_t item, std::size_t /*worker*/) {
-      searches[item].enter(step < plan.forced.size() ? plan.forced[step] : searches[item].best());
+      ForwardSearch& search = searches[item];
+      search.choose(step < plan.forced.size() ? plan.forced[step] : search.best(), plan);
     });
   }
 }
@@ -185,7 +194,9 @@ std::vector<ForwardRanking> rank_forward(const RidgeProblem& problem,
                                          const std::vector<Rows>& samples, const ForwardPlan& plan,
                                          Workers& workers) {
   std::vector<ForwardRanking> rankings;
-  const std::size_t cells = problem.features.rows * plan.steps + 1;
+  std::size_t widest = 1;
+  for (const auto& group : plan.groups) widest = std::max(widest, group.size());
+  const std::size_t cells = problem.features.rows * plan.steps * widest + 1;
   const auto batch = std::clamp<std::size_t>(kMostCells / cells, 1, kSamplesAtOnce);
   for (std::size_t first = 0; first < samples.size(); first += batch) {
     std::vector<ForwardSearch> searches;

@@ -165,3 +165,49 @@ test_that("a bootstrap's copies of a row reach the selector as one subject", {
   x <- data.frame(id = 1:32)
   cv_selection(x, mtcars$mpg, selector = spy, folds = rsample::bootstraps(x, 2))
 })
+
+test_that("forced features are in every selection, and are scored alone", {
+  folds <- split(1:32, rep(1:4, 8))
+  linear <- function(x, y) stats::lm(y ~ ., cbind(x, y))
+  given <- NULL
+  selector <- function(x, y, keep, time_index) {
+    given <<- list(keep, time_index)
+    "hp"
+  }
+  result <- cv_selection(
+    mtcars, "mpg",
+    selector = selector, learner = linear, folds = folds, keep = "wt", metrics = "mse",
+    time_index = 32:1
+  )
+  expect_equal(given, list("wt", (32:1)[-folds[[4]]]))
+  expect_setequal(selected_features(result), c("wt", "hp"))
+  errors <- function(formula) {
+    vapply(folds, function(rows) {
+      fit <- stats::lm(formula, mtcars[-rows, ])
+      mean((mtcars$mpg[rows] - stats::predict(fit, mtcars[rows, ]))^2)
+    }, numeric(1))
+  }
+  changes <- errors(mpg ~ wt + hp) - errors(mpg ~ wt)
+  margin <- stats::qt(0.975, 3) * sqrt(stats::var(changes) * (1 / 4 + 8 / 24))
+  expect_equal(
+    unlist(cv_performance(result)[c("keep_only", "difference", "conf_low", "conf_high")]),
+    c(mean(errors(mpg ~ wt)), mean(changes) + c(0, -margin, margin)),
+    ignore_attr = TRUE
+  )
+  plot <- autoplot(result)
+  expect_equal(as.character(plot$data$choice[order(plot$data$feature)]), c("Selected", "Forced in"))
+  expect_match(plot$labels$caption, "8 never chosen")
+  expect_draws(plot)
+  expect_draws(autoplot(cv_performance(result)))
+  expect_error(cv_selection(mtcars, "mpg", keep = "mpg"), class = "featsift_error_names")
+})
+
+test_that("noise seldom seems to add to the forced features", {
+  withr::local_seed(1)
+  gains <- replicate(12, {
+    x <- noise_matrix(100, 8)
+    result <- cv_selection(x, x[, 1] + stats::rnorm(100), keep = 1, repeats = 1, threads = 1)
+    cv_performance(result)$conf_high < 0
+  })
+  expect_lte(sum(gains), 1)
+})

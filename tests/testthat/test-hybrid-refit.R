@@ -86,9 +86,13 @@ test_that("refits and rankings on future workers equal the serial ones", {
 
   home <- Sys.getpid()
   away <- function(x, y) function(new_data) rep(as.double(Sys.getpid() != home), nrow(new_data))
-  mean_estimate <- custom_metric(function(truth, estimate) mean(estimate), "away")
-  result <- select_hybrid(mtcars, "mpg", learner = away, metric = mean_estimate, sizes = 1:2)
-  expect_equal(hybrid_path(result)$estimate, c(1, 1))
+  fickle <- function(x, y) if (Sys.getpid() == home) seq_along(x) else rev(seq_along(x))
+  calls <- alist(
+    select_hybrid(mtcars, "mpg", learner = away, sizes = 1:2), cross_fit(away, mtcars, "mpg"),
+    select_hybrid(mtcars, "mpg", ranking = fickle),
+    cv_selection(mtcars, "mpg", selector = function(x, y) fickle(x, y)[1:2], repeats = 1)
+  )
+  for (call in calls) expect_error(suppressWarnings(eval(call)), class = "featsift_error_worker")
 })
 
 test_that("a workflow's predictors are the candidates, and its mode must fit the outcome", {

@@ -66,3 +66,29 @@ test_that("a recipe takes a whole-number outcome and text in every verb", {
   path <- function(learner) hybrid_path(select_hybrid(data, "y", learner = learner, folds = thirds))
   expect_equal(path(workflow), path(linear))
 })
+
+test_that("a workflow gets its case weights and its other roles in every verb", {
+  data <- cbind(table[c("a", "b", "y")], scale = rep(1:2, 45))
+  counts <- rep(c(1L, 1L, 20L, 1L, 3L), 18)
+  errors <- lapply(thirds, function(rows) {
+    fit <- stats::lm(y ~ I(a * scale), data[-rows, ], weights = counts[-rows])
+    data$y[rows] - stats::predict(fit, data[rows, ])
+  })
+  squares <- unsplit(errors, rep(1:3, 30))^2
+  kinds <- list(hardhat::frequency_weights(counts), hardhat::importance_weights(counts))
+  expected <- c(stats::weighted.mean(squares, counts), mean(squares))
+  for (kind in 1:2) {
+    data$w <- kinds[[kind]]
+    recipe <- recipes::recipe(y ~ a + scale + w, data) |>
+      recipes::update_role(scale, new_role = "unit") |>
+      recipes::step_mutate(a = a * scale)
+    workflow <- workflows::add_case_weights(workflows::add_recipe(start, recipe), w)
+    run <- function(verb, ...) verb(learner = workflow, x = data, folds = thirds, ...)
+    found <- c(
+      run(cv_importance, metrics = "mse", method = "drop")$baseline[[1]],
+      hybrid_path(run(select_hybrid, metric = "mse"))$estimate,
+      cv_performance(run(cv_selection, metrics = "mse", selector = function(x, y) "a"))$estimate
+    )
+    expect_equal(found, rep(expected[[kind]], 3))
+  }
+})

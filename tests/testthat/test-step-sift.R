@@ -63,15 +63,18 @@ test_that("sparse dummies stay sparse, and are selected like dense ones", {
   data <- data.frame(shop = factor(sample(100, 2000, TRUE)), kind = gl(2, 1000), a = sin(1:2000))
   data$y <- data$a + 3 * (data$shop == 7) + stats::rnorm(2000)
   prepped <- function(sparse, candidates) {
-    withr::with_seed(1, recipes::recipe(y ~ ., data) |>
+    withr::local_seed(1)
+    recipes::recipe(y ~ ., data) |>
       recipes::step_dummy(shop, sparse = sparse) |>
       step_sift(!!candidates, method = "hybrid", num_terms = 80, id = "sift") |>
-      recipes::prep())
+      recipes::prep()
   }
   for (candidates in rlang::exprs(recipes::all_numeric_predictors(), recipes::all_predictors())) {
     sparse <- prepped("yes", candidates)
     dummies <- sparse$template[startsWith(names(sparse$template), "shop")]
-    expect_true(all(vapply(dummies, sparsevctrs::is_sparse_vector, logical(1))))
+    # A sparse vector that has been read holds a dense copy, which only this shows.
+    states <- lapply(dummies, function(values) utils::capture.output(.Internal(inspect(values))))
+    expect_match(unlist(states), "materialized=F")
     expect_equal(recipes::tidy(sparse, 2), recipes::tidy(prepped("no", candidates), 2))
   }
 })
@@ -201,5 +204,13 @@ test_that("groups, strata and subjects reach Boruta, and a group's columns stay 
   expect_equal(recipes::tidy(prepped, 1)$score, expected$score)
   expect_named(recipes::bake(prepped, data), c("X1", "X2", "site", "person", "y"))
   ranked <- suppressMessages(select_hybrid(data[c(4:1, 7)], "y", ranking = expected))
-  expect_equal(ranked$feature[1:2], c("X2", "X1"))
+  expect_equal(ranked$members[[1]], "X1, X2")
+})
+
+test_that("hybrid ranking counts groups, and takes a time index", {
+  data <- cbind(mtcars, day = 1:32)
+  options <- list(groups = list(size = c("wt", "disp", "drat")), time_index = "day")
+  recipe <- recipes::recipe(mpg ~ ., data) |>
+    step_sift(recipes::all_predictors(), method = "hybrid", options = options, num_terms = 1)
+  expect_named(recipes::bake(recipes::prep(recipe), NULL), c("disp", "drat", "wt", "day", "mpg"))
 })
