@@ -33,8 +33,8 @@
 #' A result of `tune::fit_resamples()` serves wherever one of `cross_fit()` does, if it was run with
 #' `control = control_resamples(extract = identity)`, which keeps its fits.
 #'
-#' @param learner (any) What to fit: a `function(x, y)`, a fitted model, a parsnip model, a workflow,
-#'   an mlr3 learner or [learner_ridge()]. [cross_fit()] describes each.
+#' @param learner (any) What to fit: a `function(x, y)`, a fitted model, a parsnip model, a
+#'   workflow, an mlr3 learner or [learner_ridge()]. [cross_fit()] describes each.
 #' @param x (`data.frame`, `matrix`, `dgCMatrix`, `array` or `formula`) The features, or a formula
 #'   with `data`. A column that repeats the outcome is left out, and so is one that `subjects` or
 #'   `time_index` names, except for a workflow. It may be left out if `folds` is an rsample object.

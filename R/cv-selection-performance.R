@@ -63,7 +63,9 @@ summarise_performance <- function(runs, data, folds, metrics) {
     no_skill = scores$guess
   )
   if (!is.null(models$keep)) {
-    columns <- c(columns, compare_with_kept(scores, score_folds(models$keep, data, metrics), overlap))
+    columns <- c(
+      columns, compare_with_kept(scores, score_folds(models$keep, data, metrics), overlap)
+    )
   }
   as_column <- function(values) {
     rep_len(replace(values, !is.finite(values), NA_real_), length(metrics))

@@ -53,6 +53,8 @@ run_selector <- function(job, shared, threads) {
     error = function(cause) {
       stop_featsift("selector", "{.arg selector} failed in fold {job$number}.", parent = cause)
     },
+    # The data set of all rows gets this warning.
+    featsift_warning_dependence = function(warning) invokeRestart("muffleWarning"),
     # Every fold would say the same, and the data set of all rows has spoken of the labels.
     featsift_message = function(message) {
       is_said <- job$number > 1 || inherits(message, "featsift_message_alike_labels")

@@ -16,8 +16,8 @@ try_code <- function(code) {
   tryCatch(code, error = function(cause) if (is_time_limit(cause)) stop(cause) else cause)
 }
 
-# Refuse a worker whose probe is not like that at `home`. Code that fails at home on so small a trial
-# proves nothing.
+# Refuse a worker whose probe is not like that at `home`. Code that fails at home on so small a
+# trial proves nothing.
 check_probe <- function(found, home, shared) {
   if (inherits(found, "error") && !inherits(home, "error")) {
     stop_worker_differs(found)

@@ -23,8 +23,8 @@ backward_sizes <- function(count, smallest) {
   as.integer(sizes)
 }
 
-# Eliminate on all rows and in each fold. Returns what `rank_in_folds()` does, and the `fits` of each
-# size and fold for `score_refits()`.
+# Eliminate on all rows and in each fold. Returns what `rank_in_folds()` does, and the `fits` of
+# each size and fold for `score_refits()`.
 eliminate_in_folds <- function(plan, threads) {
   # A fit gives no importance to the features that it does not use. Their own scores break the ties.
   singly <- rank_in_folds(NULL, plan, threads)
@@ -84,7 +84,9 @@ eliminate <- function(job, shared, threads) {
       fits[[match(steps[[step]], plan$sizes)]] <- replace(found, "training", list(job$training))
     }
     if (ranks) {
-      groups <- lapply(alive, function(unit) match(data$columns[unit_features(plan, unit)], columns))
+      groups <- lapply(
+        alive, function(unit) match(data$columns[unit_features(plan, unit)], columns)
+      )
       importance <- blame_learner(number = job$number, size = length(columns), unseen_importance(
         fit, x, data, job$training, split, groups, plan$metrics, threads
       ))

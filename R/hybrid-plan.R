@@ -7,7 +7,7 @@ hybrid_plan <- function(data, learner, folds, metrics, sizes, keep, ranking, gro
   is_backward <- identical(ranking, "backward")
   # The path takes no case weights.
   is_path <- inherits(learner$spec, "featsift_ridge") && !is_backward && is.null(data$fit_weights)
-  groups <- selector_groups(groups %||% ranked_groups(ranking, data), data)
+  groups <- selector_groups(groups %||% result_groups(ranking, data), data)
   members <- usable_members(groups, data)
   keep <- kept_units(keep, data, members)
   count <- length(members %||% data$usable)
@@ -21,8 +21,9 @@ hybrid_plan <- function(data, learner, folds, metrics, sizes, keep, ranking, gro
   )
 }
 
-# The groups of a result that is given as the ranking, without the columns that are no features here.
-ranked_groups <- function(ranking, data) {
+# The groups of a result that is given as the ranking, without the columns that are no features
+# here.
+result_groups <- function(ranking, data) {
   if (!is_ranked_result(ranking)) {
     return(NULL)
   }

@@ -31,7 +31,7 @@ autoplot.featsift_path <- function(object, ...) {
       x = "Number of features",
       y = paste("Held-out", builtin_metrics[[data$metric[1]]]$label %||% data$metric[1]),
       subtitle = if (nrow(chosen) > 0) paste("Chosen size:", format_count(chosen$size)),
-      caption = if (nrow(banded) > 1) "Mean over folds, with one standard error"
+      caption = if (nrow(banded) > 1) as_caption("The band is one standard error")
     ) +
     theme_featsift()
 }

@@ -28,7 +28,7 @@ autoplot.featsift_performance <- function(object, ...) {
     ggplot2::scale_colour_manual(values = colours, guide = "none") +
     ggplot2::labs(
       x = "Score on held-out rows", y = NULL,
-      caption = if (!all(is.na(data$error))) "On all resamples, with one standard error"
+      caption = if (!all(is.na(data$error))) as_caption("The line is one standard error")
     ) +
     theme_featsift()
 }

@@ -8,8 +8,9 @@
 #' @param ... Must be empty.
 #' @param type What to draw:
 #'   * `"scores"`: up to 40 features by name, and more as a curve of score against rank
-#'     (for [cv_selection()], the 40 best that were ever chosen, with forced ones marked). A distance score's line starts at what noise
-#'     scores. Variances that span more than a factor of 1,000 get a logarithmic axis.
+#'     (for [cv_selection()], the 40 best that were ever chosen, with forced ones marked). A
+#'     distance score's line starts at what noise scores. Variances that span more than a factor of
+#'     1,000 get a logarithmic axis.
 #'   * `"pixels"`: the scores as an image, with the selected pixels outlined. Giving `dims` implies
 #'     it.
 #'   * `"path"`, the default for hybrid ranking: the metric by number of features, with a band of

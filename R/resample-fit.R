@@ -27,8 +27,12 @@ trial_fold <- function(data) {
 # What a worker must reproduce: the predictions of a small fit.
 probe_learner <- function(shared, threads) {
   data <- take_rows(shared$data, trial_fold(shared$data)$training)
-  settings <- list(threads = threads, predict_fn = shared$predict_fn %||% shared$settings$predict_fn)
-  prediction <- predict_fold(data, shared$learner, trial_fold(data), data$columns, settings)$prediction
+  settings <- list(
+    threads = threads, predict_fn = shared$predict_fn %||% shared$settings$predict_fn
+  )
+  prediction <- predict_fold(
+    data, shared$learner, trial_fold(data), data$columns, settings
+  )$prediction
   if (holds_labels(prediction)) match(prediction, levels(data$y)) else prediction
 }
 

@@ -37,18 +37,20 @@
 #'   fold, so make it from other rows. Features that it lacks come last. If it has groups, they
 #'   serve as `groups`.
 #'
-#' For survival times, the default and forward rankings and [learner_ridge()] use each row's log-rank
-#' score as the outcome: its event (1 or 0) minus the number of events expected by its time.
+#' For survival times, the default and forward rankings and [learner_ridge()] use each row's
+#' log-rank score as the outcome: its event (1 or 0) minus the number of events expected by its
+#' time.
 #'
 #' With `groups`, a group takes the place and the score of its best member, and in forward selection
 #' the other members enter with it. Backward elimination shuffles each group as a whole.
 #'
 #' @section Backward elimination:
 #' The learner is fitted on all features, their permutation importance is measured, the weakest are
-#' dropped, and so on. Each step drops half, or a quarter once 32 or fewer are left. A feature's score
-#' is the mean of its latest importance and its score before. All of this happens inside each fold's
-#' training rows, and each fit also predicts the fold, which validates its size. So there is one fit
-#' per size and fold, and one more per size on all rows: 60 features take 14 sizes, and 1,000 take 19.
+#' dropped, and so on. Each step drops half, or a quarter once 32 or fewer are left. A feature's
+#' score is the mean of its latest importance and its score before. All of this happens inside each
+#' fold's training rows, and each fit also predicts the fold, which validates its size. So there is
+#' one fit per size and fold, and one more per size on all rows: 60 features take 14 sizes, and
+#' 1,000 take 18.
 #'
 #' Importance needs rows that the fit did not see. A ranger or randomForest forest is scored *out of
 #' bag*, each row by the trees that did not draw it. If `learner` is your own function, give the
@@ -66,8 +68,8 @@
 #' @param ranking How to order the features: `NULL`, `"forward"`, `"backward"`, a function or a
 #'   result. See below.
 #' @param learner [learner_ridge()], which validates all sizes at once; or any learner of
-#'   [cross_fit()], which is refitted for each size and fold. With a workflow or a fitted model, only
-#'   its predictors are candidates, and `y` may be left out.
+#'   [cross_fit()], which is refitted for each size and fold. With a workflow or a fitted model,
+#'   only its predictors are candidates, and `y` may be left out.
 #' @param folds The number of folds, among which each class, or the survival events, are shared out
 #'   evenly; a list with one vector of held-out row numbers per fold; or an rsample object made from
 #'   the same rows in the same order.
@@ -94,8 +96,8 @@
 #'   column `members`; [selected_features()] gives the columns.
 #' @param subjects A vector or a column name that says which rows belong together, such as a
 #'   patient's visits. They stay in one fold, and a named column is no feature.
-#' @param time_index A vector or a column name that orders the rows in time. A number of `folds` then
-#'   gives unbroken stretches of time, and a named column is no feature.
+#' @param time_index A vector or a column name that orders the rows in time. A number of `folds`
+#'   then gives unbroken stretches of time, and a named column is no feature.
 #' @inherit select_variance return
 #' @family selectors
 #' @seealso [hybrid_path()] for the validation curve, [cv_selection()], [selected_features()],
@@ -164,7 +166,9 @@ select_hybrid <- function(x, y, ..., data = NULL, ranking = NULL, learner = lear
       describe_validation(path, validated$guess, length(plan$folds), validated$tries)
     ),
     path = path, score_name = ranked$score_name, chance = ranked$chance, ridge = validated$ridge,
-    keep = if (length(plan$keep) > 0) (names(plan$members) %||% data$names[data$columns])[plan$keep],
+    keep = if (length(plan$keep) > 0) (
+      names(plan$members) %||% data$names[data$columns]
+    )[plan$keep],
     sort_by = list(rank), groups = plan$groups
   )
 }

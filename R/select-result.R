@@ -40,12 +40,15 @@ new_selection <- function(data, score, selected, class, header, ..., sort_by = l
   )
 }
 
-# The outcome's kind and the rows in use, for a header.
+# The outcome's kind and the rows in use, for a header. Rows that depend on each other, where that
+# was not declared, get a warning here.
 describe_task <- function(data) {
-  paste0(
-    data$task, ", ", count_rows(data), " rows",
-    if (!is.null(data$subjects)) paste(" in", format_count(max(data$subjects)), "subjects")
-  )
+  units <- if (is.null(data$time_index) || !is.null(data$subjects)) {
+    independent_units(replace(data, "time_index", list(NULL)))
+  }
+  notes <- c(if (!is.null(units$codes)) units$label, if (!is.null(data$time_index)) "in time order")
+  rows <- paste(count_rows(data), if (identical(units$kind, "copies")) "rows," else "rows")
+  paste(c(paste0(data$task, ","), rows, notes), collapse = " ")
 }
 
 # The number of rows in use, for a header.

@@ -26,9 +26,9 @@
 #' @param threshold (`NULL` or `numeric(1)`) Keep the features whose variance is above this, or
 #'   whose distance score is below it. The other methods take none.
 #' @param options (`list`) Further named arguments for the selector, such as `ranking = "forward"`,
-#'   `keep` or `groups`. Give `subjects`, `strata` and `time_index` as names of columns of any role: those are no
-#'   candidates, and stay in the data. For Boruta, `tentative = TRUE` also keeps the undecided
-#'   features.
+#'   `keep` or `groups`. Give `subjects`, `strata`, `time_index` and `conditional` as names of
+#'   columns of any role: those are no candidates, and stay in the data. For Boruta, `tentative =
+#'   TRUE` also keeps the undecided features.
 #' @param role Not used, because the step makes no column.
 #' @param trained (`logical(1)`) Whether the step has been prepped.
 #' @param skip (`logical(1)`) Whether `bake()` skips the step.
@@ -75,8 +75,8 @@ sift_selectors <- function() {
   )
 }
 
-# The options that name columns which say how the rows belong together.
-sift_keys <- c("subjects", "strata", "time_index")
+# The options that name other columns than the candidates.
+sift_keys <- c("subjects", "strata", "time_index", "conditional")
 
 # Make a step refer to this package, so that [readRDS()] loads the step's methods with it.
 with_home <- function(step) {

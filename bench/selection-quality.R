@@ -11,7 +11,9 @@ by_lasso <- function(case) {
   folds <- vapply(outer_folds(y), function(rows) {
     fit <- suppressWarnings(glmnet::cv.glmnet(case$x[-rows, ], y[-rows], family = family))
     vapply(c(lasso_min = "lambda.min", lasso_1se = "lambda.1se"), function(s) {
-      guess <- stats::predict(fit, case$x[rows, ], s = s, type = if (is.factor(y)) "class" else "link")
+      guess <- stats::predict(
+        fit, case$x[rows, ], s = s, type = if (is.factor(y)) "class" else "link"
+      )
       score <- if (is.factor(y)) {
         mean(guess == y[rows])
       } else {
@@ -31,7 +33,9 @@ compare <- function(case) {
   }
   cbind(
     default = by_selector(case, select_hybrid),
-    forward = by_selector(case, function(x, y) select_hybrid(x, y, ranking = "forward", threads = 1)),
+    forward = by_selector(
+      case, function(x, y) select_hybrid(x, y, ranking = "forward", threads = 1)
+    ),
     "0.1.1" = by_selector(case, as_in_0_1_1, fixed),
     by_lasso(case)
   )

@@ -22,8 +22,9 @@
 \item{type}{What to draw:
 \itemize{
 \item \code{"scores"}: up to 40 features by name, and more as a curve of score against rank
-(for \code{\link[=cv_selection]{cv_selection()}}, the 40 best that were ever chosen, with forced ones marked). A distance score's line starts at what noise
-scores. Variances that span more than a factor of 1,000 get a logarithmic axis.
+(for \code{\link[=cv_selection]{cv_selection()}}, the 40 best that were ever chosen, with forced ones marked). A
+distance score's line starts at what noise scores. Variances that span more than a factor of
+1,000 get a logarithmic axis.
 \item \code{"pixels"}: the scores as an image, with the selected pixels outlined. Giving \code{dims} implies
 it.
 \item \code{"path"}, the default for hybrid ranking: the metric by number of features, with a band of

@@ -60,6 +60,9 @@ case. \code{\link[=cv_performance]{cv_performance()}} then tells what the select
 \item{subjects}{A vector or a column name that says which rows belong together, such as a
 patient's visits. They stay in one fold, and a named column is no feature.}
 
+\item{time_index}{A vector or a column name that orders the rows in time. A number of \code{folds}
+then gives unbroken stretches of time, and a named column is no feature.}
+
 \item{threads}{(\code{NULL} or \code{integer(1)}) The number of threads. \code{NULL} takes the setting of
 \code{\link[RcppParallel:setThreadOptions]{RcppParallel::setThreadOptions()}} if there is one, and otherwise
 \code{\link[parallelly:availableCores]{parallelly::availableCores()}}. Results do not depend on it.}

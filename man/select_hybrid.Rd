@@ -34,13 +34,12 @@ where it is missing or infinite are left out, and so is a column of \code{x} tha
 
 \item{data}{The table in which a formula's variables are found.}
 
-\item{ranking}{How to order the features: \code{NULL}, \code{"forward"}, a function or a result. See below.}
+\item{ranking}{How to order the features: \code{NULL}, \code{"forward"}, \code{"backward"}, a function or a
+result. See below.}
 
-\item{learner}{\code{\link[=learner_ridge]{learner_ridge()}}, which validates all sizes at once; or a learner that is
-refitted for each size and fold: a parsnip model, a workflow, an mlr3 learner, or a
-\verb{function(x, y)}. That function returns a fitted model or a \verb{function(new_data)}, which gives
-numbers, classes, class probabilities with a named column per class, or for survival a risk.
-With a workflow, only its predictors are candidates.}
+\item{learner}{\code{\link[=learner_ridge]{learner_ridge()}}, which validates all sizes at once; or any learner of
+\code{\link[=cross_fit]{cross_fit()}}, which is refitted for each size and fold. With a workflow or a fitted model,
+only its predictors are candidates, and \code{y} may be left out.}
 
 \item{folds}{The number of folds, among which each class, or the survival events, are shared out
 evenly; a list with one vector of held-out row numbers per fold; or an rsample object made from
@@ -52,7 +51,7 @@ only labels.}
 
 \item{sizes}{(\code{NULL} or \code{integer}) The numbers of features to try. \code{NULL} goes up to all
 features, or to 50 with the forward ranking. \code{\link[=learner_ridge]{learner_ridge()}} tries every size, and another
-learner up to 25 sizes on a geometric scale.}
+learner up to 25 sizes on a geometric scale, or those of backward elimination.}
 
 \item{rule}{Which size to take:
 \itemize{
@@ -67,10 +66,18 @@ also holds how much the folds differ, so this keeps the fewest. It needs two fol
 }}
 
 \item{keep}{The names, or column numbers, of features that are always selected. They are ranked
-first, and count towards the size.}
+first, and count towards the size. With \code{groups}, name a group or any of its columns.}
+
+\item{groups}{Sets of columns that are ranked, counted and kept as one, such as a sensor with its
+lags: a named list of column names or positions, or a function of the features that returns
+one. A column that is in no group stands alone. The result then has one row per group, and the
+column \code{members}; \code{\link[=selected_features]{selected_features()}} gives the columns.}
 
 \item{subjects}{A vector or a column name that says which rows belong together, such as a
 patient's visits. They stay in one fold, and a named column is no feature.}
+
+\item{time_index}{A vector or a column name that orders the rows in time. A number of \code{folds}
+then gives unbroken stretches of time, and a named column is no feature.}
 
 \item{threads}{(\code{NULL} or \code{integer(1)}) The number of threads. \code{NULL} takes the setting of
 \code{\link[RcppParallel:setThreadOptions]{RcppParallel::setThreadOptions()}} if there is one, and otherwise
@@ -95,8 +102,9 @@ the constant guess beside it, which is the training rows' mean or class shares. 
 gives an honest score.
 
 The default rankings score one feature at a time, so they keep near copies of a strong feature.
-\code{ranking = "forward"} avoids those and gives a smaller panel. Neither sees a feature that helps
-only through an interaction; \code{\link[=select_boruta]{select_boruta()}} does.
+\code{ranking = "forward"} avoids those and gives a smaller panel. Neither sees a feature whose effect
+is curved, or that helps only through an interaction. For a forest, a booster or any other
+flexible \code{learner}, use \code{ranking = "backward"}, which asks that learner.
 
 Call \code{\link[=set.seed]{set.seed()}} first for repeatable folds. Under a \code{\link[future:plan]{future::plan()}}, refits and a \code{ranking}
 function are spread over its workers, with the same result as a serial run.
@@ -113,14 +121,36 @@ variance that the feature then explained or, past the largest size, would explai
 factor's levels are judged one by one, less what chance gives them. It uses the learner's
 penalty if that is fixed, and otherwise a tenth of the number of rows or of features,
 whichever is less.
+\item \code{"backward"} eliminates features with \code{learner}: see below.
 \item A \verb{function(x, y)} returns one number per column, larger is better, or one of the results
 below. It is run inside each fold.
 \item A result of a selector or of \code{\link[=permutation_importance]{permutation_importance()}} (its first metric) is the same in every
-fold, so make it from other rows. Features that it lacks come last.
+fold, so make it from other rows. Features that it lacks come last. If it has groups, they
+serve as \code{groups}.
 }
 
-For survival times, both built-in rankings and \code{\link[=learner_ridge]{learner_ridge()}} use each row's log-rank score as
-the outcome: its event (1 or 0) minus the number of events expected by its time.
+For survival times, the default and forward rankings and \code{\link[=learner_ridge]{learner_ridge()}} use each row's
+log-rank score as the outcome: its event (1 or 0) minus the number of events expected by its
+time.
+
+With \code{groups}, a group takes the place and the score of its best member, and in forward selection
+the other members enter with it. Backward elimination shuffles each group as a whole.
+}
+
+\section{Backward elimination}{
+
+The learner is fitted on all features, their permutation importance is measured, the weakest are
+dropped, and so on. Each step drops half, or a quarter once 32 or fewer are left. A feature's
+score is the mean of its latest importance and its score before. All of this happens inside each
+fold's training rows, and each fit also predicts the fold, which validates its size. So there is
+one fit per size and fold, and one more per size on all rows: 60 features take 14 sizes, and
+1,000 take 18.
+
+Importance needs rows that the fit did not see. A ranger or randomForest forest is scored \emph{out of
+bag}, each row by the trees that did not draw it. If \code{learner} is your own function, give the
+forest \code{keep.inbag = TRUE} for that. Any other learner is fitted on four fifths of the training
+rows and measured on the rest, a different fifth at each step. So is a forest when there are
+\code{subjects} or a \code{time_index}, whose rows are then set aside together.
 }
 
 \section{Features}{
@@ -156,9 +186,13 @@ autoplot(result)
 # A small panel that must hold the horsepower.
 select_hybrid(mpg ~ ., data = mtcars, ranking = "forward", keep = "hp")
 
-# Any learner.
-linear <- function(x, y) lm(y ~ ., data = cbind(x, y))
-select_hybrid(mtcars, "mpg", learner = linear, sizes = 1:4)
+# Whole groups.
+groups <- list(engine = c("cyl", "disp", "hp", "carb"), gears = c("am", "gear", "drat"))
+select_hybrid(mpg ~ ., data = mtcars, groups = groups)
+
+# Backward elimination with a model of your own.
+fit <- lm(mpg ~ wt + hp + drat + qsec, data = mtcars)
+select_hybrid(mtcars, ranking = "backward", learner = fit)
 }
 \seealso{
 \code{\link[=hybrid_path]{hybrid_path()}} for the validation curve, \code{\link[=cv_selection]{cv_selection()}}, \code{\link[=selected_features]{selected_features()}},

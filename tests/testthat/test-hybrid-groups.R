@@ -29,7 +29,7 @@ test_that("the ridge path over groups is that of refits, also where groups overl
   refit <- function(x, y) fit_learner(as_learner(ridge), x, y)$object
   for (own in list(groups, c(groups, list(d = c("x1", "x2"), e = c("x3", "x9"))))) {
     for (metric in list("rmse", worst_error())) {
-      path <- function(learner) hybrid_path(grouped(groups = own, learner = learner, metric = metric))
+      path <- function(fit) hybrid_path(grouped(groups = own, learner = fit, metric = metric))
       expect_equal(path(ridge), path(refit))
     }
   }

@@ -122,3 +122,14 @@ test_that("with subjects, features that only identify them look useless", {
   expect_gt(best(x, y, subjects = "patient"), 0.7)
   expect_false("patient" %in% select_hybrid(x, y, subjects = "patient")$feature)
 })
+
+test_that("rows in time order are validated in stretches, and a series must be declared", {
+  withr::local_seed(1)
+  series <- function() c(stats::arima.sim(list(ar = 0.95), 300))
+  data <- data.frame(a = series(), b = series(), y = series(), day = 1:300)
+  result <- select_hybrid(data, "y", time_index = "day", folds = 3)
+  stretches <- split(1:300, rep(1:3, each = 100))
+  expect_warning(listed <- select_hybrid(data[1:3], "y", folds = stretches), "time_index")
+  expect_equal(hybrid_path(result), hybrid_path(listed))
+  expect_warning(cv_selection(data[1:3], "y", repeats = 1), class = "featsift_warning_dependence")
+})

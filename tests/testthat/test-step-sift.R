@@ -214,3 +214,13 @@ test_that("hybrid ranking counts groups, and takes a time index", {
     step_sift(recipes::all_predictors(), method = "hybrid", options = options, num_terms = 1)
   expect_named(recipes::bake(recipes::prep(recipe), NULL), c("disp", "drat", "wt", "day", "mpg"))
 })
+
+test_that("Boruta adjusts for columns that stay in the data", {
+  options <- list(conditional = "wt")
+  expected <- withr::with_seed(1, quietly(select_boruta(mtcars, "mpg", conditional = "wt")))
+  recipe <- recipes::recipe(mpg ~ ., mtcars) |>
+    step_sift(recipes::all_predictors(), method = "boruta", options = options)
+  prepped <- withr::with_seed(1, quietly(recipes::prep(recipe)))
+  expect_equal(recipes::tidy(prepped, 1)$score, expected$score)
+  expect_setequal(names(prepped$template), c(selected_features(expected), "wt", "mpg"))
+})
