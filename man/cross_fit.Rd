@@ -24,16 +24,15 @@ cross_fit(
 )
 }
 \arguments{
-\item{learner}{(any) What to fit: a \verb{function(x, y)} that returns a fitted model or a
-\verb{function(new_data)}; \code{\link[=learner_ridge]{learner_ridge()}}; a parsnip model; a workflow; or an mlr3 learner. A
-function gets classes as a factor, and \code{weights} if it has an argument of that name.}
+\item{learner}{(any) What to fit: a \verb{function(x, y)}, a fitted model, a parsnip model, a
+workflow, an mlr3 learner or \code{\link[=learner_ridge]{learner_ridge()}}. \code{\link[=cross_fit]{cross_fit()}} describes each.}
 
 \item{x}{(\code{data.frame}, \code{matrix}, \code{dgCMatrix}, \code{array} or \code{formula}) The features, or a formula
 with \code{data}. A column that repeats the outcome is left out, and so is one that \code{subjects} or
 \code{time_index} names, except for a workflow. It may be left out if \code{folds} is an rsample object.}
 
 \item{y}{(vector, \code{Surv} or \code{character}) The outcome, or the name of its column in \code{x}. A
-workflow knows its own.}
+workflow or a fitted model knows its own.}
 
 \item{...}{Must be empty.}
 
@@ -99,6 +98,29 @@ Under a \code{\link[future:plan]{future::plan()}} the folds are fitted on its wo
 The result holds all the fits and the data, and \code{\link[=saveRDS]{saveRDS()}} keeps it wherever it keeps such
 models.
 }
+\section{Learners}{
+
+A \emph{learner} is anything that can be fitted on some of the rows:
+\itemize{
+\item A \verb{function(x, y)}, such as \code{ranger::ranger} or your own. It returns a fitted model, or a
+\verb{function(new_data)} that gives numbers, classes, class probabilities with a named column per
+class, or for survival a risk. It gets classes as a factor, and case weights if it has an
+argument named \code{weights} or \code{case.weights}.
+\item A fitted model that stores its call, as those of \code{lm()}, \code{glm()}, \code{gam()}, \code{lmer()}, \code{coxph()},
+ranger, randomForest and gbm do. The call is made again on each fold's rows of \code{x}, with the
+same formula and settings. It must take every value of a row from a column of \code{x}:
+\code{lm(y ~ a, d, weights = w)} works, and \code{lm(d$y ~ d$a)} or \code{weights = d$w} is refused.
+\item A parsnip model or a workflow, fitted or not, or an mlr3 learner or pipeline.
+\item \code{\link[=learner_ridge]{learner_ridge()}}.
+}
+
+A column of tidymodels' case weights in \code{x} is no feature, and goes to the learner. As in tune,
+frequency weights also count in the metrics, and importance weights do not.
+
+A result of \code{tune::fit_resamples()} serves wherever one of \code{cross_fit()} does, if it was run with
+\code{control = control_resamples(extract = identity)}, which keeps its fits.
+}
+
 \examples{
 set.seed(1)
 linear <- function(x, y) lm(y ~ ., data = cbind(x, y))

@@ -34,16 +34,15 @@ cv_importance(
 )
 }
 \arguments{
-\item{learner}{(any) What to fit: a \verb{function(x, y)} that returns a fitted model or a
-\verb{function(new_data)}; \code{\link[=learner_ridge]{learner_ridge()}}; a parsnip model; a workflow; or an mlr3 learner. A
-function gets classes as a factor, and \code{weights} if it has an argument of that name.}
+\item{learner}{(any) What to fit: a \verb{function(x, y)}, a fitted model, a parsnip model, a
+workflow, an mlr3 learner or \code{\link[=learner_ridge]{learner_ridge()}}. \code{\link[=cross_fit]{cross_fit()}} describes each.}
 
 \item{x}{(\code{data.frame}, \code{matrix}, \code{dgCMatrix}, \code{array} or \code{formula}) The features, or a formula
 with \code{data}. A column that repeats the outcome is left out, and so is one that \code{subjects} or
 \code{time_index} names, except for a workflow. It may be left out if \code{folds} is an rsample object.}
 
 \item{y}{(vector, \code{Surv} or \code{character}) The outcome, or the name of its column in \code{x}. A
-workflow knows its own.}
+workflow or a fitted model knows its own.}
 
 \item{...}{Must be empty.}
 

@@ -39,9 +39,8 @@ pass \code{threshold} or Boruta's test, or if the rest are constant.}
 whose distance score is below it. The other methods take none.}
 
 \item{options}{(\code{list}) Further named arguments for the selector, such as \code{ranking = "forward"},
-\code{keep} or \code{groups}. Give \code{subjects}, \code{strata}, \code{time_index} and \code{conditional} as names of columns of any role:
-those are no candidates, and stay in the data. For Boruta, \code{tentative = TRUE} also keeps the
-undecided features.}
+\code{keep} or \code{groups}. Give \code{subjects}, \code{strata}, \code{time_index} and \code{conditional} as names of
+columns of any role: those are no candidates, and stay in the data. For Boruta, \code{tentative = TRUE} also keeps the undecided features.}
 
 \item{role}{Not used, because the step makes no column.}
 

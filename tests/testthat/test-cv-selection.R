@@ -151,7 +151,7 @@ test_that("a future plan and threads give the serial result", {
 
 test_that("a fold that lacks a class chooses nothing, and the variance needs no outcome", {
   y <- c("alone", rep("usual", 31))
-  result <- cv_selection(mtcars, y, selector = select_variance, folds = 4, repeats = 1)
+  result <- quietly(cv_selection(mtcars, y, selector = select_variance, folds = 4, repeats = 1))
   expect_equal(result$score, rep(3 / 4, 11))
   expect_equal(cv_performance(result)$no_skill[[1]], 31 / 32)
 })

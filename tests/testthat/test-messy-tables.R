@@ -168,9 +168,11 @@ test_that("no function of the user's can edit their table in place", {
     edit(x)
     function(new_data) rep(edit(new_data)[[1]], nrow(new_data))
   }
-  select_boruta(x, 1:32, importance = function(x, y) edit(x), rounds = 12)
+  select_boruta(x, sin(1:32 * 5), importance = function(x, y) edit(x), rounds = 12)
   expect_identical(x, mtcars)
-  select_hybrid(x, 1:32, ranking = function(x, y) edit(x), learner = learner, sizes = c(1, 11))
+  select_hybrid(
+    x, sin(1:32 * 5), ranking = function(x, y) edit(x), learner = learner, sizes = c(1, 11)
+  )
   expect_identical(x, mtcars)
 })
 

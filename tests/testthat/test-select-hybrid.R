@@ -118,7 +118,7 @@ test_that("with subjects, features that only identify them look useless", {
   x <- data.frame(patient, matrix(stats::rnorm(30 * 40), 30)[patient, ])
   y <- stats::rnorm(30)[patient] + stats::rnorm(300, sd = 0.001)
   best <- function(...) min(hybrid_path(select_hybrid(...))$estimate) / stats::sd(y)
-  expect_lt(best(x[-1], y), 0.1)
+  expect_warning(expect_lt(best(x[-1], y), 0.1), "subjects")
   expect_gt(best(x, y, subjects = "patient"), 0.7)
   expect_false("patient" %in% select_hybrid(x, y, subjects = "patient")$feature)
 })
