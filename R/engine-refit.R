@@ -10,21 +10,16 @@ run_by_refitting <- function(bound, sampler, groups, cross, settings, progress) 
   refits <- predict_folds(jobs, data, cross$model$learner, settings, progress)
   scored <- which(data$rows[unlist(lapply(cross$folds, `[[`, "held_out"))] %in% bound$data$rows)
   refits <- split(refits, rep(seq_along(groups), each = length(cross$folds)))
-  groups <- sampled_groups(sampler, bound$x, groups, Inf)
-  fill_sink(scoring_sink(bound, sampler, groups), groups, function(sink) {
-    add <- draw_adder(bound, groups, sink, function(name) {
-      stop_featsift("predictions", c(
-        "The model without {.val {name}} gave a missing or infinite prediction.",
-        i = "Make {.arg learner} fill in missing values."
-      ))
-    })
-    for (group in seq_along(groups)) {
-      estimate <- if (is.null(refits[[group]][[1]])) {
-        guess_estimate(bound$task, bound$guesses)
-      } else {
-        conform_predictions(slice_rows(pooled_predictions(refits[[group]]), scored), bound$task)
-      }
-      add(group, 1L, estimate)
+  estimate_of <- function(group) {
+    if (is.null(refits[[group]][[1]])) {
+      return(guess_estimate(bound$task, bound$guesses))
     }
+    conform_predictions(slice_rows(pooled_predictions(refits[[group]]), scored), bound$task)
+  }
+  score_each(bound, sampler, groups, estimate_of, function(name) {
+    stop_featsift("predictions", c(
+      "The model without {.val {name}} gave a missing or infinite prediction.",
+      i = "Make {.arg learner} fill in missing values."
+    ))
   })
 }

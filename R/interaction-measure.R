@@ -1,69 +1,74 @@
 # Score the predictions without each pair's joint effect. Returns what `measure_importance()` does.
 # * `pairs`: from `round_robin()`.
-measure_interactions <- function(model, data, groups, pairs, times, link, settings, progress) {
+measure_interactions <- function(model, data, groups, pairs, settings, progress) {
   both <- pair_groups(groups, pairs)
   bound <- bind_model(model, data, c(groups, both), settings, function(data) {
-    with_seed(settings$seed, quantile_donors(with_donor_strata(data, settings), groups, times))
+    data <- with_donor_strata(data, settings)
+    with_seed(settings$seed, quantile_donors(data, groups, settings$donors))
   })
   check_has_numbers(bound)
-  scale <- additive_scale(bound, link)
-  is_joined <- joined_pairs(bound, pairs, length(groups), is.null(link))
-  strata <- with_donor_strata(bound$data, settings)$strata %||% rep(1L, length(bound$data$rows))
-  own <- length(strata)
-  # The rows of donors are no part of the sample.
-  scored <- replace(bound, "x", list(vctrs::new_data_frame(n = own)))
-  still <- still_sampler(scored, settings)
-
-  is_needed <- c(seq_along(groups) %in% pairs[, is_joined], is_joined)
-  lists <- lapply(is_needed, function(needed) if (needed) seq.int(own + 1L, nrow(bound$x)) else integer())
-  sampler <- listed_sampler(
-    bound, lists, c(strata, rep(seq_len(max(strata)), each = times)), settings$seed,
-    scale = scale
-  )
-  changes <- run_engine(bound, sampler, c(groups, both), change_sink, settings$threads, progress)
-
-  without_curves <- curve_remover(bound, groups, strata)
-  baseline <- matrix(bound$baseline, bound$task$rows)
-  on_scale <- to_scale(baseline, scale)
-  scores <- score_each(scored, still, both, function(pair) {
-    if (!is_joined[[pair]]) {
-      return(baseline)
-    }
-    members <- pairs[, pair]
-    joint <- changes[[length(groups) + pair]] - changes[[members[[1]]]] - changes[[members[[2]]]]
-    # What is left of an additive model is rounding, which must not get a p-value.
-    if (nearly_equal(from_scale(on_scale - joint, scale, baseline), baseline)) {
-      return(baseline)
-    }
-    from_scale(on_scale - without_curves(joint, members), scale, baseline)
+  sampler <- still_sampler(bound, settings)
+  scale <- additive_scale(bound, settings$link)
+  without_pair <- pair_remover(bound, groups, pairs, scale, settings, progress)
+  scores <- score_each(bound, sampler, both, without_pair, function(name) {
+    stop_featsift("predictions", c(
+      "Without the joint effect of {.val {name}}, a prediction is missing or infinite.",
+      i = "Choose another {.arg link}."
+    ))
   })
   score <- score_predictions(bound$task, bound$baseline)
-  about <- describe_run(bound, still, score)
+  about <- describe_run(bound, sampler, score)
   if (about$held_out == "training") {
     warn_training_rows(bound)
   }
-  about$method <- paste("without each pair's joint effect on", scale$label)
-  about$repeats <- paste(format_count(times), "pairs of values")
-  estimates <- importance_estimates(scores, bound, still, score)
+  about$method <- paste("without each pair's joint effect, on", scale$label)
+  about$repeats <- paste(format_count(settings$donors), "pairs of values")
+  estimates <- importance_estimates(scores, bound, sampler, score)
   names <- matrix(names(groups)[pairs[, estimates$group]], 2)
   estimates$extra <- vctrs::data_frame(first = names[1, ], second = names[2, ])
   list(estimates = estimates, about = about)
 }
 
-# Score one set of predictions for each group. Returns what `run_engine()` does with
-# `scoring_sink()`.
-# * `estimate_of`, a `function(group)`.
-score_each <- function(bound, sampler, groups, estimate_of) {
-  groups <- sampled_groups(sampler, bound$x, groups, Inf)
-  fill_sink(scoring_sink(bound, sampler, groups), groups, function(sink) {
-    add <- draw_adder(bound, groups, sink, function(name) {
-      stop_featsift("predictions", c(
-        "Without the joint effect of {.val {name}}, a prediction is missing or infinite.",
-        i = "Choose another {.arg link}."
-      ))
-    })
-    for (group in seq_along(groups)) add(group, 1L, estimate_of(group))
+# Run the engine, and make a `function(pair)` that gives the predictions without its joint effect.
+# The model is bound to `groups` and then their pairs, with `quantile_donors()` as its extra rows.
+pair_remover <- function(bound, groups, pairs, scale, settings, progress) {
+  own <- length(bound$data$rows)
+  strata <- with_donor_strata(bound$data, settings)$strata %||% rep(1L, own)
+  # A reading shows which pairs just add up in the model's sums. Other models must be asked.
+  is_read <- is.null(bound$reason) && is.null(settings$link)
+  is_joined <- if (is_read) joined_pairs(bound, pairs, length(groups)) else rep(TRUE, ncol(pairs))
+  donors <- seq.int(own + 1L, nrow(bound$x))
+  lists <- lapply(c(seq_along(groups) %in% pairs[, is_joined], is_joined), function(is_needed) {
+    donors[is_needed]
   })
+  sampler <- listed_sampler(
+    bound, lists, c(strata, rep(seq_len(max(strata)), each = settings$donors)), settings$seed,
+    scale = scale, keeps_plain = !is_read && is.null(settings$link) && scale$link != "identity"
+  )
+  all_groups <- c(groups, pair_groups(groups, pairs))
+  moved <- run_engine(bound, sampler, all_groups, move_sink, settings$threads, progress)
+
+  baseline <- matrix(bound$baseline, bound$task$rows)
+  on_scale <- to_scale(baseline, scale)
+  move <- scale_mover(baseline, scale)
+  find_joint <- joint_finder(bound, groups, strata)
+  function(pair) {
+    three <- rlang::set_names(
+      moved[c(pairs[, pair], length(groups) + pair)], c("first", "second", "both")
+    )
+    moves <- lapply(three, `[[`, "on_scale")
+    # What is left of effects that add up is rounding, which must not get a p-value.
+    adds_up <- !is_joined[[pair]] || nearly_equal(move(-second_difference(moves)), baseline) ||
+      (sampler$keeps_plain &&
+         nearly_equal(baseline - second_difference(lapply(three, `[[`, "plain")), baseline))
+    if (adds_up) baseline else move(-find_joint(on_scale, moves, pairs[, pair]))
+  }
+}
+
+# For each pair of `count` groups, whether a path of a tree or a term holds both in any fit.
+joined_pairs <- function(bound, pairs, count) {
+  joins <- lapply(bound$fits, function(fit) cpp_native_joins(fit$handle, count))
+  matrix(Reduce(`|`, joins), count)[t(pairs)]
 }
 
 # Refuse labels, from which nothing can be subtracted.
@@ -76,51 +81,18 @@ check_has_numbers <- function(bound) {
   }
 }
 
-# For each pair, whether the model can have a joint effect at all. Only its reading can tell.
-# * `is_own_scale`: whether the scale is that of the model's sums.
-joined_pairs <- function(bound, pairs, count, is_own_scale) {
-  if (!is.null(bound$reason) || !is_own_scale) {
-    return(rep(TRUE, ncol(pairs)))
-  }
-  joins <- lapply(bound$fits, function(fit) cpp_native_joins(fit$handle, count))
-  matrix(Reduce(`|`, joins), count)[t(pairs)]
+# All pairs of `count` groups, as a matrix with a column for each. They come in rounds in which no
+# group appears twice, since the native engine takes such pairs down the trees together.
+round_robin <- function(count) {
+  pairs <- utils::combn(count, 2)
+  odd <- count - 1 + count %% 2
+  # With an even count, the last group meets the one that a round would leave over.
+  partners <- ifelse(pairs[2, ] > odd, pairs[1, ], pairs[2, ])
+  pairs[, order((pairs[1, ] + partners) %% odd), drop = FALSE]
 }
 
-# A table of `times` donors for each stratum. Each group takes evenly spaced quantiles in an order of
-# its own, so that two groups' values are as good as independent: a Latin hypercube.
-quantile_donors <- function(data, groups, times) {
-  strata <- split(seq_along(data$rows), data$strata %||% 1L)
-  rows_of <- function(rows) data$rows[rows]
-  donors <- slice_rows(data$x, rows_of(rep(vapply(strata, `[[`, 1L, 1L), each = times)))
-  columns <- if (is.data.frame(donors)) .subset(donors, TRUE)
-  for (members in lapply(groups, function(group) data$columns[group])) {
-    lead <- slice_rows(pull_column(data$x, members[[1]]), data$rows)
-    keys <- if (is_plain_column(lead)) sort_keys(lead) else seq_along(data$rows)
-    rows <- rows_of(unlist(lapply(strata, function(rows) {
-      rows <- rows[order(keys[rows], method = "radix")]
-      before <- cumsum(data$weights[rows] %||% rep(1, length(rows)))
-      shares <- (sample.int(times) - 0.5) / times
-      rows[findInterval(shares * before[[length(rows)]], before) + 1L]
-    }), use.names = FALSE))
-    if (is.data.frame(donors)) {
-      columns[members] <- lapply(.subset(data$x, members), take_values, rows)
-    } else {
-      donors[, members] <- data$x[rows, members, drop = FALSE]
-    }
-  }
-  slice_columns(if (is.data.frame(donors)) rebuild_frame(columns, donors) else donors, data$columns)
-}
-
-# The sink for `run_engine()` that averages over the draws. A group's result is how far each
-# position's prediction moves on `sampler$scale`.
-change_sink <- function(bound, sampler, groups) {
-  baseline <- matrix(bound$baseline, bound$task$rows)
-  on_scale <- to_scale(baseline, sampler$scale)
-  sums <- rep(list(0), length(groups))
-  on_draw <- function(group, draw, estimate) {
-    dim(estimate) <- dim(baseline)
-    sums[[group]] <<- sums[[group]] + (to_scale(estimate, sampler$scale) - on_scale) / sampler$times
-  }
-  handle <- cpp_watched_sink_new(baseline, sampler, lists_of(sampler, groups))
-  list(handle = handle, on_draw = on_draw, results = function() sums)
+# Each pair as one group.
+pair_groups <- function(groups, pairs) {
+  both <- Map(c, groups[pairs[1, ]], groups[pairs[2, ]])
+  rlang::set_names(both, paste(names(groups)[pairs[1, ]], names(groups)[pairs[2, ]], sep = ":"))
 }

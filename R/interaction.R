@@ -13,9 +13,10 @@
 #' mean of this difference over `times` pairs of values is the row's joint effect. The values are
 #' evenly spaced quantiles of each feature, paired at random, and the same for all rows.
 #'
-#' Where two features are correlated, part of that can also be written as a curve in the first plus
-#' a curve in the second. A model without the interaction could keep this part, so it is found by
-#' least squares on broken lines, without `y`, and stays in the predictions.
+#' Where two features are correlated, that difference also holds effects that need only one of them,
+#' such as a curve in the first. A model without the interaction could keep these, so they stay in
+#' the predictions. They are found by least squares, without `y`, from a broken line in each feature
+#' and from the three changed predictions.
 #'
 #' A pair that shares no path of a tree and no term of a linear model is exactly 0, and the native
 #' engine makes no predictions for it. A negative importance means that the model would be better
@@ -24,12 +25,12 @@
 #'
 #' # The scale
 #'
-#' Effects that add up on one scale do not on another. featsift uses the scale on which the model
-#' adds up its terms or trees: log-odds for a logistic regression or a boosted classifier, logarithms
-#' for a model of counts, and the predictions themselves for a forest. If it can't read the model,
-#' it takes log-odds for probabilities and the logarithm of the cumulative hazard for chances of
-#' survival, unless some are exactly 0 or 1. The header names the scale, and `link` sets it. The
-#' metric is always that of the predictions.
+#' Effects that add up on one scale do not on another. featsift uses the scale of the model's link:
+#' log-odds for a logistic regression or a boosted classifier, and logarithms for a model of counts.
+#' Other probabilities, such as a forest's, are also taken as log-odds: they must level off near 0
+#' and 1, so any two strong features would seem to interact. Chances of survival are taken on the
+#' scale of a Cox model, and other numbers as they are. The header names the scale, and `link` sets
+#' it. The metric is always that of the predictions.
 #'
 #' @inheritParams permutation_importance
 #' @param x (`data.frame`, `matrix`, `dgCMatrix` or `formula`) The features, or a formula with
@@ -42,7 +43,8 @@
 #'   `eval_time`.
 #' @param groups (`NULL`, `list`, `character` or `function(x)`) As in [permutation_importance()].
 #'   Pairs are then of groups, which must not overlap.
-#' @param times (`integer(1)`) How many pairs of values the joint effect is averaged over.
+#' @param times (`integer(1)`) How many pairs of values the joint effect is averaged over. More
+#'   are worth their time for groups of many columns.
 #' @param link (`NULL` or `character(1)`) The scale on which effects should add up, as named in
 #'   [stats::make.link()]. See "The scale".
 #' @return A tibble of class `featsift_interactions`, with one row per pair and metric, best first.
@@ -78,6 +80,7 @@ interaction_importance <- function(object, x, y, ..., features = NULL, data = NU
   settings <- importance_settings(
     data, groups, predict_fn, metrics, 1, event, eval_time, conf_level, engine, batch_size, threads
   )
+  settings <- c(settings, list(donors = times, link = link))
   check_row_means(
     settings$metrics, "{.fn interaction_importance}",
     "Use one such as {.val rmse} or {.val brier}. For survival times, give {.arg eval_time}."
@@ -88,7 +91,7 @@ interaction_importance <- function(object, x, y, ..., features = NULL, data = NU
       groups <- most_important(given$model, data, groups, settings, progress)
     }
     pairs <- round_robin(length(groups))
-    measured <- measure_interactions(given$model, data, groups, pairs, times, link, settings, progress)
+    measured <- measure_interactions(given$model, data, groups, pairs, settings, progress)
   })
   importance_result(measured, data, pair_groups(groups, pairs), settings, "featsift_interactions")
 }
@@ -133,20 +136,4 @@ most_important <- function(model, data, groups, settings, progress) {
   # Rows that are left out are reported when the pairs are measured.
   measured <- suppressMessages(measure_importance(model, data, groups, settings, progress))
   groups[utils::head(order(-rowMeans(measured$estimates$changes)), top_features)]
-}
-
-# All pairs of `count` groups, as a matrix with a column for each. They come in rounds in which no
-# group appears twice, since the native engine takes such pairs down the trees together.
-round_robin <- function(count) {
-  pairs <- utils::combn(count, 2)
-  odd <- count - 1 + count %% 2
-  # With an even count, the last group meets the one that a round would leave over.
-  partners <- ifelse(pairs[2, ] > odd, pairs[1, ], pairs[2, ])
-  pairs[, order((pairs[1, ] + partners) %% odd), drop = FALSE]
-}
-
-# Each pair as one group.
-pair_groups <- function(groups, pairs) {
-  both <- Map(c, groups[pairs[1, ]], groups[pairs[2, ]])
-  rlang::set_names(both, paste(names(groups)[pairs[1, ]], names(groups)[pairs[2, ]], sep = ":"))
 }

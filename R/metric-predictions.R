@@ -106,6 +106,11 @@ are_probabilities <- function(prediction) {
   is.numeric(prediction) && min(prediction) > -1e-6 && max(prediction) < 1 + 1e-6
 }
 
+# Whether each row's predictions sum to 1, up to single precision.
+are_shares <- function(estimate, rows) {
+  all(abs(rowSums(matrix(estimate, rows)) - 1) < 1e-5)
+}
+
 # The most by which rounding moves a prediction, as a BLAS does in another place of a batch.
 rounding_of <- function(estimate) {
   16 * .Machine$double.eps * max(abs(estimate))

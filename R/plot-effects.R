@@ -30,6 +30,10 @@ autoplot.featsift_effects <- function(object, ..., top_n = 12) {
     data <- data[data$class %in% attr(object, "event"), ]
   }
   data$feature <- factor(data$feature, shown)
+  if (isTRUE(attr(object, "is_share"))) {
+    # A centred curve may pass the ends of the scale.
+    data[c("low", "high")] <- list(pmax(data$low, 0), pmin(data$high, 1))
+  }
   axes <- Map(effect_axis, split(data, data$feature), attr(object, "calendars")[shown])
   data$x <- axis_places(data, axes)
   data$series <- effect_series(data, setdiff(names(object), needed))
@@ -78,7 +82,7 @@ effect_axis <- function(points, calendar) {
     )
   } else {
     ends <- range(numbers)
-    ticks <- pretty(if (is.null(calendar)) ends else vctrs::vec_restore(ends, calendar), 4)
+    ticks <- if (is.null(calendar)) pretty(ends, 4) else pretty(vctrs::vec_restore(ends, calendar), 3)
     labels <- attr(ticks, "labels") %||% format(ticks, big.mark = ",", trim = TRUE)
     breaks <- as.double(ticks)
     is_real <- breaks >= ends[[1]] & breaks <= ends[[2]] &
@@ -118,7 +122,7 @@ effect_layers <- function(data) {
   shift <- 0.5 * ((as.integer(points$series) - 0.5) / length(series) - 0.5)
   points$x <- points$x + ifelse(is.na(points$value) & !is.na(points$level), shift, 0)
   band <- ggplot2::aes(ymin = .data$low, ymax = .data$high)
-  colours <- c(plot_colours[c("main", "accent", "amber", "light")], "#009E73", "#CC79A7")
+  colours <- c(plot_colours[c("main", "accent")], "#009E73", "#CC79A7", plot_colours[c("amber", "light")])
   list(
     ggplot2::geom_ribbon(
       ggplot2::aes(!!!band, fill = .data$series), data[is_line, ],

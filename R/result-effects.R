@@ -39,7 +39,7 @@ effects_result <- function(traced, bound, outputs, is_ranked) {
   new_result(
     lapply(columns, `[`, is_shown), "featsift_effects", effects_header(bound, outputs),
     engine = if (is.null(bound$reason)) "native" else "predict", axis = outputs$axis,
-    event = outputs$event, marks = places("marks", "mark_values"),
+    event = outputs$event, is_share = outputs$is_share, marks = places("marks", "mark_values"),
     calendars = Filter(is_calendar, types)
   )
 }
@@ -65,8 +65,8 @@ effects_header <- function(bound, outputs) {
   )
 }
 
-# What a bound model predicts: the `names` of its outputs, the words for an `axis`, and the `event`
-# of two classes.
+# What a bound model predicts: the `names` of its outputs, the words for an `axis`, the `event` of two
+# classes, and whether it `is_share`, from 0 to 1.
 effect_outputs <- function(bound, event, eval_time) {
   task <- bound$task
   model <- bound$fits[[1]]$caller$model
@@ -77,7 +77,7 @@ effect_outputs <- function(bound, event, eval_time) {
   }
   is_probability <- are_probabilities(bound$baseline) && (
     isTRUE(model$task %in% c("classification", "multilabel")) || is.factor(y) ||
-      (task$width > 1 && nearly_equal(rowSums(matrix(bound$baseline, task$rows)), 1, 1))
+      (task$width > 1 && are_shares(bound$baseline, task$rows))
   )
   axis <- if (!is.null(eval_time)) {
     check_survival_chances(bound, eval_time)
@@ -101,7 +101,8 @@ effect_outputs <- function(bound, event, eval_time) {
   } else if (!is.null(event)) {
     stop_featsift("event", "{.arg event} is for a model that predicts each of 2 classes.")
   }
-  list(names = names, axis = axis, event = event)
+  is_share <- is_probability || task$kind == "labels" || !is.null(eval_time)
+  list(names = names, axis = axis, event = event, is_share = is_share)
 }
 
 check_survival_chances <- function(bound, eval_time) {

@@ -53,7 +53,8 @@ table_units <- function(bound) {
 
 # A sampler under which every row keeps its own values, for models that are refitted.
 still_sampler <- function(bound, settings) {
-  replace(new_sampler(bound, settings), "strata", list(seq_len(nrow(bound$x))))
+  sampler <- new_sampler(bound, settings)
+  replace(sampler, "strata", list(seq_len(sampler$table_rows)))
 }
 
 # A data set whose strata also keep donors within their segment of `by`. Within a class of the

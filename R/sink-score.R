@@ -22,3 +22,16 @@ scoring_sink <- function(bound, sampler, groups) {
   }
   list(handle = handle, on_draw = in_r$add, results = results)
 }
+
+# Score one set of predictions for each group, in place of shuffles. Returns what `run_engine()`
+# does with `scoring_sink()`.
+# * `sampler`: from `still_sampler()`.
+# * `estimate_of`, a `function(group)`: gives the predictions.
+# * `on_missing`: see `draw_adder()`.
+score_each <- function(bound, sampler, groups, estimate_of, on_missing) {
+  groups <- sampled_groups(sampler, bound$x, groups, Inf)
+  fill_sink(scoring_sink(bound, sampler, groups), groups, function(sink) {
+    add <- draw_adder(bound, groups, sink, on_missing)
+    for (group in seq_along(groups)) add(group, 1L, estimate_of(group))
+  })
+}

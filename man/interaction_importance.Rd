@@ -67,7 +67,8 @@ a mean over rows, as \code{"rmse"}, \code{"r2"}, \code{"brier"} and \code{"log_l
 \item{groups}{(\code{NULL}, \code{list}, \code{character} or \verb{function(x)}) As in \code{\link[=permutation_importance]{permutation_importance()}}.
 Pairs are then of groups, which must not overlap.}
 
-\item{times}{(\code{integer(1)}) How many pairs of values the joint effect is averaged over.}
+\item{times}{(\code{integer(1)}) How many pairs of values the joint effect is averaged over. More
+are worth their time for groups of many columns.}
 
 \item{link}{(\code{NULL} or \code{character(1)}) The scale on which effects should add up, as named in
 \code{\link[stats:make.link]{stats::make.link()}}. See "The scale".}
@@ -133,9 +134,10 @@ just add up, then \verb{f(row) - f(first changed) - f(second changed) + f(both c
 mean of this difference over \code{times} pairs of values is the row's joint effect. The values are
 evenly spaced quantiles of each feature, paired at random, and the same for all rows.
 
-Where two features are correlated, part of that can also be written as a curve in the first plus
-a curve in the second. A model without the interaction could keep this part, so it is found by
-least squares on broken lines, without \code{y}, and stays in the predictions.
+Where two features are correlated, that difference also holds effects that need only one of them,
+such as a curve in the first. A model without the interaction could keep these, so they stay in
+the predictions. They are found by least squares, without \code{y}, from a broken line in each feature
+and from the three changed predictions.
 
 A pair that shares no path of a tree and no term of a linear model is exactly 0, and the native
 engine makes no predictions for it. A negative importance means that the model would be better
@@ -144,12 +146,12 @@ for this fitted model. An interaction that the model has not learnt is not found
 }
 
 \section{The scale}{
-Effects that add up on one scale do not on another. featsift uses the scale on which the model
-adds up its terms or trees: log-odds for a logistic regression or a boosted classifier, logarithms
-for a model of counts, and the predictions themselves for a forest. If it can't read the model,
-it takes log-odds for probabilities and the logarithm of the cumulative hazard for chances of
-survival, unless some are exactly 0 or 1. The header names the scale, and \code{link} sets it. The
-metric is always that of the predictions.
+Effects that add up on one scale do not on another. featsift uses the scale of the model's link:
+log-odds for a logistic regression or a boosted classifier, and logarithms for a model of counts.
+Other probabilities, such as a forest's, are also taken as log-odds: they must level off near 0
+and 1, so any two strong features would seem to interact. Chances of survival are taken on the
+scale of a Cox model, and other numbers as they are. The header names the scale, and \code{link} sets
+it. The metric is always that of the predictions.
 }
 
 \examples{
