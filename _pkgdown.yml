@@ -20,6 +20,7 @@ reference:
   - title: Shares and comparisons
     contents:
       - shapley_importance
+      - compare_importance
   - title: Groups of features
     contents:
       - cluster_features

@@ -253,3 +253,11 @@ cpp_sink_failed <- function(handle) {
     .Call(`_featsift_cpp_sink_failed`, handle)
 }
 
+cpp_subset_shares <- function(columns, sizes, rows, pairs, times, seed, threads) {
+    .Call(`_featsift_cpp_subset_shares`, columns, sizes, rows, pairs, times, seed, threads)
+}
+
+cpp_scorer_set <- function(handle, group, influence) {
+    invisible(.Call(`_featsift_cpp_scorer_set`, handle, group, influence))
+}
+

@@ -4,7 +4,7 @@
 shared_rows_factor <- 2
 
 # Returns a list of the result's numeric columns.
-# * `estimates`: from `importance_estimates()`.
+# * `estimates`: from `importance_estimates()`, perhaps with their `optimism`.
 # * `is_refitted`: whether the models were fitted again without each group.
 infer_importance <- function(estimates, conf_level, is_refitted = FALSE) {
   changes <- estimates$changes
@@ -12,11 +12,13 @@ infer_importance <- function(estimates, conf_level, is_refitted = FALSE) {
   squares <- rowSums((changes - importance)^2)
   df <- replace(estimates$df, estimates$df < 1, NA)
   quantile <- stats::qt((1 + conf_level) / 2, unique(df))[match(df, unique(df))]
-  shape <- interval_shape(estimates, importance, is_refitted)
+  # What a fit gains by chance on its own rows is no evidence.
+  evidence <- importance - (estimates$optimism %||% 0)
+  shape <- interval_shape(estimates, evidence, is_refitted)
   lapply(list(
     importance = importance, std_error = shape$std_error + 0 * df,
     std_dev = if (ncol(changes) > 1) sqrt(squares / (ncol(changes) - 1)) else NA_real_ + importance,
-    conf_low = pmax(importance - shape$below(quantile), estimates$lowest),
+    conf_low = pmax(evidence - shape$below(quantile), estimates$lowest),
     conf_high = pmin(importance + shape$above(quantile), estimates$highest),
     p_value = stats::pt(shape$statistic, df, lower.tail = FALSE),
     baseline = estimates$baseline, permuted = rowMeans(estimates$permuted)

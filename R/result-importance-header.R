@@ -76,6 +76,7 @@ rows_line <- function(about) {
     switch(about$held_out,
       new = "assumed new to the model",
       training = "training rows",
+      fitted = "on which every subset is fitted",
       bag = "out of bag",
       folds = cli::pluralize("held out in {about$folds} fold{?s}")
     )

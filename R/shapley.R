@@ -2,7 +2,7 @@
 #'
 #' Splits a model's gain over its mean prediction among the features, so that the parts add up to
 #' the whole. Use it to say how much of the explained variance each feature accounts for or, with
-#' [permutation_importance()], which feature made a model worse.
+#' [compare_importance()], which feature made a model worse.
 #'
 #' Imagine that the model learns a row's features one at a time. It starts with its mean prediction
 #' and ends with its real one, and each feature on the way saves some loss. How much depends on what
@@ -26,7 +26,23 @@
 #' groups, has exact shares under `"r2"` and `"mse"`, and `times` is not used. The predict engine
 #' makes `16 * times` predictions for each row and group, in this R process.
 #'
-#' # Reading the shares
+#' # `method = "drop"`
+#'
+#' This is for a model from [lm()]. It fits the model again with every subset of its terms, and
+#' splits the R squared of those fits. That is the method of Lindeman, Merenda and Gold, often
+#' called LMG. It asks what the *data* say, where `"permute"` asks what *this model* uses:
+#' correlated terms share the credit for what they have in common, even if one has a coefficient of
+#' 0. No share is negative.
+#'
+#' Leave out `x` and `y` to use the model's own rows and weights. A factor or a spline is one term,
+#' and `groups` takes the terms' names. An interaction may enter before its main effects, so its
+#' share depends on how they are centred and coded; put them in one group to avoid that. Up to 20
+#' terms or groups are exact. With more, each of `times` repeats samples some orders.
+#'
+#' R squared rises by chance with every coefficient, so even noise has a share above 0. `conf_low`
+#' and `p_value` allow for that, as the adjusted R squared does.
+#'
+#' # Reading the shares of `"permute"`
 #'
 #' * They sum to the model's score less that of its mean prediction over the donors. Under `"r2"`
 #'   that is nearly the model's R squared. With an `offset` the mean prediction is itself sampled.
@@ -40,7 +56,7 @@
 #'   negative, the model is worse than its mean prediction, and `share` is a fraction of that loss.
 #'
 #' @inheritParams permutation_importance
-#' @param method (`character(1)`) `"permute"` explains the fitted model.
+#' @param method (`character(1)`) `"permute"` for any model, or `"drop"` for a linear one.
 #' @param metrics (`NULL`, `character`, metric or `list`) Built-in metrics that are a mean over
 #'   rows: `"r2"`, `"mse"`, `"mae"`, `"deviance"`, `"pinball"`, `"brier"`, `"log_loss"` or
 #'   `"accuracy"`. The default is `"r2"` for numbers, `"brier"` for probabilities, and `"accuracy"`
@@ -62,6 +78,7 @@
 #'   * `std_error`, `conf_low`, `conf_high`, `p_value`: for `importance`.
 #'   * `std_dev`: the spread of `importance` from one repeat to the next; `NA` if it is exact.
 #'   * `baseline`, `permuted`: the model's score, and that score without the feature's part.
+#' @seealso [compare_importance()], `vignette("what-changed")`
 #' @references Covert, I., Lundberg, S. and Lee, S.-I. (2020). Understanding global feature
 #'   contributions with additive importance measures. *NeurIPS*, 33.
 #' @export
@@ -72,6 +89,9 @@
 #' shares <- shapley_importance(folds, threads = 1)
 #' shares
 #' sum(shares$importance)
+#'
+#' # The variance that each term of a linear model accounts for
+#' shapley_importance(lm(Fertility ~ ., swiss), method = "drop", threads = 1)
 shapley_importance <- function(object, x, y, ..., method = c("permute", "drop"), data = NULL,
                                predict_fn = NULL, metrics = NULL, groups = NULL, times = 4,
                                subjects = NULL, time_index = NULL, by = NULL, reference = NULL,
@@ -82,6 +102,17 @@ shapley_importance <- function(object, x, y, ..., method = c("permute", "drop"),
   check_given(object)
   method <- check_choice(method, c("permute", "drop"))
   times <- check_count(times, max = size_limits$repeats)
+  if (method == "drop") {
+    check_unused_by_drop(predict_fn, reference, offset, event, eval_time)
+    design <- linear_design(
+      object, if (!missing(x)) x, if (!missing(y)) y, data, weights,
+      subjects = subjects, by = by, time_index = time_index
+    )
+    return(drop_importance(
+      design, groups,
+      metrics = metrics, times = times, conf_level = conf_level, threads = threads
+    ))
+  }
   given <- model_and_data(
     object, if (!missing(x)) x, if (!missing(y)) y, data,
     weights = weights, subjects = subjects, by = by, time_index = time_index, offset = offset
@@ -99,18 +130,12 @@ shapley_importance <- function(object, x, y, ..., method = c("permute", "drop"),
   importance_result(measured, data, groups, settings)
 }
 
-# Groups that hold each feature exactly once, as shares that add up need.
-whole_groups <- function(groups, features) {
-  uses <- tabulate(unlist(groups, use.names = FALSE), length(features))
-  if (any(uses > 1)) {
-    stop_featsift("groups", c(
-      "{.arg groups} has {.val {utils::head(features[uses > 1], 20)}} more than once.",
-      i = "Shares add up only if no two groups overlap."
+check_unused_by_drop <- function(predict_fn, reference, offset, event, eval_time) {
+  given <- names(Filter(Negate(is.null), as.list(environment())))
+  if (length(given) > 0) {
+    stop_featsift("argument", c(
+      "{.code method = \"drop\"} fits the model again, and has no use for {.arg {given}}.",
+      i = "Leave {cli::qty(given)}{?it/them} out, or use {.code method = \"permute\"}."
     ))
   }
-  if (any(uses == 0)) {
-    name <- utils::tail(make.unique(c(names(groups), "(other)")), 1)
-    groups[[name]] <- which(uses == 0)
-  }
-  groups
 }

@@ -52,7 +52,7 @@ of \code{x} that repeats the outcome is not reported, unless the model turns out
 
 \item{...}{Must be empty.}
 
-\item{method}{(\code{character(1)}) \code{"permute"} explains the fitted model.}
+\item{method}{(\code{character(1)}) \code{"permute"} for any model, or \code{"drop"} for a linear one.}
 
 \item{data}{(\code{NULL} or \code{data.frame}) The table whose columns a formula in \code{x} names.}
 
@@ -132,7 +132,7 @@ A tibble of class \code{featsift_importance}, as from \code{\link[=permutation_i
 \description{
 Splits a model's gain over its mean prediction among the features, so that the parts add up to
 the whole. Use it to say how much of the explained variance each feature accounts for or, with
-\code{\link[=permutation_importance]{permutation_importance()}}, which feature made a model worse.
+\code{\link[=compare_importance]{compare_importance()}}, which feature made a model worse.
 }
 \details{
 Imagine that the model learns a row's features one at a time. It starts with its mean prediction
@@ -157,7 +157,23 @@ groups, has exact shares under \code{"r2"} and \code{"mse"}, and \code{times} is
 makes \code{16 * times} predictions for each row and group, in this R process.
 }
 
-\section{Reading the shares}{
+\section{\code{method = "drop"}}{
+This is for a model from \code{\link[=lm]{lm()}}. It fits the model again with every subset of its terms, and
+splits the R squared of those fits. That is the method of Lindeman, Merenda and Gold, often
+called LMG. It asks what the \emph{data} say, where \code{"permute"} asks what \emph{this model} uses:
+correlated terms share the credit for what they have in common, even if one has a coefficient of
+0. No share is negative.
+
+Leave out \code{x} and \code{y} to use the model's own rows and weights. A factor or a spline is one term,
+and \code{groups} takes the terms' names. An interaction may enter before its main effects, so its
+share depends on how they are centred and coded; put them in one group to avoid that. Up to 20
+terms or groups are exact. With more, each of \code{times} repeats samples some orders.
+
+R squared rises by chance with every coefficient, so even noise has a share above 0. \code{conf_low}
+and \code{p_value} allow for that, as the adjusted R squared does.
+}
+
+\section{Reading the shares of \code{"permute"}}{
 \itemize{
 \item They sum to the model's score less that of its mean prediction over the donors. Under \code{"r2"}
 that is nearly the model's R squared. With an \code{offset} the mean prediction is itself sampled.
@@ -179,8 +195,14 @@ folds <- cross_fit(lm(mpg ~ wt * hp + qsec, cars), cars, "mpg")
 shares <- shapley_importance(folds, threads = 1)
 shares
 sum(shares$importance)
+
+# The variance that each term of a linear model accounts for
+shapley_importance(lm(Fertility ~ ., swiss), method = "drop", threads = 1)
 }
 \references{
 Covert, I., Lundberg, S. and Lee, S.-I. (2020). Understanding global feature
 contributions with additive importance measures. \emph{NeurIPS}, 33.
+}
+\seealso{
+\code{\link[=compare_importance]{compare_importance()}}, \code{vignette("what-changed")}
 }

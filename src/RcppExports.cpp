@@ -808,6 +808,33 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_subset_shares
+std::vector<std::vector<double>> cpp_subset_shares(const Rcpp::NumericMatrix& columns, const std::vector<int>& sizes, int rows, int pairs, int times, double seed, int threads);
+RcppExport SEXP _featsift_cpp_subset_shares(SEXP columnsSEXP, SEXP sizesSEXP, SEXP rowsSEXP, SEXP pairsSEXP, SEXP timesSEXP, SEXP seedSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< int >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_subset_shares(columns, sizes, rows, pairs, times, seed, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_scorer_set
+void cpp_scorer_set(SEXP handle, int group, std::vector<double> influence);
+RcppExport SEXP _featsift_cpp_scorer_set(SEXP handleSEXP, SEXP groupSEXP, SEXP influenceSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< int >::type group(groupSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type influence(influenceSEXP);
+    cpp_scorer_set(handle, group, influence);
+    return R_NilValue;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_calibrate", (DL_FUNC) &_featsift_cpp_calibrate, 2},
@@ -873,6 +900,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_sink_donors", (DL_FUNC) &_featsift_cpp_sink_donors, 4},
     {"_featsift_cpp_sink_add", (DL_FUNC) &_featsift_cpp_sink_add, 5},
     {"_featsift_cpp_sink_failed", (DL_FUNC) &_featsift_cpp_sink_failed, 1},
+    {"_featsift_cpp_subset_shares", (DL_FUNC) &_featsift_cpp_subset_shares, 7},
+    {"_featsift_cpp_scorer_set", (DL_FUNC) &_featsift_cpp_scorer_set, 3},
     {NULL, NULL, 0}
 };
 
