@@ -109,13 +109,7 @@ is_intact <- function(given, x) {
 
 # Data for the model, which share nothing with the user's if the model edits them.
 own_copy <- function(data, caller) {
-  if (!isTRUE(caller$edits_data)) {
-    return(data)
-  }
-  if (rlang::is_bare_list(data)) {
-    return(lapply(data, own_copy, caller))
-  }
-  if (is.data.frame(data)) rebuild_frame(rlang::duplicate(.subset(data, TRUE)), data) else data
+  if (isTRUE(caller$edits_data)) unshared(data) else data
 }
 
 # Call the model, and say where it failed.

@@ -97,6 +97,7 @@ cv_selection <- function(x, y, ..., data = NULL, selector = select_hybrid,
       describe_performance(performance), Stability = format(round(stability, 2))
     ),
     performance = performance, stability = stability, threshold = threshold,
+    sort_by = list(!seq_along(share) %in% keep, -share),
     keep = if (length(keep) > 0) data$names[data$columns[keep]],
     score_name = "Share of resamples that chose the feature"
   )

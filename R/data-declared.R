@@ -1,20 +1,27 @@
 # What a column's class declares about its values.
 
-# A table, or several inputs, with `NA` in place of SPSS's missing codes. The columns keep their
-# labels, and the other columns are not copied. Anything else is returned as it is.
+# Features with `NA` in place of SPSS's missing codes. The columns keep their labels.
 without_missing_codes <- function(x) {
+  map_columns_of_class(x, "haven_labelled_spss", function(values) {
+    `attributes<-`(plain_values(values), attributes(values))
+  })
+}
+
+# Change the columns of one class in a data frame or in several inputs, and copy no other. Anything
+# else is returned as it is.
+map_columns_of_class <- function(x, class, change) {
   if (inherits(x, "featsift_inputs")) {
-    return(`oldClass<-`(lapply(x, without_missing_codes), oldClass(x)))
+    return(`oldClass<-`(lapply(x, map_columns_of_class, class, change), oldClass(x)))
   }
-  if (inherits(x, "haven_labelled_spss")) {
-    return(`attributes<-`(plain_values(x), attributes(x)))
+  if (inherits(x, class)) {
+    return(change(x))
   }
-  coded <- columns_of_class(x, "haven_labelled_spss")
-  if (length(coded) == 0) {
+  positions <- columns_of_class(x, class)
+  if (length(positions) == 0) {
     return(x)
   }
   columns <- .subset(x, TRUE)
-  columns[coded] <- lapply(columns[coded], without_missing_codes)
+  columns[positions] <- lapply(columns[positions], change)
   rebuild_frame(columns, x)
 }
 

@@ -61,12 +61,12 @@ eliminate <- function(job, shared, threads) {
   plan <- shared$plan
   is_bagged <- shared$has_bag && !anyDuplicated(job$training)
   inner <- if (!is_bagged) inner_folds(data, job$training)
-  order <- job$order
-  score <- rep(NA_real_, length(order))
+  ranked <- job$order
+  score <- rep(NA_real_, length(ranked))
   fits <- list()
-  steps <- backward_steps(length(order), plan$sizes)
+  steps <- backward_steps(length(ranked), plan$sizes)
   for (step in seq_along(steps)) {
-    alive <- order[seq_len(steps[[step]])]
+    alive <- ranked[seq_len(steps[[step]])]
     free <- setdiff(alive, plan$keep)
     ranks <- step == 1 || step < length(steps)
     validates <- steps[[step]] %in% plan$sizes && length(job$held_out) > 0
@@ -84,9 +84,8 @@ eliminate <- function(job, shared, threads) {
       fits[[match(steps[[step]], plan$sizes)]] <- replace(found, "training", list(job$training))
     }
     if (ranks) {
-      groups <- lapply(
-        alive, function(unit) match(data$columns[unit_features(plan, unit)], columns)
-      )
+      places <- match(data$columns, columns)
+      groups <- lapply(alive, function(unit) places[unit_features(plan, unit)])
       importance <- blame_learner(number = job$number, size = length(columns), unseen_importance(
         fit, x, data, job$training, split, groups, plan$metrics, threads
       ))
@@ -95,69 +94,8 @@ eliminate <- function(job, shared, threads) {
       }
       # One fit's importance is noisy, so the earlier fits together count as much as this one.
       score[alive] <- if (step == 1) importance else (score[alive] + importance) / 2
-      order[seq_along(alive)] <- c(plan$keep, free[order(-score[free])])
+      ranked[seq_along(alive)] <- c(plan$keep, free[order(-score[free])])
     }
   }
-  list(order = order, score = score, fits = fits, is_bagged = is_bagged)
-}
-
-# Five folds of some rows, as positions among those.
-inner_folds <- function(data, training) {
-  own <- training_data(data, training)
-  if (max(own$subjects, 0) < 2) {
-    own["subjects"] <- list(NULL)
-  }
-  resample_folds(min(5, max(own$subjects %||% length(training))), own)
-}
-
-# Each group's permutation importance to a fit, on rows that it did not see; `NULL` if it should be
-# scored out of bag and cannot be.
-# * `rows`: the rows of `x` that may be used.
-# * `split`: which of those are the fit's `training` rows and which are `held_out`; `NULL` for a
-#   forest that was fitted on all of them.
-unseen_importance <- function(fit, x, data, rows, split, groups, metrics, threads) {
-  names(groups) <- seq_along(groups)
-  # Labels change too seldom to rank by.
-  metrics <- if (!any(vapply(metrics, `[[`, character(1), "needs") == "labels")) metrics
-  bound <- bind_rows_of(fit, x, data, rows, split, groups, metrics, threads)
-  if (is.null(split) && bound$model$held_out != "bag") {
-    return(NULL)
-  }
-  sampler <- new_sampler(bound$model, bound$settings)
-  scores <- run_engine(bound$model, sampler, groups, scoring_sink, threads, function(...) NULL)
-  score <- score_predictions(bound$model$task, bound$model$baseline)
-  estimates <- importance_estimates(scores, bound$model, sampler, score)
-  importance <- rowMeans(estimates$changes, na.rm = TRUE)[estimates$metric == estimates$metric[[1]]]
-  replace(importance, !is.finite(importance), 0)
-}
-
-# A fit as a bound `model` of some rows, with its `settings`.
-bind_rows_of <- function(fit, x, data, rows, split, groups, metrics, threads) {
-  # No interval is wanted, so no dependence between the rows is looked for.
-  own <- new_data_set(
-    slice_rows(x, rows),
-    y = slice_rows(data$y, rows), weights = data$weights[rows], subjects = seq_along(rows)
-  )
-  # More shuffles rank no better: the noise is that of the rows and of the fit.
-  settings <- importance_settings(own, groups, metrics = metrics, times = 2, threads = threads)
-  settings$checks_predictions <- FALSE
-  model <- new_fits(list(fit), if (!is.null(split)) list(split))
-  bound <- suppressMessages(bind_model(model, own, groups, settings), "featsift_message")
-  list(model = bound, settings = settings)
-}
-
-# Whether the learner's fits can be scored out of bag, which a small fit shows. A tree that did not
-# draw a row has still seen its subject, its neighbours in time, or its copies.
-has_bag <- function(data, learner, threads) {
-  if (!is.null(data$subjects) || !is.null(data$time_index) || !is.null(copy_codes(data))) {
-    return(FALSE)
-  }
-  trial <- trial_fold(data)
-  columns <- with_carried(utils::head(data$columns, 50), data, learner)
-  or_else(otherwise = FALSE, with_seed(trial$seed, suppressWarnings({
-    x <- fold_table(data, learner, columns)
-    fit <- fit_fold(x, data, learner, trial, columns)
-    bound <- bind_rows_of(fit, x, data, trial$training, NULL, list(seq_len(ncol(x))), NULL, threads)
-    bound$model$held_out == "bag"
-  })))
+  list(order = ranked, score = score, fits = fits, is_bagged = is_bagged)
 }

@@ -28,26 +28,22 @@ learner_inputs <- function(learner, x, y, folds, data = NULL) {
 computed_outcome <- function(learner, x, y) {
   formula <- learner$formula
   sources <- intersect(all.vars(formula[[2]]), column_names(x))
-  raw <- y
+  is_numbers <- function(values) is.numeric(values) && NCOL(values) == 1
+  gets_raw <- !is.null(formula_response(formula)) && !identical(learner$task, "classification")
   if (is.null(y) || (is.character(y) && setequal(y, sources))) {
-    y <- evaluate_term(formula[[2]], without_missing_codes(x), environment(formula))
-    raw <- if (length(sources) == 1) pull_column(x, match(sources, column_names(x)))
+    computed <- evaluate_term(formula[[2]], without_missing_codes(x), environment(formula))
+    gets_raw <- gets_raw && length(sources) == 1 && is_numbers(computed) &&
+      is_numbers(pull_column(x, match(sources, column_names(x))))
+    y <- if (gets_raw) sources else computed
   }
-  is_numbers <- function(values) is.numeric(values) && NCOL(values) == 1 && !is.factor(values)
-  response <- formula_response(formula)
-  if (!is.null(response) && !identical(learner$task, "classification")) {
-    if (is.character(raw) || rlang::is_formula(raw)) {
-      return(list(learner, x, raw))
-    }
-    if (is_numbers(raw) && is_numbers(response$transform(raw))) {
-      return(list(learner, x, if (identical(raw, y)) y else sources))
-    }
+  if (gets_raw) {
+    return(list(learner, x, y))
   }
   # A column on both sides, as in `I(after - before) ~ before`, stays a feature.
   sources <- setdiff(sources, all.vars(formula[[3]]))
   name <- c(setdiff(learner$outcome, all.vars(formula[[3]])), free_name("y", x))[[1]]
   learner <- learner$settle(learner$spec, x, name)
-  if (!is.character(y) && !rlang::is_formula(y) || length(y) == nrow(x)) {
+  if (!names_columns(y, x) && !rlang::is_formula(y)) {
     x <- slice_columns(x, which(!column_names(x) %in% sources))
   }
   list(learner, x, y)
@@ -118,8 +114,10 @@ learner_data <- function(data, learner, wanted, subject_columns) {
   data
 }
 
-# The features in the form that a framework takes, so that its fits can be read as they are.
+# The features in the form that a learner takes, so that its fits can be read as they are.
 learner_table <- function(learner, x) {
+  # A model would read the bits of 64-bit integers as doubles.
+  x <- map_columns_of_class(x, "integer64", plain_values)
   prepare <- frame_preparer(learner, x)
   prepared <- if (!is.null(prepare) && !is_sparse(x)) prepare(x)
   if (!identical(ncol(prepared), ncol(x))) {

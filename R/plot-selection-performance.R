@@ -18,7 +18,7 @@ autoplot.featsift_performance <- function(object, ...) {
     error = c(object$std_error, rep(NA, (length(sources) - 1) * nrow(object)))
   )
   bar <- ggplot2::aes(xmin = .data$value - .data$error, xmax = .data$value + .data$error)
-  shades <- c(estimate = "main", keep_only = "accent", all_features = "ink", no_skill = "muted")
+  shades <- c(estimate = "main", keep_only = "amber", all_features = "ink", no_skill = "muted")
   colours <- rlang::set_names(plot_colours[shades[names(sources)]], sources)
   ggplot2::ggplot(data, ggplot2::aes(.data$value, .data$source, colour = .data$source)) +
     ggplot2::geom_linerange(bar, data[!is.na(data$error), ]) +

@@ -71,7 +71,7 @@ autoplot.featsift_selection <- function(object, ..., type = NULL, top_n = NULL, 
   } else {
     plot_named_scores(utils::head(data, top_n %||% 40), axis, nrow(data))
   }
-  colours <- rlang::set_names(plot_colours[c("accent", "main", "muted")], levels(data$choice))
+  colours <- rlang::set_names(plot_colours[c("amber", "main", "muted")], levels(data$choice))
   plot + ggplot2::scale_colour_manual(NULL, values = colours)
 }
 

@@ -52,3 +52,10 @@ test_that("a copy of the outcome is found inside several inputs", {
   expect_message(cv_importance(learner, inputs, declared$y, folds = 2, times = 1), "outcome")
   expect_equal(seen, list(table = c("answer", "b"), extra = NULL))
 })
+
+test_that("a learner gets 64-bit integers as numbers", {
+  skip_if_not_installed("bit64")
+  wide <- replace(declared, "answer", list(bit64::as.integer64(declared$answer)))
+  run <- function(data) withr::with_seed(1, cv_importance(linear, data, "y", folds = 2))
+  expect_equal(run(wide), run(declared))
+})

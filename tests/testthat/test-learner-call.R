@@ -120,3 +120,11 @@ test_that("a call that reaches the rows another way is refused", {
   }
   expect_error(cv_importance(list(1), people, "y"), "its call", class = "featsift_error_argument")
 })
+
+test_that("an outcome that was fitted from outside the data is given fold by fold", {
+  x <- people[c("a", "b")]
+  y <- people$y
+  run <- function(learner) cv_importance(learner, x, y, folds = halves, times = Inf)$importance
+  expect_equal(run(stats::lm(y ~ ., x)), run(function(x, y) stats::lm(y ~ ., cbind(x, y))))
+  expect_equal(run(stats::lm(log(y) ~ a, x)), run(function(x, y) stats::lm(log(y) ~ a, x)))
+})
