@@ -41,7 +41,7 @@ time_blocks <- function(data, series) {
   counts <- fewest_blocks * 2^seq(-0.5, log2(max(most / fewest_blocks, 1)), by = 0.25)
   spans <- unique(ceiling(total / counts / memories_per_block))
   is_remembered <- neighbour_correlations(means, spans) > pmax(by_chance(spans / total), 1 / 4)
-  memory <- max(spans[rowSums(is_remembered) > 0], 0)
+  memory <- max(spans[rowSums(is_remembered) > 0], apply(means, 2, seasonal_memory))
   count <- min(max(total %/% (memories_per_block * memory), fewest_blocks), most)
   list(
     codes = time_stretches(places, count), count = count,
@@ -66,6 +66,21 @@ clip_outliers <- function(values) {
   if (limits[[1]] < limits[[2]]) pmin(pmax(values, limits[[1]]), limits[[2]]) else values
 }
 
+# The memory of a season whose shape slowly changes, which the means of stretches miss. It rests on
+# the longest lag whose squared correlation is 1 / e^2 above that of far lags, where a fixed cycle
+# keeps its own. In an autoregressive series that lag is one time constant, and the means of
+# stretches are remembered for 2.8 of those.
+seasonal_memory <- function(values) {
+  step <- ceiling(length(values) / 2000)
+  values <- values[seq.int(1, length(values), by = step)]
+  count <- length(values)
+  padded <- c(values - mean(values), numeric(stats::nextn(2 * count) - count))
+  sums <- Re(stats::fft(Mod(stats::fft(padded))^2, inverse = TRUE))
+  lags <- seq_len(count %/% 2)
+  squares <- (sums[lags + 1] / (count - lags) / (sums[[1]] / count))^2
+  2.8 * step * max(which(squares > max(squares[lags > count / 4], 0) + exp(-2)), 0)
+}
+
 # Whether any column is like a random walk. Sixty stretches tell one best from a slow series, and
 # fifteen from a smooth cycle.
 wanders <- function(series) {
@@ -82,8 +97,7 @@ by_chance <- function(shares) {
 }
 
 # How the means of neighbouring stretches correlate, with a row for each of their `spans` and a
-# column per series. Means also show a slow drift under fast noise, and memory that skips the
-# nearest rows, as a season's does.
+# column per series. Means also show a slow drift under fast noise.
 neighbour_correlations <- function(series, spans) {
   series <- sweep(series, 2, colMeans(series))
   sums <- apply(rbind(0, series), 2, cumsum)

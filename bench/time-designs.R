@@ -3,16 +3,17 @@
 autoregressive <- function(coefficients, moving = NULL) {
   model <- list(ar = coefficients, ma = moving)
   spread <- sqrt(1 + sum(stats::ARMAtoMA(c(coefficients, 0), c(moving, 0), 2000)^2))
-  function(rows) c(stats::arima.sim(model, rows, n.start = 600)) / spread
+  function(rows) c(stats::arima.sim(model, rows, n.start = 300)) / spread
 }
 
 series_kinds <- list(
   independent = stats::rnorm,
   ar_70 = autoregressive(0.7),
   ar_95 = autoregressive(0.95),
-  # The rule was set on the three kinds above, and on random walks.
-  ar_90 = autoregressive(0.9),
   season_12 = autoregressive(c(numeric(11), 0.7)),
+  # The rules were set on the kinds above and on `walk`, and not changed for the others.
+  ar_90 = autoregressive(0.9),
+  season_7 = autoregressive(c(0.5, numeric(5), 0.6, -0.3)),
   cycle_24 = autoregressive(c(2 * 0.93 * cos(2 * pi / 24), -0.93^2)),
   moving_20 = autoregressive(NULL, rep(1, 19)),
   noisy_drift = local({
@@ -57,7 +58,8 @@ time_designs <- c(
     function(rows, ...) {
       machine <- rep(seq_len(machines), each = rows / machines)
       draw <- function(rows) {
-        (0.5 * stats::rnorm(machines)[machine] + series_kinds$ar_90(rows)) / sqrt(1.25)
+        own <- c(replicate(machines, series_kinds$ar_90(rows / machines)))
+        (0.5 * stats::rnorm(machines)[machine] + own) / sqrt(1.25)
       }
       c(plain_series(draw, rows, ...), list(subjects = machine))
     }

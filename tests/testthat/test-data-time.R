@@ -24,7 +24,9 @@ test_that("memory is seen in classes, in seasons, and in the errors of a model",
   set.seed(3)
   blocks <- function(...) max(timed_units(...)$codes)
   expect_lt(blocks(slow_series(1000, 0.95) > 0), 15)
-  expect_lt(blocks(c(arima.sim(list(ar = c(numeric(11), 0.8)), 1000))), 15)
+  # This season's squared correlation is 0.49, 0.24 and 0.12 after 12, 24 and 36 rows.
+  seasons <- replicate(11, blocks(c(arima.sim(list(ar = c(numeric(11), 0.7)), 2000))))
+  expect_identical(median(seasons), as.integer(2000 %/% (4 * 2.8 * 24)))
   expect_identical(blocks(sin(1:1000 * pi / 6) + rnorm(1000, sd = 0.01)), 30L)
   fast <- 10 * rnorm(1000)
   y <- fast + slow_series(1000, 0.95)
