@@ -1,7 +1,7 @@
 # Backward elimination: what it keeps, how well that predicts, and how long it takes, beside
 # caret::rfe() and mlr3fselect's elimination. Every fit uses one thread.
 #   friedman, noise, keep   simulations
-#   tuning, fresh           real data: the first set was used to settle the method, the second not
+#   fresh                   real data, on which nothing was tuned
 #   speed                   the share of the learner's own fits, and caret::rfe()
 
 source("bench/common.R")
@@ -103,8 +103,8 @@ by_mlr3 <- function(x, y) {
   )$result_feature_set
 }
 
-for (set in Filter(is_wanted, c("tuning", "fresh"))) {
-  results <- vapply(get(set), FUN.VALUE = matrix(0, 2, 8), function(code) {
+if (is_wanted("fresh")) {
+  results <- vapply(fresh, FUN.VALUE = matrix(0, 2, 8), function(code) {
     case <- eval(code)
     rows <- withr::with_seed(1, sort(utils::head(sample(nrow(case$x)), 400)))
     x <- `colnames<-`(case$x[rows, ], paste0("x", seq_len(ncol(case$x))))
@@ -128,7 +128,7 @@ for (set in Filter(is_wanted, c("tuning", "fresh"))) {
     scores <- do.call(cbind, scores)
     `colnames<-`(scores, paste(rep(names(learners), each = 4), colnames(scores)))
   })
-  show_selections(results, set)
+  show_selections(results, "fresh")
   for (own in c(1, 5)) {
     for (other in own + 1:3) {
       label <- paste(colnames(results)[[own]], "less", colnames(results)[[other]])

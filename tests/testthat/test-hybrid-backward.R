@@ -117,3 +117,10 @@ test_that("workers give the serial result", {
   local_workers()
   expect_equal(backward(squares, sizes = c(2, 4)), serial)
 })
+
+test_that("a score is the mean of the latest importance and the score before", {
+  skip_if_not_installed("testthat", "3.1.7")
+  local_mocked_bindings(unseen_importance = function(fit, x, ...) rep(ncol(x), ncol(x)))
+  result <- backward(squares, sizes = c(2, 3, 6, 12))
+  expect_equal(result$score, rep(c(((12 + 6) / 2 + 3) / 2, (12 + 6) / 2, 12), c(3, 3, 6)))
+})
