@@ -1,3 +1,3 @@
 name: Feature report
-description: Which features of a table matter, by selection and by importance on held-out rows.
+description: Which features of a table matter, how much, in which direction, and with what.
 create_dir: false
