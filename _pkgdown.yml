@@ -55,4 +55,5 @@ articles:
       - sensors-and-time
       - images-and-pytorch
       - tidymodels-and-parallel
+      - imputed-and-stored-data
       - methods-and-speed

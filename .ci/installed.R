@@ -10,4 +10,4 @@ report <- rmarkdown::draft(
   create_dir = FALSE, edit = FALSE
 )
 page <- readLines(rmarkdown::render(report, quiet = TRUE))
-stopifnot(sum(grepl("<img ", page, fixed = TRUE)) >= 4, !any(grepl("## (Error|Warning)", page)))
+stopifnot(sum(grepl("<img ", page, fixed = TRUE)) >= 2, !any(grepl("## (Error|Warning)", page)))

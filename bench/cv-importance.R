@@ -28,6 +28,13 @@ run_case <- function(case, target, data, peer_features = NULL) {
     ours <- time_call(function() cv_importance(learners[[kind]], data, "y", threads = threads))
     report(paste0(case, ", ", kind), ours, c(xplainfi = seconds), target)
   }
+  fitting <- 0
+  timed <- function(x, y) {
+    fitting <<- fitting + system.time(fit <- forest(x, y), gcFirst = FALSE)[["elapsed"]]
+    fit
+  }
+  whole <- system.time(for (run in 1:3) cv_importance(timed, data, "y", threads = threads))
+  cat(sprintf("  all but the fits: %.0f%% of the call\n", 100 * (1 - fitting / whole[["elapsed"]])))
 }
 
 set.seed(1)

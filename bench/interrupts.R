@@ -46,6 +46,9 @@ smooth <- mgcv::gam(y[head_rows] ~ s(x1, bs = "cr") + x2, data = frame[head_rows
 subjects <- seq_along(y) %/% 5
 # For the calls that would take minutes on all rows.
 part <- 1:2e5
+bagged <- ranger::ranger(
+  x = x[part, ], y = y[part], num.trees = 30, max.depth = 8, keep.inbag = TRUE
+)
 
 cases <- rlang::exprs(
   trees = permutation_importance(numbers, x, y),
@@ -68,6 +71,13 @@ cases <- rlang::exprs(
     predict_fn = function(model, x) x[, 1], conditional = TRUE, times = 1
   ),
   cv_importance = cv_importance(learner_ridge(), x, y, folds = 2, times = 2),
+  reference = permutation_importance(numbers, x[part, ], y[part], reference = x),
+  time_index = permutation_importance(numbers, x, y, time_index = seq_along(y), times = 2),
+  `out of bag` = permutation_importance(bagged, x[part, ], y[part]),
+  `shapley, trees` = shapley_importance(numbers, x, y, times = 1),
+  `shapley, linear` = shapley_importance(linear, frame, y),
+  effects = feature_effects(numbers, x),
+  interactions = interaction_importance(numbers, x, y, features = c("x1", "x2", "x3")),
   `boruta, forest` = select_boruta(x, classes, test = "hits", importance = two_trees, rounds = 1),
   `boruta, wide` = select_boruta(wide, y[1:200], test = "hits", rounds = 1),
   `boruta, glm` = select_boruta(

@@ -31,6 +31,10 @@ memory_cases <- rlang::exprs(
   conditional = permutation_importance(model, x, y, conditional = TRUE),
   `native, network` = permutation_importance(network, x, y),
   cv_importance = cv_importance(learner_ridge(), x, y, times = 2),
+  reference = permutation_importance(model, x, y, reference = x[1:1e4, ]),
+  shapley = shapley_importance(model, x, y),
+  effects = feature_effects(model, x),
+  interactions = interaction_importance(model, x, y),
   `boruta, calibrated` = select_boruta(x, y, importance = importance_extra_trees(trees = 4)),
   `hybrid, forward` = select_hybrid(x, y, ranking = "forward")
 )
