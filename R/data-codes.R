@@ -34,7 +34,10 @@ row_numbers <- function(value, x, arg, kinds) {
   values <- plain_values(keys[[1]])
   is_number <- is.numeric(unclass(values)) && (!is.factor(values) || is.ordered(values))
   if (length(keys) > 1 || !is_number || NCOL(values) > 1) {
-    stop_featsift("argument", "{.arg {arg}} must be one vector or column of {kinds}.")
+    stop_featsift("argument", c(
+      "{.arg {arg}} must be one vector or column of {kinds}.",
+      i = if (holds_labels(values)) "Convert text first, as with {.fn as.Date} or {.fn as.numeric}."
+    ))
   }
   as.double(unclass(values))
 }

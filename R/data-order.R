@@ -50,11 +50,13 @@ follows_previous_rows <- function(data, positions) {
 }
 
 # For each column whether it `is_sorted`, and else the standard score of a sign test. Three steps in
-# four going one way count as sorted, which allows for counters and for sorting within classes.
+# four going one way count as sorted, which allows for counters and for sorting within classes. So do
+# a few long runs, as from stacking sorted tables.
 order_signs <- function(counts) {
   steps <- counts[, 3] + counts[, 4]
-  is_sorted <- steps > 0 & pmin(counts[, 3], counts[, 4]) <= steps / 4
   scores <- (counts[, 1] - counts[, 2]) / sqrt(pmax(counts[, 1] + counts[, 2], 1))
+  is_one_way <- pmin(counts[, 3], counts[, 4]) <= steps / 4
+  is_sorted <- steps > 0 & (is_one_way | (steps < 10 & counts[, 1] > 2 * steps))
   list(is_sorted = is_sorted, scores = replace(scores, is_sorted, 0))
 }
 

@@ -47,13 +47,13 @@ time_blocks <- function(data, series) {
     codes = time_stretches(places, count), count = count,
     caution = if (total < fewest_blocks) {
       c(
-        paste("The rows have only", total, "distinct times, too few for a p-value."),
+        cli::pluralize("The rows have only {total} distinct time{?s}, which is too few."),
         paste("Give a finer `time_index`, or at least", fewest_blocks, "`subjects`.")
       )
     } else if (wanders(means)) {
       c(
-        "The outcome wanders, so too few stretches of time are independent for a p-value.",
-        "Analyse the changes between rows, as from `diff()`, or use a longer record."
+        "The outcome or the model's error wanders, so too few stretches of time are independent.",
+        "Analyse the changes between rows, as from `diff()`, or subtract the trend."
       )
     }
   )

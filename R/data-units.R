@@ -20,7 +20,7 @@ independent_units <- function(data, predictions = NULL) {
   subjects <- max(data$subjects, 0)
   if (!is.null(data$time_index) && subjects < fewest_blocks) {
     blocks <- time_blocks(data, outcome_and_errors(data$y, predictions))
-    label <- paste("in", blocks$count, "blocks of time")
+    label <- paste("in", blocks$count, if (blocks$count == 1) "block" else "blocks", "of time")
     return(new_units("blocks", blocks$codes, label, blocks$caution))
   }
   if (subjects > 0) {

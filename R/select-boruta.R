@@ -214,7 +214,7 @@ run_on_units <- function(source, data, units, members, rules, threads) {
   run <- run_calibrated(prepare_source(source, data, threads), draw_donors, data, members, rules)
   if (!is.null(units$caution)) {
     warn_featsift("wandering", c(
-      "{units$caution[[1]]} Every feature stays tentative.",
+      "{units$caution[[1]]} There is no p-value, and every feature stays tentative.",
       i = "{units$caution[[2]]}"
     ))
     run$p_value[] <- NA

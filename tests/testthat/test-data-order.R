@@ -33,7 +33,8 @@ test_that("independent and sorted tables do not", {
   designs <- list(
     related, sorted("y"), sorted("a"), sorted("y", in_classes), sorted(c("y", "b"), in_classes),
     sorted("a", in_classes), sorted("site", in_sites),
-    function() transform(sorted("y", in_classes)(), replicate = 1:5)
+    function() transform(sorted("y", in_classes)(), replicate = 1:5),
+    function() rbind(sorted("y", in_classes)(), sorted("y", in_classes)()[1:200, ])
   )
   expect_lte(mean(vapply(designs, share_warned, numeric(1))), 0.01)
   people <- as.data.frame(Titanic)[rep(1:32, c(Titanic)), 1:4]
