@@ -49,6 +49,7 @@ articles:
     navbar: ~
     contents:
       - featsift
+      - effects-and-interactions
       - correlated-features
       - selecting-features
       - survival

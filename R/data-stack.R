@@ -16,14 +16,21 @@ stack_rows.data.frame <- function(x, other) {
 #' @export
 stack_rows.default <- function(x, other) {
   other <- as_matrix_like(x, other)
-  stacked <- stack_values(matrix(x, nrow(x)), matrix(other, nrow(other)))
+  # `x` may be too large to copy twice.
+  is_bare <- is.matrix(x) && !is.object(x) && identical(typeof(x), typeof(other))
+  stacked <- if (is_bare) {
+    rbind(x, unclass(other))
+  } else {
+    stack_values(matrix(x, nrow(x)), matrix(other, nrow(other)))
+  }
   kept <- attributes(x)
   kept[c("names", "tsp", if (stats::is.ts(x)) "class")] <- NULL
   kept$dim[[1]] <- nrow(stacked)
   if (!is.null(kept$dimnames)) {
     kept$dimnames[1] <- list(NULL)
   }
-  `attributes<-`(stacked, kept)
+  attributes(stacked) <- kept
+  stacked
 }
 
 #' @export

@@ -12,18 +12,18 @@ most_marks <- 100
 column_grid <- function(values, size) {
   keys <- sort_keys(values)
   sorted <- order(keys, method = "radix")
-  known <- sorted[is.finite(keys[sorted])]
-  starts <- which(keys[known] != c(-Inf, keys[known][-length(known)]))
-  ends <- c(starts[-1] - 1, length(known))
+  known <- if (is.finite(sum(keys))) sorted else sorted[is.finite(keys[sorted])]
+  counts <- vctrs::vec_run_sizes(keys[known])
+  ends <- cumsum(counts)
   if (is_categorical(plain_values(values))) {
-    kept <- sort(utils::head(order(starts - ends), size))
+    kept <- sort(utils::head(order(-counts), size))
   } else {
-    kept <- which(ends >= grid_tail * length(known) & starts - 1 < (1 - grid_tail) * length(known))
-    kept <- if (length(kept) > 1) kept else seq_along(starts)
-    kept <- kept[spread_rows(length(kept), size)]
+    outer <- findInterval(ceiling(c(grid_tail, 1 - grid_tail) * length(known)) - 1, ends) + 1L
+    outer <- if (outer[[1]] < outer[[2]]) outer else c(1L, length(ends))
+    kept <- outer[[1]] - 1L + spread_rows(outer[[2]] - outer[[1]] + 1L, size)
   }
   list(
-    points = c(known[starts[kept]], if (anyNA(keys)) which.max(is.na(keys))),
+    points = c(known[ends[kept]], if (anyNA(keys)) which.max(is.na(keys))),
     marks = sorted[spread_rows(length(sorted), most_marks)]
   )
 }

@@ -2,14 +2,15 @@
 #
 # The mean second difference asks the model about rows in which two correlated features disagree,
 # and what it says there leaks into the difference. So does any error of the donors, which all rows
-# share. Both look like effects that need only one of the two features, and least squares takes those
-# out. This follows Hooker (2007, Journal of Computational and Graphical Statistics 16, 709-732).
+# share. Both look like effects that need only one of the two features, and least squares takes
+# those out. This follows Hooker (2007, Journal of Computational and Graphical Statistics 16,
+# 709-732).
 
 # The sizes of a group's curves. In bench/interactions.R, from 1 to 10 pieces give the same tests.
 curve_limits <- list(pieces = 4, columns = 12)
 
-# Make a `function(on_scale, moves, members)` that gives a pair's joint effect. All are matrices with
-# a row per position. The function takes:
+# Make a `function(on_scale, moves, members)` that gives a pair's joint effect. All are matrices
+# with a row per position. The function takes:
 # * `on_scale`: the predictions.
 # * `moves`: how far they move on average when the `first`, the `second` and `both` are replaced.
 # * `members`: the pair's two places among `groups`.
@@ -31,8 +32,8 @@ joint_finder <- function(bound, groups, strata) {
         own <- function(values) values[part$positions, output]
         # None of these predictions depends on both features.
         replaced <- lapply(moves, function(move) own(on_scale) + own(move))
-        allowed <- do.call(cbind, c(1, replaced, part$curves[members]))
-        fit <- stats::.lm.fit(allowed * part$root, own(joint) * part$root)
+        allowed <- do.call(cbind, c(1, replaced, part$curves[members])) * part$root
+        fit <- stats::.lm.fit(allowed, own(joint) * part$root)
         joint[part$positions, output] <- fit$residuals / part$root
       }
     }
@@ -44,8 +45,8 @@ second_difference <- function(moves) {
   moves$both - moves$first - moves$second
 }
 
-# A matrix whose columns span curves in some columns of `x`. It has few columns for its rows, as each
-# also takes one row's worth of a real joint effect.
+# A matrix whose columns span curves in some columns of `x`. It has few columns for its rows, as
+# each also takes one row's worth of a real joint effect.
 group_curves <- function(columns, x, rows) {
   most <- min(round(length(rows)^(1 / 3)), curve_limits$columns)
   columns <- columns[spread_rows(length(columns), most)]
@@ -54,8 +55,8 @@ group_curves <- function(columns, x, rows) {
   }))
 }
 
-# For levels, an indicator of each of the `most` commonest. For numbers, a line that may bend at some
-# quantiles, and an indicator of missing values.
+# For levels, an indicator of each of the `most` commonest. For numbers, a line that may bend at
+# some quantiles, and an indicator of missing values.
 column_curves <- function(values, most) {
   if (!is_plain_column(values)) {
     return(NULL)

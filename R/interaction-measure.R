@@ -43,7 +43,7 @@ pair_remover <- function(bound, groups, pairs, scale, settings, progress) {
   })
   sampler <- listed_sampler(
     bound, lists, c(strata, rep(seq_len(max(strata)), each = settings$donors)), settings$seed,
-    scale = scale, keeps_plain = !is_read && is.null(settings$link) && scale$link != "identity"
+    scale = scale
   )
   all_groups <- c(groups, pair_groups(groups, pairs))
   moved <- run_engine(bound, sampler, all_groups, move_sink, settings$threads, progress)
@@ -52,15 +52,18 @@ pair_remover <- function(bound, groups, pairs, scale, settings, progress) {
   on_scale <- to_scale(baseline, scale)
   move <- scale_mover(baseline, scale)
   find_joint <- joint_finder(bound, groups, strata)
+  spread <- diff(range(baseline))
+  is_baseline <- function(estimate) nearly_equal(estimate, baseline, spread)
   function(pair) {
     three <- rlang::set_names(
       moved[c(pairs[, pair], length(groups) + pair)], c("first", "second", "both")
     )
     moves <- lapply(three, `[[`, "on_scale")
-    # What is left of effects that add up is rounding, which must not get a p-value.
-    adds_up <- !is_joined[[pair]] || nearly_equal(move(-second_difference(moves)), baseline) ||
-      (sampler$keeps_plain &&
-         nearly_equal(baseline - second_difference(lapply(three, `[[`, "plain")), baseline))
+    # What is left of effects that add up is rounding, which must not get a p-value. A forest's
+    # trees add up in its plain predictions.
+    plain <- lapply(three, `[[`, "plain")
+    adds_up <- !is_joined[[pair]] || is_baseline(move(-second_difference(moves))) ||
+      (is.null(settings$link) && is_baseline(baseline - second_difference(plain)))
     if (adds_up) baseline else move(-find_joint(on_scale, moves, pairs[, pair]))
   }
 }

@@ -1,8 +1,8 @@
 # The scale on which effects are taken to add up. It has:
 # * `link`: as `stats::make.link()` names it, and its `functions`.
-# * `of`: what the link is applied to: the `"predictions"`; the probabilities of several `"classes"`;
-#   the chances of being `"at_most"` each class; or those of the `"event"`, where chances of survival
-#   are predicted.
+# * `of`: what the link is applied to: the `"predictions"`; the probabilities of several
+#   `"classes"`; the chances of being `"at_most"` each class; or those of the `"event"`, where
+#   chances of survival are predicted.
 # * `least`, `most`: what stands in for a prediction of 0 or less and for one of 1 or more, where
 #   those are out of bounds. They lie halfway from the bound to the nearest that the model gave.
 # * `label`: for the header.
@@ -100,7 +100,8 @@ to_scale <- function(estimate, scale) {
 
 # The predictions that a matrix on a scale stands for.
 from_scale <- function(values, scale) {
-  estimate <- matrix(scale$functions$linkinv(values), nrow(values))
+  estimate <- scale$functions$linkinv(values)
+  dim(estimate) <- dim(values)
   switch(scale$of,
     predictions = estimate,
     classes = estimate / rowSums(estimate),

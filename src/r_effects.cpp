@@ -1,8 +1,7 @@
-#include <utility>
-
 #include "permutation/curve_sink.h"
 #include "permutation/joins.h"
-#include "r_bridge.h"
+#include "permutation/sum_sink.h"
+#include "r_sink.h"
 
 namespace featsift {
 namespace {
@@ -18,10 +17,7 @@ std::vector<std::vector<std::uint32_t>> as_lists(const Rcpp::List& lists, std::s
 // `sampler` comes from listed_sampler() in R.
 Donors listed_donors(const Rcpp::List& sampler, const Rcpp::List& lists) {
   const auto rows = Rcpp::as<std::size_t>(sampler["table_rows"]);
-  RowSample receivers;
-  receivers.rows = from_zero<std::uint32_t>(sampler["receivers"], rows);
-  receivers.count = receivers.rows.size();
-  return {std::move(receivers), Strata(rows, as_codes(sampler["strata"])), as_lists(lists, rows)};
+  return {as_receivers(sampler), Strata(rows, as_codes(sampler["strata"])), as_lists(lists, rows)};
 }
 
 }  // namespace
@@ -29,14 +25,26 @@ Donors listed_donors(const Rcpp::List& sampler, const Rcpp::List& lists) {
 
 using featsift::Sink;
 
-// A sink that keeps nothing, for a caller that watches each draw. `lists` has each group's donors.
+// A sink that sums each position's draws. `lists` has each group's donors.
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_watched_sink_new(const Rcpp::NumericMatrix& baseline, const Rcpp::List& sampler,
-                          const Rcpp::List& lists) {
+SEXP cpp_sum_sink_new(const Rcpp::NumericMatrix& baseline, const Rcpp::List& sampler,
+                      const Rcpp::List& lists) {
   const auto count = static_cast<std::size_t>(baseline.nrow());
-  return Rcpp::XPtr<Sink>(
-      new Sink(featsift::listed_donors(sampler, lists), static_cast<std::size_t>(lists.size()),
-               {baseline.begin(), count, count}, static_cast<std::size_t>(baseline.ncol())));
+  return Rcpp::XPtr<Sink>(new featsift::SumSink(
+      featsift::listed_donors(sampler, lists), static_cast<std::size_t>(lists.size()),
+      {baseline.begin(), count, count}, static_cast<std::size_t>(baseline.ncol())));
+}
+
+// How far a group's draws move each prediction on average. It can be asked only once.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_sum_sink_means(SEXP handle, int group) {
+  auto& sink = dynamic_cast<featsift::SumSink&>(*Rcpp::XPtr<Sink>(handle));
+  const auto index = static_cast<std::size_t>(group - 1);
+  const auto draws = static_cast<double>(sink.donors().draws(index));
+  Rcpp::NumericMatrix means(static_cast<int>(sink.positions()), static_cast<int>(sink.width()));
+  double* out = means.begin();
+  for (const double sum : sink.release(index)) *out++ = sum / draws;
+  return means;
 }
 
 // A sink that makes curves. See CurveRows for `weights`, `bands` and `labels`.

@@ -6,15 +6,20 @@
 
 namespace featsift {
 
-Donors as_donors(const Rcpp::List& sampler, const Rcpp::List& twins) {
-  const auto rows = Rcpp::as<std::size_t>(sampler["table_rows"]);
+RowSample as_receivers(const Rcpp::List& sampler) {
   RowSample receivers;
-  receivers.rows = from_zero<std::uint32_t>(sampler["receivers"], rows);
+  receivers.rows =
+      from_zero<std::uint32_t>(sampler["receivers"], Rcpp::as<std::size_t>(sampler["table_rows"]));
   receivers.count = receivers.rows.size();
   std::uint32_t next = 0;
   const auto is_next = [&](std::uint32_t row) { return row == next++; };
   if (std::all_of(receivers.rows.begin(), receivers.rows.end(), is_next)) receivers.rows.clear();
+  return receivers;
+}
 
+Donors as_donors(const Rcpp::List& sampler, const Rcpp::List& twins) {
+  const auto rows = Rcpp::as<std::size_t>(sampler["table_rows"]);
+  RowSample receivers = as_receivers(sampler);
   SEXP given = sampler["weights"];
   const auto weights =
       Rf_isNull(given) ? std::vector<double>() : Rcpp::as<std::vector<double>>(given);

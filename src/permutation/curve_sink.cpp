@@ -10,14 +10,43 @@ namespace {
 
 constexpr std::uint32_t kInNoBand = UINT32_MAX;
 
-// R's default quantile. It reorders `values`.
-double quantile(std::vector<double>& values, double share) {
+// Moves the values that pass a test to the front, without a branch, and returns their end.
+template <typename Test>
+double* move_to_front(double* first, const double* last, Test test) {
+  double* end = first;
+  for (double* at = first; at != last; ++at) {
+    const double value = std::exchange(*at, *end);
+    *end = value;
+    end += test(value) ? 1 : 0;
+  }
+  return end;
+}
+
+// std::nth_element(), whose branches would take longer than a small model's predictions.
+void select(double* first, double* wanted, double* last) {
+  constexpr int kMostRounds = 40;
+  for (int round = 0; round < kMostRounds && last - first > 8; ++round) {
+    const auto [low, high] = std::minmax(*first, last[-1]);
+    const double pivot = std::clamp(first[(last - first) / 2], low, high);
+    double* split = move_to_front(first, last, [=](double value) { return value < pivot; });
+    if (split == first) {
+      split = move_to_front(first, last, [=](double value) { return value <= pivot; });
+      if (wanted < split) return;
+    }
+    (wanted < split ? last : first) = split;
+  }
+  std::nth_element(first, wanted, last);
+}
+
+// R's default quantile. It reorders `values`, of which the `smallest` may be in front already.
+double quantile(std::vector<double>& values, double share, std::size_t smallest) {
   const double place = share * static_cast<double>(values.size() - 1);
-  const auto whole = static_cast<std::ptrdiff_t>(place);
-  const auto below = values.begin() + whole;
-  std::nth_element(values.begin(), below, values.end());
-  if (below + 1 == values.end()) return *below;
-  const double above = *std::min_element(below + 1, values.end());
+  const auto whole = static_cast<std::size_t>(place);
+  double* below = values.data() + whole;
+  double* last = values.data() + values.size();
+  select(values.data() + smallest, below, last);
+  double above = below + 1 == last ? *below : below[1];
+  for (const double* at = below + 1; at != last; ++at) above = std::min(above, *at);
   return *below + (place - static_cast<double>(whole)) * (above - *below);
 }
 
@@ -36,7 +65,10 @@ double quantile(const std::vector<std::pair<double, double>>& sorted, double sha
 }
 
 CurvePoint quartiles(std::vector<double>& values, const std::vector<double>& weights) {
-  if (weights.empty()) return {0, quantile(values, 0.25), quantile(values, 0.75)};
+  if (weights.empty()) {
+    const double low = quantile(values, 0.25, 0);
+    return {0, low, quantile(values, 0.75, (values.size() - 1) / 4)};
+  }
   std::vector<std::pair<double, double>> sorted;
   sorted.reserve(values.size());
   for (std::size_t at = 0; at < values.size(); ++at) sorted.emplace_back(values[at], weights[at]);
