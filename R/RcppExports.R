@@ -25,8 +25,12 @@ cpp_neighbour_donors <- function(sets, seed, draws) {
     .Call(`_featsift_cpp_neighbour_donors`, sets, seed, draws)
 }
 
-cpp_watched_sink_new <- function(baseline, sampler, lists) {
-    .Call(`_featsift_cpp_watched_sink_new`, baseline, sampler, lists)
+cpp_sum_sink_new <- function(baseline, sampler, lists) {
+    .Call(`_featsift_cpp_sum_sink_new`, baseline, sampler, lists)
+}
+
+cpp_sum_sink_means <- function(handle, group) {
+    .Call(`_featsift_cpp_sum_sink_means`, handle, group)
 }
 
 cpp_curve_sink_new <- function(baseline, sampler, lists, weights, bands, labels) {

@@ -22,7 +22,7 @@ additive_scale <- function(bound, link) {
     "at_most"
   } else if (!is.null(task$eval_time) && link == "cloglog") {
     "event"
-  } else if (task$kind == "probabilities" && link == "logit" && are_shares(baseline, task$rows)) {
+  } else if (task$kind == "probabilities" && link == "logit" && sums_to_one(baseline, task$rows)) {
     "classes"
   } else {
     "predictions"

@@ -107,7 +107,7 @@ are_probabilities <- function(prediction) {
 }
 
 # Whether each row's predictions sum to 1, up to single precision.
-are_shares <- function(estimate, rows) {
+sums_to_one <- function(estimate, rows) {
   all(abs(rowSums(matrix(estimate, rows)) - 1) < 1e-5)
 }
 

@@ -77,7 +77,7 @@ effect_outputs <- function(bound, event, eval_time) {
   }
   is_probability <- are_probabilities(bound$baseline) && (
     isTRUE(model$task %in% c("classification", "multilabel")) || is.factor(y) ||
-      (task$width > 1 && are_shares(bound$baseline, task$rows))
+      (task$width > 1 && sums_to_one(bound$baseline, task$rows))
   )
   axis <- if (!is.null(eval_time)) {
     check_survival_chances(bound, eval_time)

@@ -6,7 +6,7 @@
 \alias{featsift-package}
 \title{featsift: Fast Feature Importance and Feature Selection}
 \description{
-Finds the features that matter. Computes permutation importance with confidence intervals for any model, on a test set or across folds, by feature, group or image region, and conditional on other features. Reads common models directly in parallel 'C++'. Selects features with a calibrated form of the Boruta algorithm of Kursa and Rudnicki (2010) \doi{10.18637/jss.v036.i11}, with filters, and with cross-validated ranking, for classes, numbers and survival times. Results are tidy data frames with 'ggplot2' helpers.
+Finds the features that matter. Computes permutation importance with confidence intervals for any model, on a test set, out of bag or across folds, by feature, group or image region, and conditional on other features. Also gives Shapley shares, partial dependence, interactions and tests of a difference, for independent rows, subjects and time series. Reads common models directly in parallel 'C++'. Selects features with a calibrated form of the Boruta algorithm of Kursa and Rudnicki (2010) \doi{10.18637/jss.v036.i11}, with filters, and with cross-validated ranking, for classes, numbers and survival times. Results are tidy data frames with 'ggplot2' helpers.
 }
 \author{
 \strong{Maintainer}: Featsift maintainers \email{maintainers@users.noreply.featsift.example} [copyright holder]

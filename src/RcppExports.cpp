@@ -92,15 +92,26 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_watched_sink_new
-SEXP cpp_watched_sink_new(const Rcpp::NumericMatrix& baseline, const Rcpp::List& sampler, const Rcpp::List& lists);
-RcppExport SEXP _featsift_cpp_watched_sink_new(SEXP baselineSEXP, SEXP samplerSEXP, SEXP listsSEXP) {
+// cpp_sum_sink_new
+SEXP cpp_sum_sink_new(const Rcpp::NumericMatrix& baseline, const Rcpp::List& sampler, const Rcpp::List& lists);
+RcppExport SEXP _featsift_cpp_sum_sink_new(SEXP baselineSEXP, SEXP samplerSEXP, SEXP listsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type baseline(baselineSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type sampler(samplerSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type lists(listsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_watched_sink_new(baseline, sampler, lists));
+    rcpp_result_gen = Rcpp::wrap(cpp_sum_sink_new(baseline, sampler, lists));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sum_sink_means
+Rcpp::NumericMatrix cpp_sum_sink_means(SEXP handle, int group);
+RcppExport SEXP _featsift_cpp_sum_sink_means(SEXP handleSEXP, SEXP groupSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type handle(handleSEXP);
+    Rcpp::traits::input_parameter< int >::type group(groupSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sum_sink_means(handle, group));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -843,7 +854,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_featsift_cpp_place_rows", (DL_FUNC) &_featsift_cpp_place_rows, 8},
     {"_featsift_cpp_match_neighbours", (DL_FUNC) &_featsift_cpp_match_neighbours, 6},
     {"_featsift_cpp_neighbour_donors", (DL_FUNC) &_featsift_cpp_neighbour_donors, 3},
-    {"_featsift_cpp_watched_sink_new", (DL_FUNC) &_featsift_cpp_watched_sink_new, 3},
+    {"_featsift_cpp_sum_sink_new", (DL_FUNC) &_featsift_cpp_sum_sink_new, 3},
+    {"_featsift_cpp_sum_sink_means", (DL_FUNC) &_featsift_cpp_sum_sink_means, 2},
     {"_featsift_cpp_curve_sink_new", (DL_FUNC) &_featsift_cpp_curve_sink_new, 6},
     {"_featsift_cpp_curve_points", (DL_FUNC) &_featsift_cpp_curve_points, 2},
     {"_featsift_cpp_native_joins", (DL_FUNC) &_featsift_cpp_native_joins, 2},

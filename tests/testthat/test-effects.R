@@ -216,9 +216,9 @@ test_that("the plot has a panel and an axis for each feature, on one vertical sc
   set.seed(1)
   data <- mixed_table()
   data$x$a[1:10] <- NA
-  call <- function(model, x) ifelse(
-    is.na(x$a), 9, x$a
-  ) + as.integer(x$kind) + as.double(x$day) / 400
+  call <- function(model, x) {
+    ifelse(is.na(x$a), 9, x$a) + as.integer(x$kind) + as.double(x$day) / 400
+  }
   effects <- feature_effects(NULL, data$x, features = c("kind", "a", "day"), predict_fn = call)
   panels <- ggplot2::ggplot_build(autoplot(effects))$layout$panel_params
   labels <- lapply(panels, function(panel) panel$x$get_labels())

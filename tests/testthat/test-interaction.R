@@ -169,12 +169,12 @@ test_that("segments, weights and subjects mean what they do for importance", {
   expect_equal(weighted$std_error, in_subjects$std_error, tolerance = 0.05)
 })
 
-test_that("a forest's real pair is found out of bag and in folds, and correlated features are not", {
+test_that("a forest's real pair is found on any held-out rows, and a correlated one is not", {
   skip_if_not_installed("ranger")
   set.seed(1)
-  learner <- function(x, y) ranger::ranger(
-    x = x, y = y, num.trees = 40, keep.inbag = TRUE, num.threads = 1
-  )
+  learner <- function(x, y) {
+    ranger::ranger(x = x, y = y, num.trees = 40, keep.inbag = TRUE, num.threads = 1)
+  }
   draw <- function() {
     x <- pair_table(600, 5)
     x$d <- 0.8 * x$c + 0.6 * x$d
