@@ -20,6 +20,7 @@ as_sift_model.rfsrc <- function(object, ..., x = NULL, threads = 1L) {
     with_settings(predict_rfsrc, threads),
     read = read_rfsrc, survival = if (is_survival) with_settings(predict_rfsrc, threads),
     task = tasks[[forest$family]], levels = levels, bag = rfsrc_bag,
+    excerpt = rfsrc_excerpt,
     # The rule for rare classes picks the class that most exceeds its share in training.
     decision = if (isTRUE(forest$rfq)) cutoff_decision(tabulate(forest$yvar), classes),
     training = if (is_survival) {
@@ -46,15 +47,22 @@ rfsrc_levels <- function(forest) {
   stats::setNames(levels, c(about[["factor"]], about[["order"]]))
 }
 
+# `predict()` rebuilds every tree that it uses, which can take as long as our whole call.
+rfsrc_excerpt <- function(object) {
+  forest <- rfsrc_forest(object)
+  if (forest$ntree >= 2 * excerpt_trees) replace(forest, "first_trees", excerpt_trees)
+}
+
 # A forest always knows the rows that each tree drew, as it keeps the members of its leaves.
 rfsrc_bag <- function(object) {
   forest <- rfsrc_forest(object)
   leaves <- forest$nativeArrayTNDS
   counts <- object$inbag
   if (is.null(counts) && length(leaves$tnRMBR) > 0) {
-    tree <- rep(rep(seq_len(forest$ntree), forest$leafCount), leaves$tnRCNT)
-    counts <- tabulate(leaves$tnRMBR + (tree - 1) * forest$n, forest$n * forest$ntree)
-    dim(counts) <- c(forest$n, forest$ntree)
+    ends <- cumsum(as.double(c(0, leaves$tnRCNT)))[cumsum(c(1, forest$leafCount))]
+    counts <- lapply(seq_len(forest$ntree), function(tree) {
+      tabulate(leaves$tnRMBR[seq.int(ends[[tree]] + 1, ends[[tree + 1]])], forest$n)
+    })
   }
   stored <- object$predicted.oob
   stored <- if (!is.null(stored)) as_predictions(stored, rfsrc_classes(forest))
@@ -67,7 +75,8 @@ predict_rfsrc <- function(object, new_data, threads, eval_time = NULL) {
   withr::local_options(rf.cores = threads, mc.cores = 1L)
   predict_complete(frame_with_columns(new_data, forest$xvar.names), function(data) {
     # Without a seed, it would draw one from R's generator.
-    found <- randomForestSRC::predict.rfsrc(object, data, seed = -1L)
+    trees <- seq_len(forest[["first_trees"]] %||% forest$ntree)
+    found <- randomForestSRC::predict.rfsrc(object, data, get.tree = trees, seed = -1L)
     if (is.null(eval_time)) {
       return(as_predictions(found$predicted, rfsrc_classes(forest)))
     }
@@ -80,7 +89,8 @@ predict_rfsrc <- function(object, new_data, threads, eval_time = NULL) {
 read_rfsrc <- function(object, x) {
   check_native_class(object, "rfsrc")
   forest <- rfsrc_forest(object)
-  nodes <- forest$nativeArray
+  trees <- forest[["first_trees"]] %||% forest$ntree
+  nodes <- lapply(forest$nativeArray, utils::head, sum(forest$nativeArray$treeID <= trees))
   stored <- forest$nativeArrayTNDS
   values <- stored$tnREGR %||% stored$tnCLAS %||% stored$tnMORT
   if (is.null(values) || is.null(nodes$brnodeID)) {
@@ -89,7 +99,7 @@ read_rfsrc <- function(object, x) {
   design <- numeric_design(check_dense(x), model_columns(x, forest$xvar.names), factors_as_codes)
   check_native_complete(design$table)
   classes <- rfsrc_classes(forest)
-  output <- forest_output(forest$ntree, classes)
+  output <- forest_output(trees, classes)
   if (length(values) != sum(forest$leafCount) * max(length(classes), 1)) {
     stop_not_native("the forest's table of leaves is damaged")
   }
@@ -102,7 +112,7 @@ read_rfsrc <- function(object, x) {
   leaf <- nodes$nodeID + (cumsum(forest$leafCount) - forest$leafCount)[nodes$treeID]
   sets <- which(nodes$mwcpSZ > 0)
   # A mask with only its highest bit set is R's missing integer.
-  masks <- as.double(forest$nativeFactorArray$mwcpPT) %% 2^32
+  masks <- as.double(forest$nativeFactorArray$mwcpPT[seq_len(sum(nodes$mwcpSZ))]) %% 2^32
   masks[is.na(masks)] <- 2^31
   native_trees(
     design, output, sizes, (nodes$parmID > 0) * sequence(sizes), nodes$brnodeID - 1L,

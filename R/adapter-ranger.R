@@ -44,7 +44,7 @@ ranger_columns <- function(forest) {
 ranger_excerpt <- function(object) {
   forest <- object$forest
   trees <- length(forest$split.values)
-  count <- max(sum(cumsum(lengths(forest$split.values)) <= 1e5), 16)
+  count <- max(sum(cumsum(lengths(forest$split.values)) <= 1e5), excerpt_trees)
   if (2 * count > trees || trees != forest$num.trees) {
     return(NULL)
   }

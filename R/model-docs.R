@@ -8,9 +8,9 @@
 #'
 #' It also reads many of them, and then computes their predictions itself in its native engine,
 #' which is much faster than calling `predict()`. Both engines give the same result up to rounding.
-#' On every call the reading is checked against the model's own predictions (for a large ranger
-#' forest, those of 16 or more of its trees). If they differ, or the model cannot be read,
-#' the predict engine is used and the printed result says why.
+#' On every call the reading is checked against the model's own predictions (for a large forest of
+#' ranger or randomForestSRC, those of 16 or more of its trees). If they differ, or the model cannot
+#' be read, the predict engine is used and the printed result says why.
 #'
 #' A model of any other class is called as `predict(object, new_data)`, through S3 or S4, and with
 #' `type = "response"` if it reports a family with a link. A subclass of a model below is called

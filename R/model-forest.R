@@ -1,5 +1,8 @@
 # What forests share: the mean over trees, leaves that vote, and the rows that each tree drew.
 
+# The fewest trees in an `excerpt`. This decides only how much of a reading is checked.
+excerpt_trees <- 16
+
 # The output of a forest that averages its trees.
 # * `classes`: the classes. Two need only the second's output.
 forest_output <- function(trees, classes) {

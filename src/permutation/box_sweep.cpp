@@ -220,9 +220,11 @@ void BoxSweep::sum_changes(const Pass& pass, std::size_t slot, const Donors& don
       }
     };
     run_vectorised([&](auto registers) {
-      for (; jump != jumps.end() && jump->box.output == output; ++jump) {
+      for (; jump != jumps.end() && boxes_.all()[jump->box].output == output; ++jump) {
         pass_stops(stop_ends_[jump->bin]);
-        shared += add_box<decltype(registers)>(jump->box, column, running.data());
+        Box box = boxes_.all()[jump->box];
+        box.value *= jump->enters != 0 ? 1 : -1;
+        shared += add_box<decltype(registers)>(box, column, running.data());
       }
       pass_stops(stops_.size());
     });

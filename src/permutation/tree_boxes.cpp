@@ -120,32 +120,25 @@ class Boxes::Builder {
     if (value == 0 || !suits_) return;
     std::vector<Bound>& bounds = boxes_.bounds_;
     const auto first_bound = static_cast<std::uint32_t>(bounds.size());
-    for_each_edge([&](const Range& range, std::uint32_t bin, bool is_entry) {
-      // Missing values pass both bounds, or else fail the lower one.
-      const bool with_missing = is_entry && range.takes_missing;
-      bounds.push_back(
-          {range.column, boxes_.set_above(range.column, bin, with_missing), !is_entry});
-    });
-    const auto box_of = [&](std::int64_t gain) {
-      return Box{gain, output_.value_or(0), first_bound, static_cast<std::uint32_t>(bounds.size())};
-    };
-    boxes_.boxes_.push_back(box_of(value));
-    for_each_edge([&](const Range& range, std::uint32_t bin, bool is_entry) {
-      std::vector<Jump>& jumps = boxes_.jumps_[range.column];
-      jumps.push_back({box_of(is_entry ? value : -value), bin});
-      // Missing values are the lowest bin, and lie apart from the rest of the range.
-      if (is_entry && range.takes_missing) jumps.push_back({box_of(-value), 0});
-    });
-  }
-
-  // Passes `use` each bin above which a range of the current box begins or ends.
-  template <typename Use>
-  void for_each_edge(const Use& use) const {
+    const auto box = static_cast<std::uint32_t>(boxes_.boxes_.size());
     for (Range range : ranges_) {
+      const std::uint32_t column = range.column;
+      std::vector<Jump>& jumps = boxes_.jumps_[column];
       if (range.low >= range.high) range.low = range.high = 0;
-      if (range.low > 0 || !range.takes_missing) use(range, range.low, true);
-      if (range.high + 1 < ensemble_.columns()[range.column].count) use(range, range.high, false);
+      // Missing values pass both bounds, or else fail the lower one.
+      if (range.low > 0 || !range.takes_missing) {
+        bounds.push_back({column, boxes_.set_above(column, range.low, range.takes_missing), false});
+        jumps.push_back({box, range.low, true});
+        // They are the lowest bin, and so lie apart from the rest of the range.
+        if (range.takes_missing) jumps.push_back({box, 0, false});
+      }
+      if (range.high + 1 < ensemble_.columns()[column].count) {
+        bounds.push_back({column, boxes_.set_above(column, range.high, false), true});
+        jumps.push_back({box, range.high, false});
+      }
     }
+    const auto last_bound = static_cast<std::uint32_t>(bounds.size());
+    boxes_.boxes_.push_back({value, output_.value_or(0), first_bound, last_bound});
   }
 
   const Ensemble& ensemble_;
@@ -174,6 +167,7 @@ std::optional<Boxes> Boxes::of(const Ensemble& ensemble, std::size_t rows) {
     if (sets > kMostSets) return std::nullopt;
     boxes.first_set_.push_back(static_cast<std::uint32_t>(sets));
   }
+  boxes.boxes_.reserve(ensemble.nodes() / 2);
   boxes.usual_sums_.resize(ensemble.outputs());
   boxes.jumps_.resize(ensemble.columns().size());
   Builder builder(ensemble, rows, boxes);
@@ -185,7 +179,8 @@ std::optional<Boxes> Boxes::of(const Ensemble& ensemble, std::size_t rows) {
     std::vector<Jump>& jumps = boxes.jumps_[column];
     if (jumps.empty()) continue;
     sort_jumps(jumps, ensemble.columns()[column].count, [](const Jump& jump) { return jump.bin; });
-    sort_jumps(jumps, ensemble.outputs(), [](const Jump& jump) { return jump.box.output; });
+    sort_jumps(jumps, ensemble.outputs(),
+               [&](const Jump& jump) { return boxes.boxes_[jump.box].output; });
   }
   return boxes;
 }

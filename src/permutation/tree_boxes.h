@@ -32,11 +32,11 @@ struct Box {
   std::uint32_t last_bound;
 };
 
-// As a column's bin rises above `bin`, a row that is within the box's other bounds gains its value.
-// The value is negative where the row leaves the box.
+// As a column's bin rises above `bin`, the rows within a box's other bounds enter it or leave it.
 struct Jump {
-  Box box;
-  std::uint32_t bin;
+  std::uint32_t box;
+  std::uint32_t bin : 31;
+  std::uint32_t enters : 1;
 };
 
 class Boxes {

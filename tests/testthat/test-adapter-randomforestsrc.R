@@ -4,7 +4,7 @@ withr::local_seed(1)
 d <- model_data(200)
 x <- transform(d$x, many = factor(sample(70, 200, TRUE), 0:70), grade = ordered(count))
 names(x)[[1]] <- "a (s)"
-grow <- function(y, ...) randomForestSRC::rfsrc(y ~ ., cbind(x, y), ntree = 12, nodesize = 4, ...)
+grow <- function(y, ...) randomForestSRC::rfsrc(y ~ ., cbind(x, y), ntree = 33, nodesize = 4, ...)
 
 test_that("forests of numbers and classes are read, with factors of many levels", {
   for (y in list(d$number, d$two, d$three, ordered(d$three))) {
@@ -38,7 +38,7 @@ test_that("the rows that each tree drew are known without `membership`", {
     expected <- fit$inbag
     fit$inbag <- NULL
     bag <- as_sift_model(fit)$bag(fit)
-    expect_equal(bag$counts, expected)
+    expect_equal(do.call(cbind, bag$counts), expected)
     expect_equal(bag$predictions, fit$predicted.oob)
   }
 })
