@@ -19,6 +19,7 @@ as_sift_model.rfsrc <- function(object, ..., x = NULL, threads = 1L) {
   new_sift_model(
     with_settings(predict_rfsrc, threads),
     read = read_rfsrc, survival = if (is_survival) with_settings(predict_rfsrc, threads),
+    read_survival = if (is_survival) read_rfsrc,
     task = tasks[[forest$family]], levels = levels, bag = rfsrc_bag,
     excerpt = rfsrc_excerpt,
     # The rule for rare classes picks the class that most exceeds its share in training.
@@ -54,7 +55,7 @@ rfsrc_excerpt <- function(object) {
 }
 
 # A forest always knows the rows that each tree drew, as it keeps the members of its leaves.
-rfsrc_bag <- function(object) {
+rfsrc_bag <- function(object, eval_time = NULL) {
   forest <- rfsrc_forest(object)
   leaves <- forest$nativeArrayTNDS
   counts <- object$inbag
@@ -65,7 +66,9 @@ rfsrc_bag <- function(object) {
     })
   }
   stored <- object$predicted.oob
-  stored <- if (!is.null(stored)) as_predictions(stored, rfsrc_classes(forest))
+  if (!is.null(stored)) {
+    stored <- rfsrc_predictions(forest, stored, object$survival.oob, eval_time)
+  }
   forest_bag(counts, stored, "membership = TRUE")
 }
 
@@ -77,16 +80,20 @@ predict_rfsrc <- function(object, new_data, threads, eval_time = NULL) {
     # Without a seed, it would draw one from R's generator.
     trees <- seq_len(forest[["first_trees"]] %||% forest$ntree)
     found <- randomForestSRC::predict.rfsrc(object, data, get.tree = trees, seed = -1L)
-    if (is.null(eval_time)) {
-      return(as_predictions(found$predicted, rfsrc_classes(forest)))
-    }
-    curves_at(found$survival, found$time.interest, eval_time)
+    rfsrc_predictions(forest, found$predicted, found$survival, eval_time)
   })
+}
+
+rfsrc_predictions <- function(forest, predicted, curves, eval_time) {
+  if (is.null(eval_time)) {
+    return(as_predictions(predicted, rfsrc_classes(forest)))
+  }
+  curves_at(curves, forest$event.info$time.interest, eval_time)
 }
 
 # Read a forest. Its nodes are in the order of a walk that goes left first, and its leaves'
 # values in the order of their numbers.
-read_rfsrc <- function(object, x) {
+read_rfsrc <- function(object, x, eval_time = NULL) {
   check_native_class(object, "rfsrc")
   forest <- rfsrc_forest(object)
   trees <- forest[["first_trees"]] %||% forest$ntree
@@ -107,6 +114,12 @@ read_rfsrc <- function(object, x) {
   if (!is.null(classes)) {
     shares <- values / rep(colSums(values), each = nrow(values))
     values <- utils::tail(shares, length(output$offset))
+  }
+  if (!is.null(eval_time)) {
+    steps <- findInterval(eval_time, forest$event.info$time.interest)
+    values <- matrix(stored$tnSURV, ncol = ncol(values))[pmax(steps, 1), , drop = FALSE]
+    values[steps == 0, ] <- 1
+    output <- native_output(numeric(length(steps)), 1 / trees)
   }
   sizes <- rle(nodes$treeID)$lengths
   leaf <- nodes$nodeID + (cumsum(forest$leafCount) - forest$leafCount)[nodes$treeID]

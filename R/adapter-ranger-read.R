@@ -1,6 +1,6 @@
 # Translating a ranger forest into `native_trees()`.
 
-read_ranger <- function(object, x, about) {
+read_ranger <- function(object, x, about, eval_time = NULL) {
   check_native_class(object, "ranger")
   forest <- object$forest
   if (!is.null(forest$dependent.varID)) {
@@ -20,7 +20,7 @@ read_ranger <- function(object, x, about) {
   if (length(forest$child.nodeIDs[[1]]) == 3 && anyNA(design$table)) {
     missing_left <- unlist(lapply(forest$child.nodeIDs, `[[`, 3)) != unlist(right)
   }
-  leaves <- ranger_leaves(forest, left)
+  leaves <- ranger_leaves(forest, left, eval_time)
 
   categories <- NULL
   if (!all(forest$is.ordered)) {
@@ -31,9 +31,13 @@ read_ranger <- function(object, x, about) {
     categories <- mask_categories(nodes, unlist(forest$split.values)[nodes], go_right = TRUE)
     check_native_codes(design$table, which(!forest$is.ordered))
   }
-  classes <- ranger_classes(forest)
+  output <- if (is.null(eval_time)) {
+    forest_output(forest$num.trees, ranger_classes(forest))
+  } else {
+    native_output(numeric(length(eval_time)), -1 / forest$num.trees, "exp")
+  }
   native_trees(
-    design, forest_output(forest$num.trees, classes), lengths(forest$split.values), left, right,
+    design, output, lengths(forest$split.values), left, right,
     forest$split.varIDs, forest$split.values, leaves$value, missing_left, leaves$first_output,
     leaves$width %||% 1L, categories
   )
@@ -52,11 +56,17 @@ ranger_codes <- function(frame, levels) {
 }
 
 # The `value`, `first_output` and `width` of a forest's leaves.
-ranger_leaves <- function(forest, left) {
+ranger_leaves <- function(forest, left, eval_time) {
   values <- forest$class.values
   # A leaf's split value is its prediction.
   if (forest$treetype == "Regression") {
     return(list(value = forest$split.values))
+  }
+  if (!is.null(eval_time)) {
+    # Each leaf's cumulative hazard at those times, which is 0 before the first event.
+    steps <- findInterval(eval_time, forest$unique.death.times)
+    at_times <- function(nodes) c(vapply(nodes, `[`, eval_time, pmax(steps, 1)) * (steps > 0))
+    return(list(value = lapply(forest$chf, at_times), width = length(steps)))
   }
   if (forest$treetype == "Survival") {
     return(list(value = lapply(forest$chf, vapply, sum, numeric(1))))

@@ -21,6 +21,7 @@ as_sift_model.ranger <- function(object, ..., x = NULL, threads = 1L) {
   new_sift_model(
     with_settings(predict_ranger, about, threads),
     read = with_settings(read_ranger, about), packages = "ranger",
+    read_survival = if (is_survival) with_settings(read_ranger, about),
     survival = if (is_survival) with_settings(predict_ranger, about, threads),
     mends_predict = forest$treetype == "Classification" || length(about$levels) > 0,
     bit_columns = bit_columns(x, names, ranger_columns(forest), unlist(forest$split.values)),
@@ -55,16 +56,19 @@ ranger_excerpt <- function(object) {
   object
 }
 
-ranger_bag <- function(object) {
+ranger_bag <- function(object, eval_time = NULL) {
   is_stored <- length(object$chf %||% object$predictions) > 0
-  forest_bag(object$inbag.counts, if (is_stored) ranger_predictions(object, object$forest))
+  stored <- if (is_stored) ranger_predictions(object, object$forest, eval_time)
+  forest_bag(object$inbag.counts, stored)
 }
 
 # The predictions in a forest or in what it predicted, in the form of `new_sift_model()`.
-ranger_predictions <- function(found, forest) {
+ranger_predictions <- function(found, forest, eval_time) {
   values <- found$predictions
   if (forest$treetype == "Survival") {
-    return(rowSums(matrix(found$chf, ncol = length(forest$unique.death.times))))
+    times <- forest$unique.death.times
+    hazards <- matrix(found$chf, ncol = length(times))
+    return(if (is.null(eval_time)) rowSums(hazards) else curves_at(exp(-hazards), times, eval_time))
   }
   if (forest$treetype == "Classification") {
     if (!is.matrix(values)) {
@@ -110,10 +114,7 @@ predict_ranger <- function(object, new_data, about, threads, eval_time = NULL) {
       predict.all = forest$treetype == "Classification", num.threads = threads, seed = 1,
       verbose = FALSE
     )
-    if (!is.null(eval_time)) {
-      return(curves_at(exp(-found$chf), forest$unique.death.times, eval_time))
-    }
-    ranger_predictions(found, forest)
+    ranger_predictions(found, forest, eval_time)
   }
   data <- ranger_design(forest, new_data, about)$table
   if (about$takes_missing) predict_rows(data) else predict_complete(data, predict_rows)

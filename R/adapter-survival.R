@@ -7,10 +7,11 @@ as_sift_model.coxph <- function(object, ...) {
     stop_incomparable("has several risks for each row")
   }
   frailties <- coxph_frailties(object)
+  has_strata <- length(strata_variables(object$terms)) > 0
   survival_model(
     object, with_settings(predict_coxph, frailties), read_coxph,
     with_settings(survival_coxph, frailties),
-    strata = if (length(strata_variables(object$terms)) > 0) coxph_strata
+    strata = if (has_strata) coxph_strata, read_survival = if (!has_strata) read_coxph_curves
   )
 }
 
@@ -124,6 +125,16 @@ read_coxph <- function(object, x) {
   check_native_class(object, "coxph")
   weights <- object$coefficients
   read_survival_terms(object, x, c(-sum(weights * object$means, na.rm = TRUE), weights))
+}
+
+# With no strata, the chance of surviving is `exp(-exp(risk + log(hazard)))`.
+read_coxph_curves <- function(object, x, eval_time) {
+  model <- read_coxph(object, x)
+  base <- coxph_baseline(object)
+  hazard <- c(0, base$hazard)[findInterval(eval_time, base$time) + 1]
+  model$coefficients <- model$coefficients[, rep(1, length(hazard)), drop = FALSE]
+  model$output <- native_output(-model$output$offset - log(hazard), -1, "loglog")
+  model
 }
 
 # Call a parametric survival regression, whose linear predictor is higher for later events.

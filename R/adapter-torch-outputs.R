@@ -6,7 +6,7 @@ read_outputs <- function(prediction, y, activation) {
   outputs <- as.matrix(prediction)[!is_unusable_row(prediction), , drop = FALSE]
   is_asked <- !is.null(activation)
   activation <- activation %||% evident_activation(outputs, y) %||% stop_unknown_outputs(outputs)
-  has_probabilities <- activation != "none" || are_shares(outputs)
+  has_probabilities <- activation != "none" || are_probabilities(outputs)
   note <- if (activation == "none") {
     "taken as it is"
   } else {
@@ -23,12 +23,12 @@ evident_activation <- function(outputs, y) {
   if (ncol(outputs) > 1 && is.factor(settle_outcome(y, "classification"))) {
     return(evident_for_classes(outputs))
   }
-  if (are_shares(outputs) || inherits(y, "Surv")) {
+  if (are_probabilities(outputs) || inherits(y, "Surv")) {
     return("none")
   }
   if (!is_multilabel(y) && !is.factor(settle_outcome(y))) {
     # Proportions may have been fitted through a sigmoid.
-    return(if (!(are_shares(unlist(y)) && are_logits(outputs))) "none")
+    return(if (!(are_probabilities(unlist(y)) && are_logits(outputs))) "none")
   }
   # One label in every row may be meant for a softmax, and two numbers such as -1 and 1 for nothing.
   is_yes_or_no <- if (is_multilabel(y)) any(rowSums(y) != 1) else is.factor(y) || all(y %in% 0:1)
@@ -39,7 +39,7 @@ evident_activation <- function(outputs, y) {
 evident_for_classes <- function(outputs) {
   # Probabilities sum to 1, and a least-squares fit to the classes nearly does.
   excess <- abs(rowSums(outputs) - 1)
-  if (are_shares(outputs)) {
+  if (are_probabilities(outputs)) {
     if (all(excess < 1e-2)) "none"
   } else if (are_logits(outputs) || stats::median(excess) > 0.5) {
     "softmax"
@@ -61,11 +61,6 @@ stop_unknown_outputs <- function(outputs) {
          exclude each other, {.val sigmoid} for one logit per label, or {.val none} to score the
          outputs as they are."
   ))
-}
-
-# Whether values are numbers from 0 to 1.
-are_shares <- function(values) {
-  is.numeric(values) && all(values >= 0 & values <= 1)
 }
 
 # Whether an outcome is several columns of 0 and 1.

@@ -6,7 +6,9 @@
 # * `trained`: those `rows`, if an earlier call has found them.
 predict_out_of_bag <- function(fit, data, trained, threads) {
   caller <- fit$caller
-  bag <- if (!is.null(fit$handle) && !is.null(caller$model$bag)) caller$model$bag(caller$object)
+  bag <- if (!is.null(fit$handle) && !is.null(caller$model$bag)) {
+    caller$model$bag(caller$object, if (caller$output$name == "survival") caller$output$eval_time)
+  }
   count <- NROW(bag$predictions)
   # A forest may have left out the same incomplete rows as were left out here.
   trained <- trained %||% if (count == data$row_count) seq_len(count) else data$rows

@@ -52,7 +52,10 @@ with_output <- function(caller, output) {
   }
   if (!is.null(predict)) {
     model$predict <- predict
-    read <- if (output$name == "labels") model$read_labels
+    read <- model[[paste0("read_", output$name)]]
+    if (output$name == "survival" && !is.null(read)) {
+      read <- with_settings(read, output$eval_time)
+    }
     model$read <- read %||% with_settings(refuse_output, output$name)
     model[c("predict_shuffles", "revise")] <- NULL
   }

@@ -3,7 +3,7 @@
 # Make a sift model's functions follow its `levels` and `bit_columns`.
 with_training_columns <- function(fields) {
   known <- fields[intersect(c("levels", "bit_columns"), names(fields))]
-  functions <- intersect(c("predict", "labels", "survival", "read", "read_labels"), names(fields))
+  functions <- grep("^(predict$|labels|survival|read)", names(fields), value = TRUE)
   for (name in if (length(known) > 0) functions) {
     fields[[name]] <- on_training_columns(fields[[name]], known, startsWith(name, "read"))
   }

@@ -81,6 +81,8 @@
 #' | `grf::survival_forest()` | The negative sum of the survival curve | Yes | No |
 #' | Censored regression in parsnip and workflows | That of an engine above, or else 1 over the predicted time | Yes | With the survival and glmnet engines |
 #'
+#' The probabilities of `ranger()`, `rfsrc()` and of `coxph()` with no strata are read natively too.
+#'
 #' Each stratum of `coxph()` or of mgcv's `cox.ph` has a hazard of its own, so concordance compares
 #' only rows of the same stratum, as `survival::concordance()` does. A `strata()` column then has no
 #' importance for concordance, but it counts for the Brier score.

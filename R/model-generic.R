@@ -53,11 +53,12 @@ as_sift_model.featsift_model <- function(object, ...) object
 # What a model may declare, besides the facts in the help page. Its functions are sent to workers,
 # so their environments must hold neither the model nor the data.
 # * `read(object, x)` returns `native_trees()` or `native_linear()` for the outputs of `predict`,
-#   or calls `stop_not_native()`. `read_labels` does the same for `labels`.
+#   or calls `stop_not_native()`. `read_labels` does the same for `labels`, and
+#   `read_survival(object, x, eval_time)` for `survival`.
 # * `decision`: the label is the largest of `probabilities %*% decision`; named by class.
 # * `response`: from `formula_response()`.
 # * `training`: from `training_loss()`.
-# * `bag(object)`: a forest's `forest_bag()`.
+# * `bag(object, eval_time = NULL)`: a forest's `forest_bag()`, for `predict` or for `survival`.
 # * `strata(object, x)`: a code for each row, if only risks with the same code can be compared.
 # * `excerpt(object)`: a model of some of its trees, on which to check the reader; or `NULL`.
 # * `takes_offset`: whether `predict` takes each row's `offset`. A method gets `has_offset = TRUE`
@@ -74,7 +75,7 @@ sift_fields <- c(
   survival = "function", levels = "list", training = "list", bit_columns = "character",
   revise = "function", predict_shuffles = "function", note = "character", read_labels = "function",
   objective = "list", bag = "function", strata = "function", excerpt = "function",
-  takes_offset = "logical"
+  takes_offset = "logical", read_survival = "function"
 )
 
 #' @rdname as_sift_model

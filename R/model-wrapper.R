@@ -49,6 +49,9 @@ new_wrapper_model <- function(object, threads, x, predict, engine, prepare, chec
     labels = if (has_own_labels) labels, training = inner$training, batch_size = inner$batch_size,
     survival = if (is.null(inner$survival)) survival else with_settings(survival_wrapper, wrapper),
     levels = levels %||% inner$levels, response = response %||% inner$response,
+    read_survival = if (!is.null(inner$read_survival)) {
+      with_settings(read_wrapper, wrapper, inner$read_survival)
+    },
     strata = if (!is.null(inner$strata)) with_settings(strata_wrapper, wrapper),
     objective = objective %||% inner$objective,
     bag = if (!is.null(inner$bag)) engine_bag(engine, inner$bag),
@@ -59,7 +62,7 @@ new_wrapper_model <- function(object, threads, x, predict, engine, prepare, chec
 # The `bag` of a wrapper around a forest.
 engine_bag <- function(engine, bag) {
   list(engine, bag)
-  function(object) bag(engine(object))
+  function(object, ...) bag(engine(object), ...)
 }
 
 # Call a wrapper or, where it would go wrong, its engine.
@@ -100,7 +103,7 @@ strata_wrapper <- function(object, x, wrapper) {
 
 # Read a wrapper's engine, and point its design at the user's columns.
 # * `read`, a `function(object, x)`: the engine's reader.
-read_wrapper <- function(object, x, wrapper, read) {
+read_wrapper <- function(object, x, wrapper, read, eval_time = NULL) {
   or_not_native(wrapper$check(object, x))
   engine <- wrapper$engine(object)
   if (is.null(read)) {
@@ -113,7 +116,7 @@ read_wrapper <- function(object, x, wrapper, read) {
   }
   # The user cannot mend the prepared columns, and the wrapper may know what to do with them.
   model <- tryCatch(
-    read(engine, prepared),
+    if (is.null(eval_time)) read(engine, prepared) else read(engine, prepared, eval_time),
     featsift_error_model_columns = function(error) {
       stop_not_native("the preprocessed columns are not in a form that can be read")
     }

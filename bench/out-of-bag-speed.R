@@ -11,12 +11,14 @@ time_ours <- function(fit, x, y) {
   time_call(ours)
 }
 
-run_ranger <- function(case, x, y) {
+run_ranger <- function(case, x, y, trees = 500) {
   if (is_wanted(case)) {
     fit <- NULL
     grow <- function(...) {
-      fit <<- ranger::ranger(x = x, y = y, keep.inbag = TRUE, num.threads = threads, seed = 1,
-                             verbose = FALSE, ...)
+      fit <<- ranger::ranger(
+        x = x, y = y, num.trees = trees, keep.inbag = TRUE, num.threads = threads, seed = 1,
+        verbose = FALSE, ...
+      )
     }
     added <- time_call(function() grow(importance = "permutation")) - time_call(grow)
     report(case, time_ours(fit, x, y), c(ranger = added), "3x, aim 6x")
@@ -29,10 +31,13 @@ run_ranger("ranger, ames", ames[names(ames) != "Sale_Price"], log(ames$Sale_Pric
 set.seed(1)
 x <- noise_matrix(20000, 100)
 y <- drop(x[, 1:10] %*% (10:1 / 5)) + 2 * x[, 1] * x[, 2] + rnorm(20000)
-run_ranger("ranger, 20,000 x 100", x, y)
+# With 500 trees the fits alone would take minutes. Both times grow in step with the trees.
+run_ranger("ranger, 20,000 x 100, 50 trees", x, y, 50)
 
 case <- "randomForestSRC, rotterdam"
 if (is_wanted(case)) {
+  # The rows come sorted by recurrence, which would look like a series.
+  rotterdam <- rotterdam[sample(nrow(rotterdam)), ]
   x <- rotterdam[c("year", "age", "meno", "size", "grade", "nodes", "pgr", "er", "hormon", "chemo")]
   data <- cbind(x, rotterdam[c("dtime", "death")])
   fit <- randomForestSRC::rfsrc(Surv(dtime, death) ~ ., data, seed = -1)

@@ -10,9 +10,9 @@ them.
 
 It also reads many of them, and then computes their predictions itself in its native engine,
 which is much faster than calling \code{predict()}. Both engines give the same result up to rounding.
-On every call the reading is checked against the model's own predictions (for a large ranger
-forest, those of 16 or more of its trees). If they differ, or the model cannot be read,
-the predict engine is used and the printed result says why.
+On every call the reading is checked against the model's own predictions (for a large forest of
+ranger or randomForestSRC, those of 16 or more of its trees). If they differ, or the model cannot
+be read, the predict engine is used and the printed result says why.
 
 A model of any other class is called as \code{predict(object, new_data)}, through S3 or S4, and with
 \code{type = "response"} if it reports a family with a link. A subclass of a model below is called
@@ -87,6 +87,8 @@ probabilities of surviving, which only some have.\tabular{llll}{
    Censored regression in parsnip and workflows \tab That of an engine above, or else 1 over the predicted time \tab Yes \tab With the survival and glmnet engines \cr
 }
 
+
+The probabilities of \code{ranger()}, \code{rfsrc()} and of \code{coxph()} with no strata are read natively too.
 
 Each stratum of \code{coxph()} or of mgcv's \code{cox.ph} has a hazard of its own, so concordance compares
 only rows of the same stratum, as \code{survival::concordance()} does. A \code{strata()} column then has no

@@ -58,10 +58,14 @@ test_that("a large forest is checked on some of its trees, and scored on all", {
   fit <- fit_ranger(big$x, big$number, trees = 300, min.node.size = 1)
   expect_lt(ranger_excerpt(fit)$forest$num.trees, 150)
   expect_engines_agree(fit, d$x, d$number, times = 1, groups = "a")
-  local_mocked_bindings(ranger_leaves = function(forest, left) {
-    list(value = lapply(forest$split.values, `+`, 0.01))
-  })
-  expect_error(permutation_importance(fit, d$x, d$number, engine = "native"), "differ")
+  model <- as_sift_model(fit)
+  read <- model$read
+  model$read <- function(object, x) {
+    trees <- read(object, x)
+    replace(trees, "value", list(lapply(trees$value, `+`, 0.01)))
+  }
+  caller <- list(object = fit, model = model)
+  expect_error(read_natively(caller, d$x, list(1L), list(threads = 1L)), "differ")
 })
 
 test_that("a text column gives the same in any subset of rows", {

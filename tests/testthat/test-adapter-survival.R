@@ -195,3 +195,28 @@ test_that("a stratified Cox model is scored within its strata", {
   smooth <- mgcv::gam(cbind(time, centre) ~ a + b, mgcv::cox.ph(), data, weights = status + 0)
   expect_equal(permutation_importance(smooth, x, y)$baseline, result$baseline, tolerance = 1e-3)
 })
+
+test_that("the curves of Cox models and forests are read, and a forest's also out of bag", {
+  for (package in c("ranger", "randomForestSRC")) skip_if_not_installed(package)
+  withr::local_options(rf.cores = 1)
+  formula <- Surv(time, status) ~ a + b + kind
+  forests <- list(
+    ranger::ranger(formula, train, num.trees = 33, keep.inbag = TRUE, num.threads = 1),
+    randomForestSRC::rfsrc(formula, train, ntree = 33)
+  )
+  for (eval_time in list(times, 0.5)) {
+    for (fit in c(forests, list(coxph(formula, train)))) {
+      expect_engines_agree(fit, x, y, eval_time = eval_time, times = 2)
+    }
+  }
+  stored <- list(
+    curves_at(forests[[1]]$survival, forests[[1]]$unique.death.times, times),
+    curves_at(forests[[2]]$survival.oob, forests[[2]]$time.interest, times)
+  )
+  for (index in 1:2) {
+    result <- permutation_importance(forests[[index]], train[1:3], outcome, eval_time = times)
+    expect_match(attr(result, "header")[["Rows"]], "out of bag")
+    task <- scoring_task(outcome, stored[[index]], eval_time = times)
+    expect_equal(result$baseline[[1]], score_predictions(task, c(stored[[index]])))
+  }
+})

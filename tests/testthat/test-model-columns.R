@@ -176,6 +176,8 @@ test_that("an ordered factor may come as text or unordered, or else the order is
   for (package in names(stores_order)) {
     skip_if_not_installed(package)
     fit <- stores_order[[package]]()
+    # Older versions of e1071 store no levels.
+    if (package == "e1071" && is.null(fit$xlevels)) next
     expect_same_numbers(adapter_predict(fit, text), adapter_predict(fit, data))
     expect_same_numbers(adapter_predict(fit, swapped), adapter_predict(fit, data))
   }
