@@ -1,7 +1,6 @@
 #include "conditional/neighbours.h"
 
 #include <algorithm>
-#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -19,15 +18,11 @@ double reach(std::size_t members) { return members == 1 ? 0.8 : members < 4 ? 0.
 class Matcher {
  public:
   Matcher(const Crowd& crowd, const std::vector<float>& points, std::size_t axes)
-      : crowd_(crowd), points_(points), axes_(axes), path_(crowd.rows) {
+      : crowd_(crowd), points_(points), axes_(axes), path_(crowd.rows), along_(crowd.rows) {
     // Rows in the same place stay in this random order.
     std::iota(path_.begin(), path_.end(), 0U);
     RandomStream(crowd.seed, 0, 4).shuffle(path_.data(), path_.size());
-    if (!crowd.strata.empty()) {
-      std::stable_sort(path_.begin(), path_.end(), [&](std::uint32_t a, std::uint32_t b) {
-        return crowd.strata[a] < crowd.strata[b];
-      });
-    }
+    if (!crowd.strata.empty()) sort_path(0, path_.size(), crowd.strata);
   }
 
   void run(int* sets) {
@@ -48,6 +43,12 @@ class Matcher {
     std::uint32_t first_row;
     std::size_t members;
   };
+
+  template <typename Keys>
+  void sort_path(std::size_t begin, std::size_t end, const Keys& keys) {
+    std::stable_sort(path_.data() + begin, path_.data() + end,
+                     [&](auto a, auto b) { return keys[a] < keys[b]; });
+  }
 
   int stratum(std::size_t at) const { return crowd_.strata.empty() ? 0 : crowd_.strata[path_[at]]; }
   const float* point(std::size_t row) const { return points_.data() + row * axes_; }
@@ -73,7 +74,6 @@ class Matcher {
   // its longest direction, starting where the path comes from, and then so is each half.
   void lay_path(std::size_t first, std::size_t last) {
     std::vector<std::pair<std::size_t, std::size_t>> stretches = {{first, last}};
-    std::vector<std::pair<double, std::uint32_t>> keyed;
     while (!stretches.empty()) {
       const auto [begin, end] = stretches.back();
       stretches.pop_back();
@@ -82,18 +82,12 @@ class Matcher {
       const std::uint32_t start = farthest(finish, begin, end);
       const double length = squared_distance(start, finish);
       if (length == 0) continue;
-      keyed.clear();
+      // The difference of two squared distances is a place along the line between their ends.
       for (std::size_t at = begin; at < end; ++at) {
-        double along = 0;
-        for (std::size_t axis = 0; axis < axes_; ++axis) {
-          along += (static_cast<double>(point(finish)[axis]) - point(start)[axis]) *
-                   point(path_[at])[axis];
-        }
-        keyed.emplace_back(along, path_[at]);
+        along_[path_[at]] =
+            squared_distance(start, path_[at]) - squared_distance(finish, path_[at]);
       }
-      std::stable_sort(keyed.begin(), keyed.end(),
-                       [](const auto& a, const auto& b) { return a.first < b.first; });
-      for (std::size_t at = begin; at < end; ++at) path_[at] = keyed[at - begin].second;
+      sort_path(begin, end, along_);
       const double close = reach(kLargestSet);
       if (axes_ == 1 || end - begin <= 3 || length <= close * close) continue;
       const std::size_t middle = begin + (end - begin) / 2;
@@ -126,6 +120,7 @@ class Matcher {
   const std::vector<float>& points_;
   std::size_t axes_;
   std::vector<std::uint32_t> path_;
+  std::vector<double> along_;  // by row, on the direction that its stretch is sorted along
   std::vector<Set> sets_;
   std::size_t first_open_ = 0;
   std::vector<std::size_t> next_set_of_subject_;

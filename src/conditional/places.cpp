@@ -18,8 +18,6 @@ constexpr std::size_t kMostSources = 3;  // terms that are searched for a recodi
 // A missed line is a bias and a needless one only noise, so while they are few all are taken.
 constexpr std::size_t kFewLines = 16;
 constexpr std::size_t kRowsPerFewLine = 40;
-// Most features have the same spread everywhere, and each axis makes neighbours scarcer.
-constexpr double kSpreadSurcharge = 8;
 constexpr double kExact = 1e-12;  // of the variance
 
 class GroupPlacer {
@@ -134,11 +132,11 @@ class GroupPlacer {
       places.residuals.push_back(static_cast<float>(error * axis_scale(found)));
       target[row] = std::sqrt(std::fabs(error));
     }
-    Menu menu = menu_;
-    menu.surcharge = kSpreadSurcharge;
-    const Regression spread = regress(search_terms(dictionary_, target, menu).terms, {}, target);
-    add_axis(spread, places);
-    if (spread.unexplained < 1 || found.unexplained == 1) places.residuals = Floats();
+    const Regression spread = regress(search_terms(dictionary_, target, menu_).terms, {}, target);
+    // Each axis makes neighbours scarcer, so the spread must be clear.
+    const bool varies = (1 - spread.unexplained) * static_cast<double>(target.size()) > kClearScore;
+    if (varies) add_axis(spread, places);
+    if (varies || found.unexplained == 1) places.residuals = Floats();
   }
 
   static double axis_scale(const Regression& found) {

@@ -26,7 +26,6 @@ constexpr std::size_t kMostKnots = 96;
 constexpr std::size_t kRowsPerTerm = 4;
 constexpr std::size_t kRowsPerKnot = 10;
 constexpr std::size_t kFewestMixed = 8;  // fewer lines are taken one by one
-constexpr double kClearScore = 25;       // five standard errors: such a term is worth refining
 constexpr double kLeastSupport = 3.84;   // chi-squared at 5%
 // Shares of a variance below which single precision tells nothing.
 constexpr double kLeastNewShare = 3e-6;
@@ -125,7 +124,7 @@ class TermSearch {
   // A term's `luck` adds up that among the choices that led to it.
   void offer(Product term, double luck, const Floats* unit = nullptr) {
     if (unit == nullptr) unit = &units_.emplace_back(unit_vector(dictionary_.read(term), known_));
-    candidates_.push_back({std::move(term), unit, luck + menu_.surcharge});
+    candidates_.push_back({std::move(term), unit, luck});
     double pivot = dot(*unit, *unit);
     for (const Floats& direction : steps_.directions) pivot -= square(dot(direction, *unit));
     steps_.pivots.push_back(pivot);
@@ -245,7 +244,7 @@ class TermSearch {
   void open_lines() {
     for (const auto& [score, index] : best_of(screen_lines(), kOpenedPerRound)) {
       // A screen adds up four scores, so it must pass a higher bar.
-      if (score < 2 * luck_ + menu_.surcharge && lines_.size() > 2 * kOpenedPerRound) return;
+      if (score < 2 * luck_ && lines_.size() > 2 * kOpenedPerRound) return;
       opened_.insert(index);
       const Line& line = dictionary_.lines[index];
       add_parent({line.curve});

@@ -8,11 +8,13 @@
 
 namespace featsift::conditional {
 
+// Five standard errors, as chi-squared: such a tie is no accident, and is worth refining.
+constexpr double kClearScore = 25;
+
 // What a search may use.
 struct Menu {
   std::vector<std::size_t> lines;  // of the dictionary
   std::vector<std::size_t> first;  // some of those, which are taken whatever they explain
-  double surcharge = 0;            // on what each term must explain, in units of chi-squared
 };
 
 struct FoundTerms {

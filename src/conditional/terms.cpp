@@ -17,12 +17,10 @@ constexpr double kKnotShares[] = {0.04, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 
 // The squared correlation with its normal scores from which a column's ranks tell nothing new.
 constexpr double kBellShaped = 0.98;
 
-// A missing value is level 0.
-double level_of(double value) { return std::isnan(value) ? 0 : value; }
-
 std::vector<Curve> level_curves(const Column& column, const std::vector<double>& values) {
   std::vector<std::size_t> counts(static_cast<std::size_t>(column.levels) + 1);
-  for (const double value : values) ++counts.at(static_cast<std::size_t>(level_of(value)));
+  for (const double value : values)
+    ++counts.at(std::isnan(value) ? 0 : static_cast<std::size_t>(value));
   std::vector<std::size_t> levels(counts.size());
   std::iota(levels.begin(), levels.end(), 0);
   std::stable_sort(levels.begin(), levels.end(),
@@ -30,7 +28,7 @@ std::vector<Curve> level_curves(const Column& column, const std::vector<double>&
   std::vector<Curve> curves;
   for (const std::size_t level : levels) {
     if (counts[level] == 0 || counts[level] == values.size() || curves.size() == kMostLevels) break;
-    curves.push_back({Shape::kLevel, &column, static_cast<double>(level)});
+    curves.push_back({Shape::kLevel, &column, level > 0 ? static_cast<double>(level) : kMissing});
   }
   // Of two levels, one says it all.
   if (curves.size() == 2) curves.erase(curves.begin());
@@ -84,9 +82,9 @@ void Curve::multiply(const std::uint32_t* rows, std::size_t count, double* out) 
     case Shape::kStep:
       return apply([&](double value) { return static_cast<double>(line(value) > 0); });
     case Shape::kLevel:
-      return apply([&](double value) { return static_cast<double>(level_of(value) == centre); });
-    case Shape::kIsMissing:
-      return apply([](double value) { return static_cast<double>(!std::isfinite(value)); });
+      return apply([&](double value) {
+        return static_cast<double>(std::isfinite(value) ? value == centre : std::isnan(centre));
+      });
     case Shape::kStored:
       for (std::size_t at = 0; at < count; ++at) out[at] *= stored[0][rows[at]];
       return;
@@ -150,7 +148,7 @@ Profile::Profile(const Column& values, std::size_t rows) : column(&values) {
     };
     if (std::none_of(sorted.begin(), sorted.end(), is_inside)) ranks = Floats();
   }
-  if (sorted.size() < rows) lines.push_back({Shape::kIsMissing, &values});
+  if (sorted.size() < rows) lines.push_back({Shape::kLevel, &values, kMissing});
 }
 
 }  // namespace featsift::conditional

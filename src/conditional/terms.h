@@ -15,11 +15,11 @@ using Floats = std::vector<float>;
 
 // A function of one column or of a few, with values of about 1. It is 0 where a number is missing.
 struct Curve {
-  enum class Shape : std::uint8_t { kLine, kHinge, kStep, kLevel, kIsMissing, kStored, kRadial };
+  enum class Shape : std::uint8_t { kLine, kHinge, kStep, kLevel, kStored, kRadial };
 
   Shape shape = Shape::kLine;
   const Column* column = nullptr;  // none if it comes from several
-  double centre = 0;               // the knot of a hinge or step, the level, or a radial's row
+  double centre = 0;               // the knot of a hinge or step, a level or NaN, a radial's row
   double scale = 1;                // negative for a hinge that rises to the left
   // With a value for each row: those of kStored, or the axes along which kRadial takes the cube of
   // each row's distance from its own.

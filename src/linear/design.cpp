@@ -38,13 +38,50 @@ void describe_terms(const Column& column, const Sample& sample, Term* terms) {
   }
 }
 
+// The variance within levels over that between them, by the method of moments. It is how many rows
+// of 0 a random-effects model adds to each level.
+double prior_rows(const std::vector<OutcomeSums>& levels) {
+  // The estimate is noisy, so no level is trusted in full or ignored altogether.
+  constexpr double kFewest = 0.01;
+  constexpr double kMost = 100;
+  double rows = 0;
+  double squared_sizes = 0;
+  double used = 0;
+  double total = 0;
+  double between = 0;
+  for (const OutcomeSums& level : levels) {
+    if (level.count == 0) continue;
+    ++used;
+    rows += level.count;
+    squared_sizes += level.count * level.count;
+    total += level.squares;
+    between += level.sum * level.sum / level.count;
+  }
+  if (rows <= used) return kMost;
+  const double within = (total - between) / (rows - used);
+  const double excess = between - (used - 1) * within;
+  if (excess <= 0) return kMost;
+  return std::clamp(within * (rows - squared_sizes / rows) / excess, kFewest, kMost);
+}
+
 std::unique_ptr<LevelMeans> describe_means(const Column& factor, const Term& output,
                                            const Sample& sample, Term& term) {
-  Rows rows(factor.stored);
-  std::iota(rows.begin(), rows.end(), 0);
-  std::vector<double> outcome(rows.size());
-  output.read(rows.data(), rows.size(), outcome.data());
-  auto means = std::make_unique<LevelMeans>(factor, Sample(sample.weights, std::move(outcome)));
+  std::vector<double> outcome(factor.stored);
+  for (std::size_t row = 0; row < outcome.size(); ++row) outcome[row] = output.at(row);
+  const std::vector<OutcomeSums> levels = level_sums(factor, Sample(sample.weights, outcome));
+  const double prior = prior_rows(levels);
+  auto means = std::make_unique<LevelMeans>();
+  for (const OutcomeSums& level : levels)
+    means->by_level.push_back(level.sum / (level.count + prior));
+  means->by_row.assign(factor.stored, kMissing);
+  for (std::size_t row = 0; row < factor.stored; ++row) {
+    const int code = factor.integers[row];
+    if (code < 1 || code > factor.levels) continue;
+    const OutcomeSums& level = levels[static_cast<std::size_t>(code - 1)];
+    const double own = sample.weights[row];
+    means->by_row[row] = (level.sum - own * outcome[row]) / (level.count - own + prior);
+  }
+  means->column = {means->by_row.data(), nullptr, factor.stored};
   describe_terms(means->column, sample, &term);
   term.means = means.get();
   return means;

@@ -10,7 +10,6 @@
 #include "base/moments.h"
 #include "base/parallel.h"
 #include "base/table.h"
-#include "linear/level_means.h"
 
 namespace featsift {
 
@@ -24,6 +23,14 @@ struct Variables {
   Column outcome;
   // A factor with more levels than this, and than the outcome, enters as its LevelMeans.
   int most_indicators = 64;
+};
+
+// A factor as one number per row: its level's mean outcome, shrunk towards 0. A row of the sample
+// takes the mean of the level's other rows, so that it does not predict itself.
+struct LevelMeans {
+  std::vector<double> by_level;  // for rows outside the sample
+  std::vector<double> by_row;
+  Column column;  // views `by_row`
 };
 
 // One column of a design: a numeric column, one level's indicator, or with no column all ones.

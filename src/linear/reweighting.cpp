@@ -49,16 +49,11 @@ double apply_link(const GlmTargets& targets, arma::mat& values) {
 // Multiplies a change in the linear predictor by the loss's curvature at the fitted values.
 arma::mat reweight(const GlmTargets& targets, const arma::mat& fitted, arma::mat change) {
   if (!targets.are_classes) return change % targets.weights;
-  arma::vec mean(change.n_rows, arma::fill::zeros);
-  for (arma::uword output = 0; output < change.n_cols; ++output) {
-    mean += change.unsafe_col(output) % fitted.unsafe_col(output);
-  }
-  for (arma::uword output = 0; output < change.n_cols; ++output) {
-    checkpoint();
-    arma::vec column = change.unsafe_col(output);
-    column = (column - mean) % fitted.unsafe_col(output) % targets.weights;
-  }
-  return change;
+  change %= fitted;
+  const arma::vec mean = arma::sum(change, 1);
+  checkpoint();
+  change -= fitted.each_col() % mean;
+  return change.each_col() % targets.weights;
 }
 
 // Solves `bend(step) = residual` by conjugate gradients. No Gram matrix is formed, since it would

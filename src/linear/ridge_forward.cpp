@@ -18,7 +18,6 @@ namespace {
 constexpr double kTie = 1e-9;                  // relative, between gains
 constexpr std::size_t kSamplesAtOnce = 8;      // that share each pass over the table
 constexpr std::size_t kMostCells = 1U << 26U;  // of their directions, unless there is one sample
-constexpr std::size_t kScratchPadding = 16;    // keeps two threads off one cache line
 
 class ForwardSearch {
  public:
@@ -27,6 +26,7 @@ class ForwardSearch {
         table_rows_(problem.features.rows),
         design_(problem, all_features(problem.features), Sample(count_rows(rows, table_rows_)),
                 workers),
+        overlaps_(design_.inputs),
         has_entered_(design_.ends.size()) {
     const std::size_t outputs = steps_.outputs = design_.outputs();
     steps_.pivots.resize(design_.inputs);
@@ -52,12 +52,9 @@ class ForwardSearch {
   }
 
   // Applies the terms that last entered to one candidate, and renews its gain.
-  void update(std::size_t feature, std::vector<double>& scratch) {
+  void update(std::size_t feature) {
     if (has_entered_[feature] != 0) return;
-    const std::size_t first = design_.first_term(feature);
-    const std::size_t width = design_.ends[feature] - first;
-    if (scratch.size() < width + kScratchPadding) scratch.resize(width + kScratchPadding);
-    for (std::size_t at = 0; at < pending_.size(); ++at) apply(at, feature, scratch.data());
+    for (std::size_t at = 0; at < pending_.size(); ++at) apply(at, feature);
     ranking_.gains[feature] = gain(feature);
   }
 
@@ -94,14 +91,13 @@ class ForwardSearch {
   void enter(std::size_t feature) {
     if (has_entered_[feature] != 0) return;
     has_entered_[feature] = 1;
-    std::vector<double> scratch(design_.ends[feature] - design_.first_term(feature));
-    for (std::size_t at = 0; at < pending_.size(); ++at) apply(at, feature, scratch.data());
+    for (std::size_t at = 0; at < pending_.size(); ++at) apply(at, feature);
     for (std::size_t term = design_.first_term(feature); term < design_.ends[feature]; ++term) {
       if (!is_live(term)) continue;
       remaining_ -= steps_.gain(term);
       steps_.take(term, steps_.remainder(values_of(term)));
       pending_.push_back(weighted(steps_.directions.back()));
-      apply(pending_.size() - 1, feature, scratch.data());
+      apply(pending_.size() - 1, feature);
     }
   }
 
@@ -124,11 +120,11 @@ class ForwardSearch {
     return by_row;
   }
 
-  void apply(std::size_t pending, std::size_t feature, double* overlaps) {
-    design_.multiply(feature, pending_[pending].data(), overlaps, 1);
+  void apply(std::size_t pending, std::size_t feature) {
+    design_.multiply(feature, pending_[pending].data(), &overlaps_[design_.first_term(feature)], 1);
     const std::size_t step = steps_.directions.size() - pending_.size() + pending;
     for (std::size_t term = design_.first_term(feature); term < design_.ends[feature]; ++term) {
-      steps_.update(term, step, *overlaps++);
+      steps_.update(term, step, overlaps_[term]);
     }
   }
 
@@ -161,10 +157,11 @@ class ForwardSearch {
   const Rows& rows_;
   std::size_t table_rows_;
   Design design_;
-  double total_ = 0;            // the outcome's sum of squares
-  double kurtosis_ = 0;         // the largest of the outputs
-  double remaining_ = 0;        // the ridge loss
-  ForwardSteps<double> steps_;  // over the sample's rows, with the terms as candidates
+  double total_ = 0;              // the outcome's sum of squares
+  double kurtosis_ = 0;           // the largest of the outputs
+  double remaining_ = 0;          // the ridge loss
+  ForwardSteps<double> steps_;    // over the sample's rows, with the terms as candidates
+  std::vector<double> overlaps_;  // by term, with the direction that is being applied
   std::vector<char> has_entered_;
   // The directions of the features of the last step, summed by row of the table.
   std::vector<std::vector<double>> pending_;
@@ -173,12 +170,10 @@ class ForwardSearch {
 
 void search_together(std::vector<ForwardSearch>& searches, const Table& table,
                      const ForwardPlan& plan, Workers& workers) {
-  std::vector<std::vector<double>> scratch(workers.threads());
   for (std::size_t step = 0;; ++step) {
     for_each_column(table.rows, table.columns.size(), workers,
-                    [&](std::size_t feature, std::size_t worker) {
-                      for (ForwardSearch& search : searches)
-                        search.update(feature, scratch[worker]);
+                    [&](std::size_t feature, std::size_t) {
+                      for (ForwardSearch& search : searches) search.update(feature);
                     });
     if (step == plan.steps) return;
     workers.for_each(searches.size(), [&](std::size_t item, std::size_t /*worker*/) {

@@ -38,7 +38,7 @@ PanelScorer::PanelScorer(const RidgeProblem& problem, const RidgeFold& fold, std
 }
 
 void PanelScorer::add(const double* terms, std::size_t first, std::size_t count, double* losses) {
-  run_vectorised([&](auto registers) {
+  run_vectorised([&] {
     for (std::size_t term = first; term < first + count; ++term) {
       const double* values = terms + (term - first) * kPanel;
       const double* loadings = &path_->loadings[term * predictions_.size()];
@@ -49,7 +49,7 @@ void PanelScorer::add(const double* terms, std::size_t first, std::size_t count,
       Lanes own;
       std::copy_n(values, kPanel, own.begin());
       Lanes lost = loss_ == Loss::kMiss    ? misses(own, loadings)
-                   : loss_ == Loss::kBrier ? briers<decltype(registers)>(own, loadings)
+                   : loss_ == Loss::kBrier ? briers(own, loadings)
                                            : errors(own, *loadings);
       for (std::size_t lane = rows_; lane < kPanel; ++lane) lost[lane] = 0;
       losses[term] +=
@@ -83,39 +83,28 @@ inline PanelScorer::Lanes PanelScorer::misses(const Lanes& values, const double*
   return chosen;
 }
 
-// The probabilities are the positive predictions, scaled to sum to 1.
-template <typename Registers>
+// Of the positive predictions, scaled to sum to 1. Twice a positive part takes no branch.
 inline PanelScorer::Lanes PanelScorer::briers(const Lanes& values, const double* loadings) {
-  using Doubles = Vector<double, Registers>;
-  const std::size_t outputs = predictions_.size();
-  Lanes* predictions = predictions_.data();
-  Lanes sums;
-  Lanes squares;
-  for (std::size_t first = 0; first < kPanel; first += kLanesOf<Doubles>) {
-    const Doubles zero{};
-    Doubles own;
-    Doubles sum{};
-    Doubles square{};
-    load_vector(&values[first], own);
-    for (std::size_t output = 0; output < outputs; ++output) {
-      Doubles prediction;
-      load_vector(&predictions[output][first], prediction);
-      prediction += own * loadings[output];
-      store_vector(prediction, &predictions[output][first]);
-      const Doubles positive = prediction > zero ? prediction : zero;
-      sum += positive;
-      square += positive * positive;
-    }
-    store_vector(sum, &sums[first]);
-    store_vector(square, &squares[first]);
+  const auto twice_positive = [](double value) { return value + std::fabs(value); };
+  Lanes sums{};
+  Lanes squares{};
+  for (std::size_t output = 0; output < predictions_.size(); ++output) {
+    Lanes prediction = predictions_[output];
+    const double loading = loadings[output];
+    unroll(std::make_index_sequence<kPanel>(), [&](auto lane) {
+      const double positive = twice_positive(prediction[lane] += values[lane] * loading);
+      sums[lane] += positive;
+      squares[lane] += positive * positive;
+    });
+    predictions_[output] = prediction;
   }
   Lanes lost;
   for (std::size_t lane = 0; lane < kPanel; ++lane)
-    lost[lane] = predictions[own_outputs_[lane]][lane];
+    lost[lane] = predictions_[own_outputs_[lane]][lane];
   for (std::size_t lane = 0; lane < kPanel; ++lane) {
     const double scale = 1 / sums[lane];
-    const double twice_right = lost[lane] + std::fabs(lost[lane]);
-    lost[lane] = std::fabs((squares[lane] * scale - twice_right) * scale + 1) / 2;
+    lost[lane] =
+        std::fabs((squares[lane] * scale - 2 * twice_positive(lost[lane])) * scale + 1) / 2;
   }
   return lost;
 }

@@ -30,7 +30,6 @@ class PanelScorer {
 
   // Each adds one term to the predictions, and returns the rows' losses.
   inline Lanes misses(const Lanes& values, const double* loadings);
-  template <typename Registers>
   inline Lanes briers(const Lanes& values, const double* loadings);
   inline Lanes errors(const Lanes& values, double loading);
 
