@@ -6,6 +6,7 @@
 
 #include "base/checkpoint.h"
 #include "base/normal_score.h"
+#include "linear/cholesky.h"
 
 namespace featsift {
 namespace {
@@ -93,7 +94,8 @@ void TrendCurve::sum_weights(const std::vector<double>& weights) {
   for (double& variance : variances_) variance *= static_cast<double>(rows_) / squares;
 }
 
-// Gram and Schmidt's method on the powers of the position, whose products are its moments.
+// The products of the position's powers are its moments, and the inverse of their Cholesky factor
+// makes them orthonormal.
 void TrendCurve::find_terms() {
   const double missing = rows_in(kCells);
   double present = 0;
@@ -115,23 +117,20 @@ void TrendCurve::find_terms() {
       power *= position;
     }
   }
-  std::array<Term, kPowers> basis = {};
+  PanelCholesky products(kPowers);
   for (std::size_t degree = 0; degree < std::min(filled, kPowers); ++degree) {
-    std::array<double, kPowers>& own = basis[degree].polynomial;
-    own[degree] = 1;
-    double squares = moments[2 * degree];
-    for (std::size_t lower = 0; lower < degree; ++lower) {
-      const std::array<double, kPowers>& other = basis[lower].polynomial;
-      double shared = 0;
-      for (std::size_t at = 0; at <= lower; ++at) shared += other[at] * moments[at + degree];
-      for (std::size_t at = 0; at <= lower; ++at) own[at] -= shared * other[at];
-      squares -= shared * shared;
-    }
-    // Thin cells can share a position, which leaves nothing but rounding for a higher power.
-    if (squares <= kLeastNewShare * moments[2 * degree]) break;
-    const double scale = 1 / std::sqrt(squares);
-    for (double& coefficient : own) coefficient *= scale;
-    if (degree > 0) terms_.push_back(basis[degree]);
+    for (std::size_t lower = 0; lower <= degree; ++lower)
+      products(degree, lower) = moments[degree + lower];
+  }
+  Workers serial(1, [](double) {});
+  products.factor(kPanel, serial);
+  for (std::size_t degree = 1; degree < kPowers; ++degree) {
+    Term term = {};
+    term.polynomial[degree] = 1;
+    products.solve_back(term.polynomial.data(), degree + 1);
+    // Thin cells can share a position, which leaves nothing for a higher power.
+    if (term.polynomial[degree] == 0) break;
+    terms_.push_back(term);
   }
   if (missing == 0) return;
   const double scale = 1 / std::sqrt(missing * present * (missing + present));
@@ -159,34 +158,28 @@ void TrendCurve::find_coefficients() {
 }
 
 // A coefficient varies by chance as the squared weights do where its term is far from
-// zero. So a column that the weights follow would otherwise outscore its shadows. This is Gram and
-// Schmidt's method under that variance, with the coefficients carried along.
+// zero. So a column that the weights follow would otherwise outscore its shadows. Solving against
+// the Cholesky factor of their covariances makes the coefficients standard again.
 void TrendCurve::standardise_coefficients() {
   standardised_ = coefficients_;
   if (variances_.empty()) return;
-  using Heights = std::array<double, kCells + 1>;
-  const auto dot = [](const Heights& one, const Heights& two) {
-    return std::inner_product(one.begin(), one.end(), two.begin(), 0.0);
-  };
-  std::array<Heights, kPowers> basis = {};
+  PanelCholesky covariances(kPanel + outputs_);
+  std::array<std::array<double, kCells + 1>, kPowers> heights;
   for (std::size_t term = 0; term < terms_.size(); ++term) {
-    Heights& own = basis[term];
-    double* coefficients = &standardised_[term * outputs_];
     for (std::size_t cell = 0; cell <= kCells; ++cell) {
-      own[cell] = height_in(cell, term) * std::sqrt(variances_[cell]);
+      heights[term][cell] = height_in(cell, term) * std::sqrt(variances_[cell]);
     }
-    const double whole = dot(own, own);
-    for (std::size_t lower = 0; lower < term; ++lower) {
-      const double shared = dot(own, basis[lower]);
-      for (std::size_t cell = 0; cell <= kCells; ++cell) own[cell] -= shared * basis[lower][cell];
-      for (std::size_t output = 0; output < outputs_; ++output) {
-        coefficients[output] -= shared * standardised_[lower * outputs_ + output];
-      }
+    for (std::size_t lower = 0; lower <= term; ++lower) {
+      covariances(term, lower) = dot(heights[term].data(), heights[lower].data(), kCells + 1);
     }
-    const double squares = dot(own, own);
-    const double scale = squares > kLeastNewShare * whole ? 1 / std::sqrt(squares) : 0;
-    for (double& height : own) height *= scale;
-    for (std::size_t output = 0; output < outputs_; ++output) coefficients[output] *= scale;
+    for (std::size_t output = 0; output < outputs_; ++output) {
+      covariances(kPanel + output, term) = standardised_[term * outputs_ + output];
+    }
+  }
+  Workers serial(1, [](double) {});
+  covariances.factor(kPanel, serial);
+  for (std::size_t at = 0; at < terms_.size() * outputs_; ++at) {
+    standardised_[at] = covariances(kPanel + at % outputs_, at / outputs_);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 
 #include "base/columns.h"
 #include "base/random.h"
@@ -69,14 +70,11 @@ Dictionary::Dictionary(const Problem& problem, Workers& workers)
     for (const std::uint32_t row : sample) subjects.push_back(problem.subjects[row]);
     units = *std::max_element(problem.subjects.begin(), problem.subjects.end()) + std::size_t{1};
   }
-  std::vector<bool> is_wanted(profiles.size());
-  for (const std::size_t column : problem.given) is_wanted[column] = true;
-  for (const std::vector<std::size_t>& group : problem.groups) {
-    for (const std::size_t column : group) is_wanted[column] = true;
-  }
+  std::set<std::size_t> wanted(problem.given.begin(), problem.given.end());
+  for (const auto& group : problem.groups) wanted.insert(group.begin(), group.end());
   for_each_column(shuffled.size(), profiles.size(), workers, [&](std::size_t column, std::size_t) {
-    if (is_wanted[column])
-      profiles[column] = Profile(problem.table.columns[column], shuffled.size());
+    if (wanted.count(column) == 0) return;
+    profiles[column] = Profile(problem.table.columns[column], shuffled.size());
   });
   for (const std::size_t column : problem.given) {
     for (const Curve& curve : profiles[column].lines) lines.push_back({column, curve});

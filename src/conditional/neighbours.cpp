@@ -9,10 +9,11 @@
 namespace featsift::conditional {
 namespace {
 
-// Larger sets make the estimate less noisy, and tighter ones less biased.
+// A row's own set is 97% as good a sample of its place as an endless one.
 constexpr std::size_t kLargestSet = 32;
+constexpr std::size_t kWaitingSets = 16;  // bounds the time of a search
 
-// How far a row may lie from a set's first, by the number of rows that the set has.
+// How far a row may lie from a set's first, by its rows so far. Set on `bench/conditional.R main`.
 double reach(std::size_t members) { return members == 1 ? 0.8 : members < 4 ? 0.5 : 0.3; }
 
 class Matcher {
@@ -53,13 +54,14 @@ class Matcher {
   int stratum(std::size_t at) const { return crowd_.strata.empty() ? 0 : crowd_.strata[path_[at]]; }
   const float* point(std::size_t row) const { return points_.data() + row * axes_; }
 
+  // As a mean over the axes.
   double squared_distance(std::size_t a, std::size_t b) const {
     double sum = 0;
     for (std::size_t axis = 0; axis < axes_; ++axis) {
       const double gap = static_cast<double>(point(a)[axis]) - point(b)[axis];
       sum += gap * gap;
     }
-    return sum;
+    return sum / static_cast<double>(std::max<std::size_t>(axes_, 1));
   }
 
   std::uint32_t farthest(std::size_t from, std::size_t begin, std::size_t end) const {
@@ -113,8 +115,6 @@ class Matcher {
     next = index + 1;
     return index;
   }
-
-  static constexpr std::size_t kWaitingSets = 16;
 
   const Crowd& crowd_;
   const std::vector<float>& points_;

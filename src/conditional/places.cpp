@@ -14,10 +14,6 @@ namespace featsift::conditional {
 namespace {
 
 constexpr std::size_t kMostLevelTargets = 32;
-constexpr std::size_t kMostSources = 3;  // terms that are searched for a recoding
-// A missed line is a bias and a needless one only noise, so while they are few all are taken.
-constexpr std::size_t kFewLines = 16;
-constexpr std::size_t kRowsPerFewLine = 40;
 constexpr double kExact = 1e-12;  // of the variance
 
 class GroupPlacer {
@@ -37,10 +33,6 @@ class GroupPlacer {
     Places places{part};
     for (const std::size_t column : part) place_column(column, places);
     if (places.axes.size() != 1 || part.size() > 1 || is_whole_group) places.residuals = Floats();
-    // Distances are a mean over the axes.
-    for (Floats& axis : places.axes) {
-      for (float& value : axis) value /= std::sqrt(static_cast<float>(places.axes.size()));
-    }
     return places;
   }
 
@@ -61,27 +53,18 @@ class GroupPlacer {
 
   Regression fit(const std::vector<double>& target, const Menu& menu) {
     const FoundTerms found = search_terms(dictionary_, target, menu);
-    for (std::size_t at = 0; at < std::min(found.terms.size(), menu.first.size() + kMostSources);
-         ++at) {
-      if (found.terms[at][0].column != nullptr) sources_.insert(found.terms[at][0].column);
-    }
+    for (const Product& term : found.terms) sources_.insert(term[0].column);
     return regress(found.terms, found.surface, target);
   }
 
-  // Returns whether the column's line is an exact sum, which may have more terms than a search
-  // takes.
+  // Returns whether the line is an exact sum, which may have more terms than a search takes.
   bool put_first(std::size_t column, std::size_t own_line, Menu& menu) const {
-    bool is_exact = false;
-    if (dictionary_.first_line[column] < dictionary_.lines.size()) {
-      const Line& line = dictionary_.lines[dictionary_.first_line[column] + own_line];
-      for (const std::size_t other : line.partners) {
-        if (is_outside(other)) menu.first.push_back(other);
-      }
-      is_exact = line.is_exact_sum && menu.first.size() == line.partners.size();
+    if (dictionary_.first_line[column] == dictionary_.lines.size()) return false;
+    const Line& line = dictionary_.lines[dictionary_.first_line[column] + own_line];
+    for (const std::size_t other : line.partners) {
+      if (is_outside(other)) menu.first.push_back(other);
     }
-    if (menu.lines.size() <= std::min(kFewLines, dictionary_.units / kRowsPerFewLine))
-      menu.first = menu.lines;
-    return is_exact;
+    return line.is_exact_sum && menu.first.size() == line.partners.size();
   }
 
   void place_column(std::size_t column, Places& places) {
@@ -107,20 +90,19 @@ class GroupPlacer {
       add_axis(found, places);
     }
     const auto recodes = [&](const Column* source) {
-      return is_recoding(*profile.column, *source, rows_.size());
+      return source != nullptr && is_recoding(*profile.column, *source, rows_.size());
     };
     is_exact = is_exact || (left < total && std::any_of(sources_.begin(), sources_.end(), recodes));
     places.predictability += is_exact ? 1 : 1 - left / total;
     places.is_determined = places.is_determined && is_exact;
   }
 
-  // A skewed number's errors are more alike on the scale of its ranks, where no outlier is fitted.
-  // Its own scale is kept if that halves the error, as it does for a sum.
+  // A skewed number is often better predicted on the scale of its ranks.
   void try_ranks(const Profile& profile, const Menu& menu, std::vector<double>& target,
                  Regression& found) {
     std::vector<double> ranks = target_of(profile.rank_curve());
     Regression by_rank = fit(ranks, menu);
-    if (by_rank.unexplained > 2 * found.unexplained) return;
+    if (by_rank.unexplained > found.unexplained) return;
     target = std::move(ranks);
     found = std::move(by_rank);
   }
@@ -132,10 +114,10 @@ class GroupPlacer {
       places.residuals.push_back(static_cast<float>(error * axis_scale(found)));
       target[row] = std::sqrt(std::fabs(error));
     }
-    const Regression spread = regress(search_terms(dictionary_, target, menu_).terms, {}, target);
+    const FoundTerms spread = search_terms(dictionary_, target, menu_);
     // Each axis makes neighbours scarcer, so the spread must be clear.
-    const bool varies = (1 - spread.unexplained) * static_cast<double>(target.size()) > kClearScore;
-    if (varies) add_axis(spread, places);
+    const bool varies = spread.score > kClearScore;
+    if (varies) add_axis(regress(spread.terms, {}, target), places);
     if (varies || found.unexplained == 1) places.residuals = Floats();
   }
 
@@ -153,7 +135,7 @@ class GroupPlacer {
   Rows rows_;  // all
   std::vector<bool> is_own_;
   Menu menu_;
-  std::set<const Column*> sources_;  // the columns that best predict the current one
+  std::set<const Column*> sources_;  // the columns that predict the current one
 };
 
 }  // namespace

@@ -16,8 +16,7 @@ struct Places {
   // By axis and row: the predicted values, and for a number perhaps their predicted spread. Rows
   // are 1 apart if their predictions differ by as much as a typical error.
   std::vector<Floats> axes = {};
-  // For a number of a group whose errors are alike everywhere: each row's, on the scale of its
-  // axis.
+  // For a group's number whose errors are alike everywhere: each row's, on the scale of its axis.
   Floats residuals = {};
   double predictability = 0;  // the share of the variance that is predicted, summed over columns
   bool is_determined = true;

@@ -14,10 +14,10 @@ Regression regress(std::vector<Product> terms, const std::vector<Product>& surfa
   constexpr std::size_t kChunk = 4096;  // rows between interrupts
   Rows all(target.size());
   std::iota(all.begin(), all.end(), 0U);
-  Rows known = all;
-  known.erase(
-      std::remove_if(known.begin(), known.end(), [&](auto row) { return std::isnan(target[row]); }),
-      known.end());
+  Rows known;
+  for (const std::uint32_t row : all) {
+    if (!std::isnan(target[row])) known.push_back(row);
+  }
   // The columns are an intercept, the terms, zeros up to a whole number of panels, and the target.
   terms.emplace(terms.begin());
   const std::size_t needed = terms.size();
@@ -54,10 +54,11 @@ Regression regress(std::vector<Product> terms, const std::vector<Product>& surfa
     read_product(terms[term], all.data(), all.size(), values.data());
     add_scaled(values, slopes[term], found.predictions);
   }
-  double errors = 0;
-  for (const std::uint32_t row : known) errors += std::pow(target[row] - found.predictions[row], 2);
+  values.clear();
+  for (const std::uint32_t row : known) values.push_back(target[row] - found.predictions[row]);
   const double inflation = (rows - 1) / (rows - static_cast<double>(slopes.size()));
-  if (slopes.size() > 1) found.unexplained = std::min(errors / total * inflation * inflation, 1.0);
+  const double left = dot(values, values) / total * inflation * inflation;
+  if (slopes.size() > 1 && left < 1) found.unexplained = left;
   return found;
 }
 

@@ -24,9 +24,9 @@ constexpr std::size_t kMostAxes = 4;  // of a surface
 constexpr std::size_t kMostKnots = 96;
 // Each term takes one row's worth of variance from a real feature's importance.
 constexpr std::size_t kRowsPerTerm = 4;
-constexpr std::size_t kRowsPerKnot = 10;
-constexpr std::size_t kFewestMixed = 8;  // fewer lines are taken one by one
-constexpr double kLeastSupport = 3.84;   // chi-squared at 5%
+constexpr std::size_t kRowsPerKnot = 10;  // set on `bench/conditional.R triples`
+constexpr std::size_t kFewestMixed = 8;   // fewer lines are taken one by one
+constexpr double kLeastSupport = 3.84;    // chi-squared at 5%
 // Shares of a variance below which single precision tells nothing.
 constexpr double kLeastNewShare = 3e-6;
 constexpr double kLeastResidual = 1e-11;
@@ -36,7 +36,8 @@ using Ranking = std::vector<std::pair<double, std::size_t>>;
 
 Ranking best_of(Ranking ranking, std::size_t most) {
   const auto end = ranking.begin() + static_cast<std::ptrdiff_t>(std::min(most, ranking.size()));
-  std::partial_sort(ranking.begin(), end, ranking.end(), std::greater<>());
+  std::nth_element(ranking.begin(), end, ranking.end(), std::greater<>());
+  std::sort(ranking.begin(), end, std::greater<>());
   return {ranking.begin(), end};
 }
 
@@ -77,10 +78,10 @@ class TermSearch {
     }
     for (const std::size_t line : menu_.first) {
       offer_line(line);
-      if (!is_done() && steps_.pivots.back() > kLeastNewShare) take(candidates_.size() - 1, true);
+      take(candidates_.size() - 1, true);
     }
     for (const std::size_t line : lines_) offer_line(line);
-    for (std::size_t round = 0; round < kMostRounds && !is_done(); ++round) take_mix();
+    for (std::size_t round = 0; round < kMostRounds && round == mixes_.size(); ++round) take_mix();
     take_while_clear();
     for (std::size_t round = 0; round < kMostRounds && !is_done(); ++round) {
       open_lines();
@@ -89,9 +90,11 @@ class TermSearch {
         offer_products(parent);
         offer_step(parent);
       }
-      if (!take_while_clear()) break;
+      const std::size_t before = taken_.size();
+      take_while_clear();
+      if (taken_.size() == before) break;
     }
-    return {taken_, surface(), std::move(mixes_)};
+    return {taken_, surface(), std::move(mixes_), total_score_};
   }
 
  private:
@@ -116,9 +119,10 @@ class TermSearch {
     return taken_.size() >= most || unexplained_ < kLeastResidual;
   }
 
-  // Chi-squared with one degree of freedom, for a term that explains so much of the residual.
-  double score_of(double gain) const {
-    return -rows_ * std::log1p(-std::min(gain / unexplained_, 1 - kLeastResidual));
+  // Bartlett's chi-squared with one degree of freedom, for a term that explains so much.
+  double score_of(double gain, double per_row = 1) const {
+    return -(rows_ * per_row - static_cast<double>(taken_.size()) - 2.5) *
+           std::log1p(-std::min(gain / unexplained_, 1 - kLeastResidual));
   }
 
   // A term's `luck` adds up that among the choices that led to it.
@@ -133,37 +137,39 @@ class TermSearch {
 
   void offer_line(std::size_t index) {
     const Line& line = dictionary_.lines[index];
-    offer({line.curve}, luck_,
-          rows_ == static_cast<double>(residual_.size()) ? &line.unit : nullptr);
+    const bool is_complete = rows_ == static_cast<double>(residual_.size());
+    offer({line.curve}, luck_, is_complete ? &line.unit : nullptr);
   }
 
-  // How many times uneven errors and subjects multiply the variance of a step's slope: the sandwich
-  // estimate over the usual one.
-  double inflation(const Floats& rest, double pivot, double along) const {
-    Floats errors = residual_;
-    add_scaled(rest, -along / pivot, errors);
+  // The sandwich estimate of the variance of dot(rest, errors): that by rows, but at least `least`,
+  // times the subjects' design effect.
+  double sandwich(const Floats& rest, const Floats& errors, double least) const {
     const Floats products = multiply(errors, rest);
     std::vector<double> by_subject(dictionary_.subjects.empty() ? 0 : dictionary_.units);
     for (std::size_t at = 0; at < dictionary_.subjects.size(); ++at)
       by_subject[dictionary_.subjects[at]] += products[at];
-    const double usual = pivot * (dot(errors, errors) + kLeastResidual) / rows_;
-    return std::max({dot(products, products), dot(by_subject, by_subject), usual}) / usual;
+    const double by_rows = dot(products, products);
+    return std::max(by_rows, least) * std::max(1.0, dot(by_subject, by_subject) / by_rows);
   }
 
   // Takes a candidate if it is forced or a closer look bears it out, and retires it in any case.
   void take(std::size_t index, bool is_forced) {
+    if (is_done() || steps_.pivots[index] <= kLeastNewShare) return;
     const Candidate& candidate = candidates_[index];
     // One pass leaves too much of a vector that lay close to the steps.
     const Floats rest = steps_.remainder(steps_.remainder(*candidate.unit));
     const double pivot = steps_.pivots[index] = dot(rest, rest);
     const double along = steps_.products[index] = dot(rest, residual_);
-    const double score = score_of(steps_.gain(index)) / inflation(rest, pivot, along);
-    // A term that fits a few outliers or a rare level has a high score, but little support.
-    const Floats products = multiply(rest, residual_);
-    const bool has_support = square(along) > kLeastSupport * dot(products, products);
+    Floats errors = residual_;
+    add_scaled(rest, -along / pivot, errors);
+    // Uneven errors and subjects make the rows count as fewer.
+    const double usual = pivot * (dot(errors, errors) + kLeastResidual) / rows_;
+    const double score = score_of(steps_.gain(index), usual / sandwich(rest, errors, usual));
+    // A term that fits a few outliers or subjects has a high score, but little support.
+    const bool has_support = square(along) > kLeastSupport * sandwich(rest, residual_, 0);
     if (is_forced || (score > candidate.cost && has_support)) {
       steps_.take(index, rest);
-      add_scaled(rest, -along / pivot, residual_);
+      residual_ = std::move(errors);
       unexplained_ = dot(residual_, residual_);
       for (std::size_t other = 0; other < candidates_.size(); ++other) {
         if (steps_.pivots[other] <= kLeastNewShare) continue;
@@ -177,6 +183,7 @@ class TermSearch {
 
   void record(const Product& term, double score) {
     taken_.push_back(term);
+    total_score_ += score;
     for (const Curve& curve : term) {
       if (curve.column != nullptr) scores_[curve.column] += score;
     }
@@ -189,23 +196,23 @@ class TermSearch {
   // For a cause that many numbers share: the sum of those that go with the residual, each weighted
   // by how well it does. That is a step of partial least squares.
   void take_mix() {
+    const double per_row = std::min(static_cast<double>(dictionary_.units) / rows_, 1.0);
     Ranking shared;
-    for (const std::size_t index : lines_) {
-      const Line& line = dictionary_.lines[index];
-      const double along = line.ranks.empty() ? 0 : dot(line.ranks, residual_);
-      if (score_of(square(along)) > luck_) shared.emplace_back(along, line.column);
+    for (std::size_t at = 0, index = menu_.first.size(); at < lines_.size(); ++at, ++index) {
+      const Line& line = dictionary_.lines[lines_[at]];
+      const double along = steps_.pivots[index] > kLeastNewShare ? steps_.products[index] : 0;
+      if (!line.ranks.empty() && score_of(square(along), per_row) > luck_)
+        shared.emplace_back(along, line.column);
     }
-    if (shared.size() < kFewestMixed) return;
+    if (shared.size() < kFewestMixed || is_done()) return;
     Floats& mix = mixes_.emplace_back(dictionary_.shuffled.size());
     for (const auto& [along, column] : shared)
       add_scaled(dictionary_.profiles[column].ranks, along, mix);
     offer({{Curve::Shape::kStored, nullptr, 0, 1, {mix.data()}}}, luck_);
-    if (steps_.pivots.back() > kLeastNewShare) take(candidates_.size() - 1, false);
+    take(candidates_.size() - 1, false);
   }
 
-  // Returns whether any term was taken.
-  bool take_while_clear() {
-    const std::size_t before = taken_.size();
+  void take_while_clear() {
     while (!is_done()) {
       std::pair<double, std::size_t> best(0, 0);
       for (std::size_t index = 0; index < candidates_.size(); ++index) {
@@ -213,10 +220,9 @@ class TermSearch {
         const double margin = score_of(steps_.gain(index)) - candidates_[index].cost;
         if (margin > best.first) best = {margin, index};
       }
-      if (best.first == 0) break;
+      if (best.first == 0) return;
       take(best.second, false);
     }
-    return taken_.size() > before;
   }
 
   // For each line that is not open: its column's score so far, and how clearly the residual or its
@@ -361,7 +367,8 @@ class TermSearch {
   std::vector<Product> taken_;
   std::vector<Floats> mixes_;
   std::map<const Column*, double> scores_;  // of the taken terms that use a column
-  double curved_score_ = 0;                 // of the taken terms that are no lines
+  double total_score_ = 0;
+  double curved_score_ = 0;  // of the taken terms that are no lines
   std::set<std::size_t> opened_;
   std::vector<Sorted> sorted_;
   std::vector<Parent> parents_;                             // the first is all ones

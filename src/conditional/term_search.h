@@ -22,6 +22,7 @@ struct FoundTerms {
   // If those show a curved tie with a few numbers: a smooth surface over them, for what they miss.
   std::vector<Product> surface;
   std::vector<Floats> mixes;  // the values that some of `terms` point to
+  double score = 0;           // of all `terms`, as chi-squared
 };
 
 // Forward selection of the terms that predict `target`, which is NaN where it is missing.

@@ -122,7 +122,6 @@ Profile::Profile(const Column& values, std::size_t rows) : column(&values) {
     return;
   }
   std::vector<TaggedValue> sorted;
-  sorted.reserve(rows);
   for (std::uint32_t row = 0; row < rows; ++row) {
     if (std::isfinite(numbers[row])) sorted.push_back({numbers[row], row, 1});
   }
@@ -143,10 +142,10 @@ Profile::Profile(const Column& values, std::size_t rows) : column(&values) {
     line.scale /= std::sqrt(moments.squares / moments.present.count);
     lines.push_back(line);
     hinges = hinge_curves(line, sorted);
-    const auto is_inside = [&](const TaggedValue& entry) {
-      return entry.value > sorted.front().value && entry.value < sorted.back().value;
+    const auto is_end = [&](const TaggedValue& own) {
+      return own.value == sorted[0].value || own.value == sorted.back().value;
     };
-    if (std::none_of(sorted.begin(), sorted.end(), is_inside)) ranks = Floats();
+    if (std::all_of(sorted.begin(), sorted.end(), is_end)) ranks = Floats();
   }
   if (sorted.size() < rows) lines.push_back({Shape::kLevel, &values, kMissing});
 }

@@ -34,7 +34,7 @@ class Fitter {
     for (std::uint32_t row = 0; row < weights.size(); ++row) {
       if (weights[row] <= 0) continue;
       rows_.push_back(row);
-      roots_.push_back(std::sqrt(weights[row]));
+      roots_.push_back(std::sqrt(weights_.emplace_back(weights[row])));
     }
     for (std::size_t term = 0; term < design_.terms.size(); ++term) {
       scales_.push_back(term < design_.inputs ? design_.terms[term].scale(problem.standardize) : 1);
@@ -58,9 +58,7 @@ class Fitter {
       const double scale = scales_[at % design_.inputs];
       slopes[at] *= scaling.slope * scale * (is_dual_ ? scale : 1);
     }
-    for (std::size_t feature = 0; feature < design_.ends.size(); ++feature) {
-      add_effects(feature, slopes, fit);
-    }
+    for (std::size_t at = 0; at < design_.ends.size(); ++at) add_effects(at, slopes, fit);
     return fit;
   }
 
@@ -119,19 +117,15 @@ class Fitter {
   // A row's own class has shaped its scores, so it is calibrated on those of the fit without it.
   ScoreCalibration calibrate(const Solution& found) const {
     std::vector<int> labels;
-    std::vector<double> weights;
-    for (std::size_t at = 0; at < rows_.size(); ++at) {
-      labels.push_back(static_cast<int>(problem_.outcome[rows_[at]]) - 1);
-      weights.push_back(roots_[at] * roots_[at]);
-    }
+    for (const std::uint32_t row : rows_) labels.push_back(problem_.outcome.integers[row] - 1);
     const auto scores = [&](std::size_t at) { return scores_without(found, at); };
-    return calibrate_scores(scores, labels, weights, outputs_);
+    return calibrate_scores(scores, labels, weights_, outputs_);
   }
 
   // What the fit without a row would add to its intercepts, which follows from the row's residuals
   // and its leverage. The dual knows that; the primal takes the mean, as its penalty did.
   std::vector<double> scores_without(const Solution& found, std::size_t at) const {
-    const double share = roots_[at] * roots_[at] / outcome(0).present;
+    const double share = weights_[at] / outcome(0).present;
     const double spare = 1 - share - (is_dual_ ? found.freedoms[at] : share * found.freedom);
     std::vector<double> terms(is_dual_ ? 0 : side_);
     for (std::size_t term = 0; term < terms.size(); ++term) terms[term] = cell(term, at);
@@ -184,7 +178,8 @@ class Fitter {
   Design design_;
   std::size_t outputs_;
   Rows rows_;
-  std::vector<double> roots_;   // of the rows' weights
+  std::vector<double> weights_;
+  std::vector<double> roots_;   // of the weights
   std::vector<double> scales_;  // by term
   bool is_dual_ = false;
   std::size_t side_ = 0;

@@ -112,9 +112,12 @@ test_that("ties of three features leave little of the plain importance", {
         model <- function(object, data) 0.6 * data$proxy
         permutation_importance(NULL, x, y, predict_fn = model, groups = "proxy", ...)$importance
       }
-      run(metrics = "mse", conditional = TRUE) / run(metrics = "mse")
+      real <- conditional_sum(x, y = rowSums(x), groups = "proxy")$importance
+      c(run(metrics = "mse", conditional = TRUE) / run(metrics = "mse"), real / (2 * 0.4^2))
     })
-    expect_lt(mean(shares), 0.04, label = name)
+    expect_lt(mean(shares[1, ]), 0.04, label = name)
+    # A closer fit would take more of what is the feature's own.
+    expect_gt(mean(shares[2, ]), 0.84, label = name)
   }
 })
 
@@ -188,6 +191,31 @@ test_that("a cause that many features share is found", {
   best <- 1 - 1 / solve(diag(150) + 1)[1, 1] / 2
   result <- conditional_sum(x, groups = as.list(1:20))
   expect_equal(mean(result$predictability), best, tolerance = 0.1)
+})
+
+test_that("sets of neighbours are small, and looser only where rows are scarce", {
+  usual_size <- function(gap) {
+    sets <- cpp_match_neighbours(list(rbind(gap * 1:999)), 1:999, NULL, NULL, 1, 1L)[[1]]
+    stats::median(tabulate(sets))
+  }
+  expect_equal(vapply(c(0.001, 0.019, 0.16, 0.7, 0.9), usual_size, 1), c(32, 16, 4, 2, 1))
+})
+
+test_that("a few rows of many features, or many rows of few subjects, show no false ties", {
+  set.seed(20)
+  kept <- function(x, ...) {
+    run <- function(conditional) {
+      model <- function(object, data) rowSums(data[, 1:20])
+      sum(permutation_importance(
+        NULL, x, model(NULL, x),
+        predict_fn = model, groups = as.list(1:20), conditional = conditional, metrics = "mse", ...
+      )$importance)
+    }
+    run(TRUE) / run(FALSE)
+  }
+  expect_gt(mean(replicate(3, kept(matrix(rnorm(40 * 200), 40)))), 0.88)
+  subjects <- rep(1:50, each = 10)
+  expect_gt(kept(matrix(rnorm(50 * 30), 50)[subjects, ], subjects = subjects), 0.85)
 })
 
 test_that("exact importance is the weighted mean over all pairs of neighbours", {
