@@ -23,7 +23,8 @@
 #' Correlated features share their effect between their coefficients, so most of a correlated block
 #' can be rejected; [importance_extra_trees()] finds far more of it.
 #'
-#' Each round holds its columns and shadows as dense doubles, at most 2,000,000,000 cells.
+#' Each round holds its columns and shadows in memory, at most 2,000,000,000 cells. Importance is
+#' computed to about five digits.
 #'
 #' @param ... Must be empty.
 #' @param penalty (`numeric(1)`) The ridge penalty, above 0. `NULL` is 1, which is

@@ -2,10 +2,10 @@
 # each part of the group gets its own prediction plus one donor's residual, moved to a value that
 # occurs. Those values are put in further rows of the table: a copy of `x` for each draw.
 
-# All those copies may hold this many cells, or as many as `x`. Beyond that, draws are used again.
+# The most cells in all those copies, unless one draw needs more. Later draws reuse earlier ones.
 layer_cells <- 2^24
 
-# The `sweeps` are enough for `bench/conditional.R groups`, and `parts` bounds their time.
+# For `draw_shares()`. The `sweeps` and `parts` bound its time, and a normal `score` stays finite.
 copula_limits <- list(sweeps = 8, parts = 256, score = 6)
 
 # Groups with no column in common share a layer of copies. Returns the layer `of_group`, which is
@@ -73,9 +73,10 @@ draw_parts <- function(parts, name, x, own, donors, data, settings) {
   if (any(is_ranked)) {
     flat <- flatten_table(x)
     ranks <- Map(function(part, sets) {
-      values <- if (length(part$residuals) > 0) part$residuals[used] else slice_columns(
-        flat, part$columns
-      )
+      if (length(part$residuals) > 0) {
+        return(rank_in_sets(part$residuals[used], sets))
+      }
+      values <- slice_columns(flat, part$columns)
       rank_in_sets(if (is_sparse(values)) as.matrix(values) else values, sets)
     }, parts, sets)
     shares <- draw_shares(ranks, which(is_ranked))
@@ -120,21 +121,22 @@ with_donors_rank <- function(ranks, shares, own) {
 # its `own` rank there, and the shares of the set that lie `below` its value and `up_to` it.
 rank_in_sets <- function(values, sets) {
   keys <- vctrs::data_frame(sets = sets, values = values)
-  ordered <- vctrs::vec_order(keys)
+  lowest <- vctrs::vec_rank(keys, ties = "min")
+  ordered <- order(lowest)
   size <- tabulate(sets)[sets]
   before <- match(sets, sets[ordered]) - 1L
-  is_known <- !is.double(values) | !is.null(dim(values)) | vctrs::vec_detect_complete(values)
+  # A missing residual could lie anywhere, while a missing value is one more level.
+  is_known <- if (is.null(dim(values))) !is.na(values) else TRUE
   list(
     ordered = ordered, before = before, size = size, own = order(ordered) - before,
-    below = is_known * (vctrs::vec_rank(keys, ties = "min") - before - 1) / size,
+    below = is_known * (lowest - before - 1) / size,
     up_to = pmax((vctrs::vec_rank(keys, ties = "max") - before) / size, !is_known)
   )
 }
 
 # A share for each row and part, between `below` and `up_to`. A level that fills a donor's whole set
 # hides how it goes with the other parts, so `unknown` shares are drawn given those of the others.
-# This is the sampler of Hoff (2007) for a normal copula, with the correlations estimated as it
-# runs.
+# This is Gibbs sampling from a normal copula, whose correlations are estimated as it runs.
 draw_shares <- function(ranks, unknown) {
   below <- stats::qnorm(vapply(ranks, `[[`, ranks[[1]]$below, "below"))
   up_to <- stats::qnorm(vapply(ranks, `[[`, ranks[[1]]$up_to, "up_to"))

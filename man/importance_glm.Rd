@@ -43,7 +43,8 @@ Infinite values are an error.
 Correlated features share their effect between their coefficients, so most of a correlated block
 can be rejected; \code{\link[=importance_extra_trees]{importance_extra_trees()}} finds far more of it.
 
-Each round holds its columns and shadows as dense doubles, at most 2,000,000,000 cells.
+Each round holds its columns and shadows in memory, at most 2,000,000,000 cells. Importance is
+computed to about five digits.
 }
 
 \examples{

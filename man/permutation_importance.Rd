@@ -228,24 +228,32 @@ that has gone wrong is what you are looking for, so there are no such checks.
 
 \section{Conditional importance}{
 A plain shuffle gives credit to any feature that the model uses, even if it only echoes another.
-With \code{conditional}, each feature is first predicted from the others, without \code{y}. Rows then swap
-its values only with their \emph{neighbours}, the rows that have nearly the same prediction. So the
-shuffle spoils only what the other features do not already tell, and the model still gets real
-values. A feature that the others determine exactly, such as a total or a recoding, scores 0.
+With \code{conditional}, each feature is first predicted from the others, without \code{y}, and the shuffle
+spoils only the part that they do not predict. The model still gets values that occur. A feature
+that the others determine exactly, such as a total or a recoding, scores 0.
+\itemize{
+\item \strong{A single column} is swapped between \emph{neighbours}: rows with nearly the same prediction and,
+for a number, the same predicted spread. They lie in the same stratum and, if \code{strata} allows,
+in different subjects. A row with no neighbour keeps its value, and a warning says when many
+do.
+\item \strong{In a group}, a row keeps its own predictions and takes what is unpredicted from one donor.
+A number becomes the row's prediction plus the donor's residual, moved to the nearest value
+that occurs. A factor takes the level of the neighbour that ranks as the donor does among its
+own. A factor's dummies, and a column with its recodings, come from one row; a sum within the
+group holds only roughly. \code{times} must be finite, and each repeat takes a copy of \code{x}. Once the
+copies pass 16 million cells, further repeats use the same ones again.
+}
 
-The predictions come from a regression that picks its own terms from the features: lines, bends,
-steps and their products. The terms are picked once, and each tenth of the rows or subjects is
-then predicted by a fit on the others. For a number, neighbours also have a like predicted
-spread. Neighbours lie in the same stratum and, if \code{strata} allows, in different subjects. A row
-with no neighbour keeps its value, and a warning says when many do. Neighbours are less alike for
-a group of several columns, so there each swap is weighted by how plausible it is, and \code{times}
-must be finite.
+The predictions come from a regression that picks its own terms: lines, bends, steps, their
+products, and a smooth surface over up to four numbers. \strong{The p-value tests whether the model
+gains from a feature beyond what that regression learnt about it.} A tie that the regression
+misses is credited to the feature. With an intricate tie, such as a median of three features, a
+few percent of the plain importance remain and may be significant, so look at the size too.
 
 The column \code{predictability} is the share of the feature's variance that is predicted: for a
 factor that of its levels' indicators, for a skewed number perhaps that of its ranks, and for a
 group the mean of its members. An importance near 0 means \emph{redundant} where this is high, and
-\emph{not useful to the model} where it is low. A tie that the regression misses is credited to the
-feature, as in a plain shuffle. \code{x} must be one table with at least 20 rows. See
+\emph{not useful to the model} where it is low. \code{x} must be one table with at least 20 rows. See
 \code{vignette("correlated-features")}.
 }
 

@@ -48,23 +48,17 @@ Floats multiply(Floats left, const Floats& right) {
   return left;
 }
 
-std::vector<double> known_rows(const Rows& sample, const std::vector<double>& target) {
-  std::vector<double> is_known;
-  for (const std::uint32_t row : sample) is_known.push_back(std::isnan(target[row]) ? 0 : 1);
-  return is_known;
-}
-
 class TermSearch {
  public:
   TermSearch(const Dictionary& dictionary, const std::vector<double>& target, const Menu& menu)
-      : dictionary_(dictionary),
-        menu_(menu),
-        lines_(menu.lines),
-        known_(known_rows(dictionary.sample, target)),
-        rows_(known_.totals.count),
-        luck_(luck_among(lines_.size())) {
+      : dictionary_(dictionary), menu_(menu), lines_(menu.lines), luck_(luck_among(lines_.size())) {
     std::vector<double> values;
-    for (const std::uint32_t row : dictionary.sample) values.push_back(target[row]);
+    std::vector<double> is_known;
+    for (const std::uint32_t row : dictionary.sample) {
+      is_known.push_back(std::isnan(values.emplace_back(target[row])) ? 0 : 1);
+    }
+    known_ = Sample(std::move(is_known));
+    rows_ = known_.totals.count;
     residual_ = unit_vector(values, known_);
     unexplained_ = dot(residual_, residual_);
     add_parent({});
@@ -356,8 +350,8 @@ class TermSearch {
   const Dictionary& dictionary_;
   const Menu& menu_;
   std::vector<std::size_t> lines_;
-  Sample known_;  // the rows of the sample that have a target
-  double rows_;
+  Sample known_ = Sample(std::vector<double>());  // the rows of the sample that have a target
+  double rows_ = 0;
   double luck_;  // among the lines
   Floats residual_;
   double unexplained_ = 0;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <map>
 #include <set>
 #include <utility>
@@ -21,12 +20,10 @@ using Pairs = std::vector<std::pair<double, double>>;
 
 // The source's and the target's values, sorted. A missing value is the greatest.
 Pairs sorted_pairs(const Column& target, const Column& source, std::size_t rows) {
-  const auto value = [](const Column& column, std::size_t row) {
-    return std::isnan(column[row]) ? std::numeric_limits<double>::infinity() : column[row];
-  };
   Pairs pairs(rows);
-  for (std::size_t row = 0; row < rows; ++row)
-    pairs[row] = {value(source, row), value(target, row)};
+  for (std::size_t row = 0; row < rows; ++row) {
+    pairs[row] = {std::min(HUGE_VAL, source[row]), std::min(HUGE_VAL, target[row])};
+  }
   std::sort(pairs.begin(), pairs.end());
   return pairs;
 }

@@ -21,7 +21,7 @@ struct Solution {
   std::vector<double> values;    // by output, then unknown
   std::vector<double> freedoms;  // by unknown: its part in the trace of the hat matrix
   double freedom = 0;            // that trace
-  double error = HUGE_VAL;       // by generalised cross-validation (Golub, Heath and Wahba 1979)
+  double error = HUGE_VAL;       // by generalised cross-validation
 };
 
 class Fitter {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
-#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -110,15 +109,14 @@ class PrimalSolver {
   // Leaves no total where it would not pay, or where each fold has terms of its own.
   void compute_total() {
     if (!problem_.folds_are_complements) return;
-    constexpr std::size_t kAbsent = std::numeric_limits<std::size_t>::max();
     std::vector<std::size_t> features;
-    std::vector<std::size_t> places(problem_.features.columns.size(), kAbsent);
+    std::vector<std::size_t> places(problem_.features.columns.size(), SIZE_MAX);
     double saving = 0;
     for (const RidgeFold& fold : folds_) {
       const std::size_t terms = count_terms(problem_, fold.features);
       saving += gram_cost(fold.training.size(), terms) - gram_cost(fold.held_out.size(), terms);
       for (const std::size_t feature : fold.features) {
-        if (places[feature] != kAbsent) continue;
+        if (places[feature] != SIZE_MAX) continue;
         places[feature] = features.size();
         features.push_back(feature);
       }
