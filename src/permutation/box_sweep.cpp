@@ -19,6 +19,12 @@ constexpr std::uint32_t kNoColumn = UINT32_MAX;
 
 std::uint64_t bit_of(std::size_t row) { return std::uint64_t{1} << (row % kWordRows); }
 
+// A row's own sum and the shared one may each leave the range, though their total does not.
+std::int64_t wrapping_sum(std::int64_t first, std::int64_t second) {
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(first) +
+                                   static_cast<std::uint64_t>(second));
+}
+
 int count_bits(std::uint64_t word) { return __builtin_popcountll(word); }
 
 // The sets that a row must be in, or out of. The rows that are open fill any places up to the next
@@ -160,12 +166,14 @@ void BoxSweep::sum_rows(std::int64_t* sums, std::size_t stride) {
   std::vector<std::int64_t> own(shared.size() * padded);
   run_vectorised([&](auto registers) {
     for (const Box& box : boxes_.all()) {
-      shared[box.output] += add_box<decltype(registers)>(box, kNoColumn, &own[box.output * padded]);
+      const std::int64_t rest =
+          add_box<decltype(registers)>(box, kNoColumn, &own[box.output * padded]);
+      shared[box.output] = wrapping_sum(shared[box.output], rest);
     }
   });
   for (std::size_t output = 0; output < shared.size(); ++output) {
     for (std::size_t row = 0; row < rows_; ++row) {
-      sums[output * stride + row] = shared[output] + own[output * padded + row];
+      sums[output * stride + row] = wrapping_sum(shared[output], own[output * padded + row]);
     }
   }
 }
@@ -214,7 +222,8 @@ void BoxSweep::sum_changes(const Pass& pass, std::size_t slot, const Donors& don
     const auto pass_stops = [&](std::size_t end) {
       for (; next < end; ++next) {
         const auto [row, lane] = stops_[next];
-        *(lane == draws ? &own[row] : changes + row * lanes + lane) = shared + running[row];
+        *(lane == draws ? &own[row] : changes + row * lanes + lane) =
+            wrapping_sum(shared, running[row]);
         const std::size_t before = passed[row]++;
         open_[row / kWordRows] ^= bit_of(row) * ((before == 0) != (before == draws) ? 1U : 0U);
       }
@@ -224,12 +233,14 @@ void BoxSweep::sum_changes(const Pass& pass, std::size_t slot, const Donors& don
         pass_stops(stop_ends_[jump->bin]);
         Box box = boxes_.all()[jump->box];
         box.value *= jump->enters != 0 ? 1 : -1;
-        shared += add_box<decltype(registers)>(box, column, running.data());
+        shared = wrapping_sum(shared, add_box<decltype(registers)>(box, column, running.data()));
       }
       pass_stops(stops_.size());
     });
     for (std::size_t row = 0; row < rows_; ++row) {
-      for (std::size_t lane = 0; lane < draws; ++lane) changes[row * lanes + lane] -= own[row];
+      const std::int64_t minus_own = wrapping_sum(~own[row], 1);
+      for (std::size_t lane = 0; lane < draws; ++lane)
+        changes[row * lanes + lane] = wrapping_sum(changes[row * lanes + lane], minus_own);
     }
   }
 }

@@ -24,10 +24,10 @@ alignas(32) inline constexpr auto kChosenLanes = [] {
   return table;
 }();
 
-// Adds `value` to those of `kCount` sums whose bit is set, without a branch.
+// Adds `value` to those of `kCount` sums whose bit is set, without a branch. They may wrap around.
 template <std::size_t kCount, typename Registers>
 void add_to_lanes(std::int64_t* sums, std::uint64_t bits, std::int64_t value) {
-  using Sums = Vector<std::int64_t, Registers>;
+  using Sums = Vector<std::uint64_t, Registers>;
   unroll(std::make_index_sequence<kCount / kLanesOf<Sums>>(), [&](std::size_t part) {
     const std::size_t lane = part * kLanesOf<Sums>;
     const std::size_t place = lane % kLanesPerAdd;
@@ -35,7 +35,7 @@ void add_to_lanes(std::int64_t* sums, std::uint64_t bits, std::int64_t value) {
     Sums chosen;
     load_vector(sums + lane, values);
     load_vector(&kChosenLanes[(bits >> (lane - place)) & 15U][place], chosen);
-    values += chosen & value;
+    values += chosen & static_cast<std::uint64_t>(value);
     store_vector(values, sums + lane);
   });
 }

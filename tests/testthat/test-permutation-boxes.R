@@ -34,3 +34,11 @@ test_that("boxes serve several blocks of rows, donors from other rows, and chain
   expect_as_walked(fit, x, d$number, times = 2)
   expect_as_walked(fit, x[1:400, ], d$number[1:400], times = 2, reference = x[401:700, ])
 })
+
+test_that("one tree with large leaves of both signs is summed exactly", {
+  skip_if_not_installed("rpart")
+  x <- data.frame(a = 1:640, b = sin(1:640), c = 0, d = 0)
+  y <- (-1)^(x$a %/% 20) + x$b / 10
+  fit <- rpart::rpart(y ~ a + b, x, cp = 0.003, xval = 0, maxsurrogate = 0)
+  expect_as_walked(fit, x, y, times = 1)
+})
