@@ -27,7 +27,7 @@ as_sift_model.randomForest <- function(object, ..., x = NULL) {
   )
 }
 
-random_forest_bag <- function(object) {
+random_forest_bag <- function(object, ...) {
   # With `norm.votes = FALSE` the votes are counts.
   votes <- unclass(object$votes)
   stored <- if (is.null(votes)) object$predicted else votes / rowSums(votes)
