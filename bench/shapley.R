@@ -88,8 +88,8 @@ if (is_wanted("bias")) {
 }
 
 # The spread of the default call over seeds, as a share of its standard error.
-noise_share <- function(label, ..., seeds = 30) {
-  results <- replicate(seeds, quiet_shares(...), simplify = FALSE)
+noise_share <- function(label, ..., seeds = sets(40)) {
+  results <- lapply(seq_len(seeds), function(seed) quiet_shares(...))
   spread <- apply(vapply(results, in_order, numeric(nrow(results[[1]]))), 1, stats::sd)
   ratio <- spread / rowMeans(vapply(results, in_order, spread, "std_error"))
   cat(sprintf(
