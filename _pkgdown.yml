@@ -52,6 +52,7 @@ articles:
       - effects-and-interactions
       - correlated-features
       - selecting-features
+      - what-changed
       - survival
       - sensors-and-time
       - images-and-pytorch

@@ -122,7 +122,7 @@ check_same_measures <- function(one, other, first, second) {
   if (!setequal(ours, theirs)) {
     stop_featsift("metric", c(
       "{.arg first} measures {.val {ours}}, but {.arg second} measures {.val {theirs}}.",
-      i = "Make both with the same function and {.arg metrics}, or keep only the rows of one metric."
+      i = "Make both with the same function and {.arg metrics}, or filter them to one metric."
     ))
   }
 }
@@ -159,8 +159,8 @@ same_features <- function(first, second) {
   at <- vctrs::vec_match(keys(first), keys(second))
   if (all(is.na(at))) {
     stop_featsift("argument", c(
-      "{.arg first} and {.arg second} have no feature{if ('by' %in% names) ' and segment'} in common.",
-      i = "They are matched by name."
+      "{.arg first} and {.arg second} have no row in common.",
+      i = "Features and segments are matched by name."
     ))
   }
   unmatched <- Map(function(one, other) {

@@ -3,11 +3,11 @@
 drop_limits <- list(
   # All subsets of this many groups take about a second.
   exact_groups = 20,
-  # Each group has a matrix with a side as long as the design is wide.
-  cells = 2^26,
+  # Each group has, in each repeat, a matrix whose side is as long as the design is wide.
+  cells = 2^28,
   # The standard error shrinks with the rows, so the orders must grow with them. With one pair for
   # this many, the default keeps the noise under a third of it (`bench/shapley.R noise`).
-  rows_per_pair = 32, fewest_pairs = 16
+  rows_per_pair = 24, fewest_pairs = 16
 )
 
 # The result of `method = "drop"`.
@@ -26,7 +26,7 @@ drop_importance <- function(design, groups, ...) {
   if (!all(vapply(settings$metrics, is_squared, logical(1)))) {
     stop_featsift("metric", "{.code method = \"drop\"} splits only {.val r2} and {.val mse}.")
   }
-  if (length(groups) * as.double(ncol(data$x))^2 > drop_limits$cells) {
+  if (ncol(data$x)^2 * length(groups) * settings$times > drop_limits$cells) {
     stop_featsift("limit", c(
       "The model has too many coefficients to fit its {length(groups)} terms in every order.",
       i = "Join terms with {.arg groups}, or use {.code method = \"permute\"}."

@@ -93,7 +93,7 @@
 #' # The variance that each term of a linear model accounts for
 #' shapley_importance(lm(Fertility ~ ., swiss), method = "drop", threads = 1)
 shapley_importance <- function(object, x, y, ..., method = c("permute", "drop"), data = NULL,
-                               predict_fn = NULL, metrics = NULL, groups = NULL, times = 4,
+                               predict_fn = NULL, metrics = NULL, groups = NULL, times = 12,
                                subjects = NULL, time_index = NULL, by = NULL, reference = NULL,
                                weights = NULL, offset = NULL, event = NULL, eval_time = NULL,
                                conf_level = 0.95, engine = c("auto", "native", "predict"),

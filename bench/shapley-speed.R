@@ -80,7 +80,7 @@ if (is_wanted("sage")) {
 if (is_wanted("scale")) {
   learners <- list(
     xgboost = boost,
-    ranger = function(x, y) ranger::ranger(x = x, y = y, num.trees = 100, num.threads = threads),
+    ranger = function(x, y) ranger::ranger(x = x, y = y, num.trees = 40, num.threads = threads),
     logistic = function(x, y) stats::glm(y ~ ., stats::binomial, data.frame(x, y = y > 0)),
     lm = function(x, y) stats::lm(y ~ ., data.frame(x, y))
   )
@@ -97,7 +97,7 @@ if (is_wanted("scale")) {
       }, numeric(1))
     }, numeric(2))
     cat(sprintf(
-      "%-9s 5,000 x 100: %.3f s, %.1f plain calls (at most 40, aim 15), %.1f times 10 features (12)\n",
+      "%-9s 5,000 x 100: %.3f s, %.1f plain calls (40, aim 15), %.1f times 10 features (12)\n",
       name, seconds[1, 2], seconds[1, 2] / seconds[2, 2], seconds[1, 2] / seconds[1, 1]
     ))
   }
@@ -134,7 +134,7 @@ if (is_wanted("memory")) {
     size <- as.double(utils::object.size(case[[2]])) / 2^20
     cat(
       sprintf(
-        "%-8s %.0f MB beside %.0f MB of x: %.1f copies (at most 3)\n", name, peak, size, peak / size
+        "%-8s %.0f MB for %.0f MB of x: %.1f copies (3)\n", name, peak, size, peak / size
       )
     )
   }

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <vector>
 
 #include "base/simd.h"
@@ -12,6 +13,32 @@
 #include "shapley/chains.h"
 
 namespace featsift {
+
+// The bins of the players' columns, row after row, since a chain reads whole rows at random.
+template <typename Bin>
+struct MovedBins {
+  // `columns` has each player's.
+  MovedBins(const Ensemble& ensemble, const std::vector<ColumnSet>& columns, std::size_t rows)
+      : place_of_column(ensemble.columns().size()) {
+    ColumnSet all;
+    for (std::size_t player = 0; player < columns.size(); ++player) {
+      all.insert(all.end(), columns[player].begin(), columns[player].end());
+      players.resize(all.size(), player);
+    }
+    bins.resize(rows * all.size());
+    for (std::size_t place = 0; place < all.size(); ++place) {
+      place_of_column[all[place]] = place;
+      ensemble.columns()[all[place]].read(nullptr, 0, rows, &bins[place], all.size());
+      checkpoint();
+    }
+  }
+
+  const Bin* of_row(std::size_t row) const { return bins.data() + row * players.size(); }
+
+  std::vector<std::size_t> place_of_column;
+  std::vector<std::size_t> players;  // by place
+  std::vector<Bin> bins;
+};
 
 // For TreeWalk, whose rows are here chains: a range of steps in each lane. A split sends the steps
 // up to its player's place the donor's way, and the later ones the row's way. So a range stays a
@@ -41,27 +68,26 @@ class OrderSets {
     Side right;
   };
 
-  // Reads chains [begin, end). `columns` has each player's.
-  void load(const Ensemble& ensemble, const std::vector<ColumnSet>& columns, const Chains& chains,
+  // Reads chains [begin, end).
+  void load(const MovedBins<Bin>& moved, std::size_t outputs, const Chains& chains,
             std::size_t begin, std::size_t end) {
-    const std::size_t count = end - begin;
+    moved_ = &moved;
+    count_ = end - begin;
     steps_ = chains.steps;
-    outputs_ = ensemble.outputs();
-    jumps_.assign(count * outputs_ * series_size(), 0);
-    std::size_t moved = 0;
-    for (const ColumnSet& own : columns) moved += own.size();
-    values_.reserve(moved * count * kFields);
-    values_of_.resize(ensemble.columns().size());
-    Bin* next = values_.data();
-    for (std::size_t player = 0; player < columns.size(); ++player) {
-      for (const std::uint32_t column : columns[player]) {
-        const BinnedColumn& bins = ensemble.columns()[column];
-        values_of_[column] = next;
-        for (std::size_t chain = begin; chain < end; ++chain, next += kFields) {
-          bins.read(&chains.donors[chain * kChainLanes], 0, kChainLanes, next, 1);
-          next[kOwnBin] = static_cast<Bin>(bins[chains.rows[chain]]);
-          next[kFirstOwnStep] = static_cast<Bin>(chains.place(chain, player) + 1);
-        }
+    outputs_ = outputs;
+    jumps_.assign(count_ * outputs_ * series_size(), 0);
+    values_.reserve(moved.players.size() * count_ * kFields);
+    for (std::size_t chain = begin; chain < end; ++chain) {
+      std::array<const Bin*, kOwnBin + 1> rows;
+      for (std::size_t lane = 0; lane < kChainLanes; ++lane) {
+        rows[lane] = moved.of_row(chains.donors[chain * kChainLanes + lane]);
+      }
+      rows[kOwnBin] = moved.of_row(chains.rows[chain]);
+      for (std::size_t place = 0; place < moved.players.size(); ++place) {
+        Bin* fields = &values_[(place * count_ + chain - begin) * kFields];
+        unroll(std::make_index_sequence<kOwnBin + 1>(),
+               [&](std::size_t field) { fields[field] = rows[field][place]; });
+        fields[kFirstOwnStep] = static_cast<Bin>(chains.place(chain, moved.players[place]) + 1);
       }
     }
   }
@@ -70,7 +96,8 @@ class OrderSets {
 
   template <typename Test>
   auto side_finder(std::uint32_t column, Test test) const {
-    return [values = values_of_[column], test](std::size_t chain) -> Split {
+    const Bin* values = &values_[moved_->place_of_column[column] * count_ * kFields];
+    return [values, test](std::size_t chain) -> Split {
       const Bin* own = values + chain * kFields;
       const auto step = static_cast<std::int16_t>(own[kFirstOwnStep]);
       const Shorts donors_left = passing(own, test);
@@ -161,10 +188,11 @@ class OrderSets {
     return result;
   }
 
+  const MovedBins<Bin>* moved_ = nullptr;
+  std::size_t count_ = 0;
   std::size_t steps_ = 0;
   std::size_t outputs_ = 0;
   Buffer<Bin> values_;  // by moved column, chain and field
-  std::vector<const Bin*> values_of_;
   std::vector<std::int64_t> jumps_;  // by chain, output, step and lane
 };
 

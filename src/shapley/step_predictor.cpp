@@ -11,8 +11,9 @@
 namespace featsift {
 namespace {
 
-// A block's sums should stay in a core's own cache.
-constexpr std::size_t kBlockCells = std::size_t{1} << 16U;
+// A block's sums should stay in a core's own cache, or at least in the shared one.
+constexpr std::size_t kNearSums = std::size_t{1} << 16U;
+constexpr std::size_t kFarSums = std::size_t{1} << 18U;
 constexpr std::size_t kMostBlockChains = 512;
 
 class NativeSteps : public StepPredictor {
@@ -23,7 +24,7 @@ class NativeSteps : public StepPredictor {
   }
 
   std::size_t chains_at_once(std::size_t threads) const override {
-    return block_chains() * (threads > 1 ? 2 * threads : 1);
+    return block_chains() * threads;
   }
 
  protected:
@@ -31,9 +32,9 @@ class NativeSteps : public StepPredictor {
   // Each player's columns of the design.
   const std::vector<ColumnSet>& columns() const { return columns_; }
 
-  std::size_t block_chains() const {
-    const std::size_t cells = columns_.size() * kChainLanes * model().output.sums();
-    return std::clamp<std::size_t>(kBlockCells / cells, 16, kMostBlockChains);
+  std::size_t chain_sums() const { return columns_.size() * kChainLanes * model().output.sums(); }
+  virtual std::size_t block_chains() const {
+    return std::clamp<std::size_t>(kNearSums / chain_sums(), 16, kMostBlockChains);
   }
 
   // Calls `use(begin, end, worker)` for blocks that cover the chains.
@@ -75,7 +76,7 @@ class TreeSteps : public NativeSteps {
             const TreePredictor& trees)
       : NativeSteps(fit, players, scored),
         trees_(trees),
-        plan_(trees.ensemble(), {all_columns()}) {}
+        plan_(trees.ensemble(), {all_columns()}), moved_(trees.ensemble(), columns(), model().rows) {}
 
   void predict(const Chains& chains, double* predictions, Workers& workers) override {
     walkers_.resize(workers.threads());
@@ -85,7 +86,7 @@ class TreeSteps : public NativeSteps {
       if (!walkers_[worker]) walkers_[worker] = std::make_unique<Walker>(trees_, plan_);
       Walker& own = *walkers_[worker];
       own.walk.load(rows, begin, end);
-      own.sets.load(ensemble, columns(), chains, begin, end);
+      own.sets.load(moved_, ensemble.outputs(), chains, begin, end);
       for (const std::size_t tree : plan_.trees) {
         own.walk.walk(tree, own.sets);
         checkpoint();
@@ -113,6 +114,12 @@ class TreeSteps : public NativeSteps {
     std::vector<double> scratch;
   };
 
+  // Only long lists make up for the fixed cost of a large tree's many nodes.
+  std::size_t block_chains() const override {
+    const std::size_t wanted = std::min(plan_.nodes_per_tree, kFarSums / chain_sums());
+    return std::max(NativeSteps::block_chains(), std::min(wanted, 4 * kMostBlockChains));
+  }
+
   ColumnSet all_columns() const {
     ColumnSet all;
     for (const ColumnSet& own : columns()) all.insert(all.end(), own.begin(), own.end());
@@ -121,6 +128,7 @@ class TreeSteps : public NativeSteps {
 
   const TreePredictor& trees_;
   WalkPlan plan_;
+  MovedBins<Bin> moved_;
   std::vector<std::unique_ptr<Walker>> walkers_;
 };
 

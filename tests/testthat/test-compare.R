@@ -100,9 +100,9 @@ test_that("a column that broke comes first", {
 test_that("what a comparison needs does not grow with the rows", {
   set.seed(1)
   fit <- with_slopes(1, 1, 1)
-  size <- function(rows) object.size(
-    attr(shapley_importance(fit, compare_data(rows), "y"), "influence")
-  )
+  size <- function(rows) {
+    object.size(attr(shapley_importance(fit, compare_data(rows), "y"), "influence"))
+  }
   expect_identical(size(5000), size(50))
 })
 

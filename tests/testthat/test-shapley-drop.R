@@ -99,7 +99,7 @@ test_that("past 20 terms orders are sampled, with little noise and no bias", {
     by_feature(result)[names(exact)] - exact
   ) / by_feature(result, "std_error")[names(exact)]
   expect_lt(max(abs(errors)), 1)
-  expect_lt(sqrt(mean((result$std_dev / 2 / result$std_error)^2)), 1 / 3)
+  expect_lt(sqrt(mean((result$std_dev / sqrt(12) / result$std_error)^2)), 1 / 3)
   expect_equal(sum(result$importance), summary(fit)$r.squared)
   expect_identical(dropped(fit, threads = 2), result)
 })
