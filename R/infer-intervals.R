@@ -15,11 +15,16 @@ infer_importance <- function(estimates, conf_level, is_refitted = FALSE) {
   # What a fit gains by chance on its own rows is no evidence.
   evidence <- importance - (estimates$optimism %||% 0)
   shape <- interval_shape(estimates, evidence, is_refitted)
+  above <- shape$above(quantile)
+  if (!is.null(estimates$optimism)) {
+    # Such a gain is a sum of squares, whose spread is steady on the scale of its root.
+    above <- above + above^2 / (4 * replace(importance, importance == 0, 1))
+  }
   lapply(list(
     importance = importance, std_error = shape$std_error + 0 * df,
     std_dev = if (ncol(changes) > 1) sqrt(squares / (ncol(changes) - 1)) else NA_real_ + importance,
     conf_low = pmax(evidence - shape$below(quantile), estimates$lowest),
-    conf_high = pmin(importance + shape$above(quantile), estimates$highest),
+    conf_high = pmin(importance + above, estimates$highest),
     p_value = stats::pt(shape$statistic, df, lower.tail = FALSE),
     baseline = estimates$baseline, permuted = rowMeans(estimates$permuted)
   ), function(values) replace(values, is.nan(values), NA))

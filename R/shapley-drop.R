@@ -77,6 +77,8 @@ measure_subsets <- function(bound, columns, settings) {
   # Rows that resemble each other act like fewer, and are fitted by chance all the better.
   estimates$optimism <- c(optimism) * estimates$crowding
   estimates$lowest <- 0
+  is_r2 <- vapply(task$metrics, `[[`, character(1), "summary") == "explained"
+  estimates$highest[is_r2[estimates$metric]] <- 1
   about <- list(
     method = "Shapley shares of the fit, over the orders of its terms", reason = NULL,
     held_out = "fitted",

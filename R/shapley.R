@@ -65,7 +65,7 @@
 #'   but no two may overlap. A group's columns become known together. Columns in no group form one
 #'   more, `"(other)"`, so that the shares still add up.
 #' @param times (`integer(1)`) The effort: four times as many halve the sampling noise. The default
-#'   keeps that noise under a third of `std_error`.
+#'   keeps that noise at about a third of `std_error` or less.
 #' @param reference (`NULL` or a table like `x`) The rows that donors come from, by default those of
 #'   `x`. Give last month's rows to find a column that has since gone wrong. A model that has got
 #'   worse is then a finding, and raises no warning or error.

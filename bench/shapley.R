@@ -126,6 +126,7 @@ draw_rows <- function(rows, size = 1, classes = FALSE, slope = 1) {
   list(x = x, y = if (classes) y > 0 else y, subjects = if (size > 1) subject)
 }
 
+# With a third of the default effort, so that the intervals must also allow for more noise.
 if (is_wanted("coverage")) {
   cat("Lowest coverage among features; highest rate of p < 0.05 with no true difference\n")
   cases <- list(
@@ -141,8 +142,8 @@ if (is_wanted("coverage")) {
     )
     train <- function(data) learners[[case$learner]](data$x, data$y)$fit
     fits <- list(train(draw(1000, 1)), train(draw(200, 1)))
-    measure <- function(data, fit = fits[[1]], ...) {
-      quiet_shares(fit, data$x, data$y, subjects = data$subjects, ...)
+    measure <- function(data, fit = fits[[1]], times = 4, ...) {
+      quiet_shares(fit, data$x, data$y, subjects = data$subjects, times = times, ...)
     }
     # With `a` and `b` swapped, the rows are as likely, so both orders have the same true shares.
     swapped <- function(data) `[<-`(
@@ -188,18 +189,20 @@ if (is_wanted("shared")) {
       data$x <- data.frame(data$x, levels = factor(sample(10, rows, TRUE), 1:10))
       data
     }
-    many <- draw(20000, 1)
+    # The closed form of a linear model's shares needs only the population's covariances.
+    many <- draw(5e5, 1)
+    design <- stats::model.matrix(~., many$x)
+    term <- attr(design, "assign")[-1]
+    among <- stats::cov(design[, -1])
+    with_outcome <- stats::cov(design[, -1], many$y)
     found <- replicate(sets(400), {
       data <- draw(case[[1]], case[[2]])
-      fits <- list()
-      cross <- quietly(cross_fit(subjects = data$subjects, function(x, y) {
-        fit <- stats::lm(y ~ ., cbind(x, y = y))
-        fits[[length(fits) + 1]] <<- fit
-        fit
-      }, data$x, data$y))
+      learner <- function(x, y) stats::lm(y ~ ., cbind(x, y = y))
+      cross <- quietly(cross_fit(learner, data$x, data$y, subjects = data$subjects))
       result <- quiet_shares(cross, metrics = "mse")
-      truth <- rowMeans(vapply(utils::tail(fits, 5), function(fit) {
-        in_order(quiet_shares(fit, many$x, many$y, metrics = "mse", reference = many$x))
+      truth <- rowMeans(vapply(cross$model$fits, function(fit) {
+        slopes <- stats::coef(fit$object)[-1]
+        rowsum(slopes * (2 * with_outcome - among %*% slopes), term)
       }, numeric(5)))
       c(
         in_order(result, "p_value")[3:5] < 0.05,
@@ -271,8 +274,8 @@ if (is_wanted("broken")) {
         new[, column] <- faults[[fault]](new[, column])
         rise <- stats::t.test(losses(new, rows[[2]]), losses(old, rows[[1]]))$statistic
         is_first <- if (rise > 3) {
-          before <- quiet_shares(model$fit, old, data$y[rows[[1]]])
-          after <- quiet_shares(model$fit, new, data$y[rows[[2]]], reference = old)
+          before <- quiet_shares(model$fit, old, data$y[rows[[1]]], times = 4)
+          after <- quiet_shares(model$fit, new, data$y[rows[[2]]], reference = old, times = 4)
           compare_importance(before, after)$feature[[1]] == column
         }
         c(fault = fault, is_first = is_first %||% NA)

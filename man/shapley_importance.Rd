@@ -14,7 +14,7 @@ shapley_importance(
   predict_fn = NULL,
   metrics = NULL,
   groups = NULL,
-  times = 4,
+  times = 12,
   subjects = NULL,
   time_index = NULL,
   by = NULL,
@@ -72,7 +72,7 @@ but no two may overlap. A group's columns become known together. Columns in no g
 more, \code{"(other)"}, so that the shares still add up.}
 
 \item{times}{(\code{integer(1)}) The effort: four times as many halve the sampling noise. The default
-keeps that noise under a third of \code{std_error}.}
+keeps that noise at about a third of \code{std_error} or less.}
 
 \item{subjects}{(\code{NULL}, vector or \code{character}) One value per row, or the name of a column of
 \code{x}, for rows that belong together, such as a patient's visits. Intervals then rest on the
