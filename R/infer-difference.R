@@ -1,7 +1,8 @@
 # The difference between two importances, as the numeric columns of a comparison.
 #
 # Each one's standard error rests on all its units, and allows for rows that also trained the model.
-# The blocks give only their correlation. Without it, the degrees of freedom are Welch's.
+# The blocks give only their correlation, and so bound the degrees of freedom. For independent
+# results those are Welch's (1947).
 # * `first`, `second`: from `comparable_rows()`.
 infer_difference <- function(first, second, is_paired, conf_level) {
   one <- first$std_error
@@ -14,15 +15,15 @@ infer_difference <- function(first, second, is_paired, conf_level) {
     is_linked, pmin(first$df, second$df, influence_blocks - 1),
     (one^2 + other^2)^2 / (one^4 / first$df + other^4 / second$df)
   )
-  df[std_error %in% 0] <- Inf
+  df[std_error %in% c(0, NA)] <- Inf
   difference <- second$importance - first$importance
   # The same importance by another route differs in its last digits, with no error to match.
   is_same <- abs(difference) <= 1e-9 * pmax(abs(first$importance), one)
-  reach <- stats::qt((1 + conf_level) / 2, df) * std_error
   difference[which(is_same)] <- 0
+  reach <- stats::qt((1 + conf_level) / 2, df) * std_error
   vctrs::data_frame(
     first = first$importance, second = second$importance, difference = difference,
     std_error = std_error, conf_low = difference - reach, conf_high = difference + reach,
-    p_value = ifelse(is_same, 1, 2 * stats::pt(-abs(difference) / std_error, df))
+    p_value = replace(2 * stats::pt(-abs(difference) / std_error, df), which(is_same), 1)
   )
 }

@@ -50,12 +50,12 @@ if (is_wanted("sage")) {
         )
         stats::setNames(result$importance, result$feature)
       }
-      found <- error_and_time(run, exact, 9)
+      found <- error_and_time(run, exact, 5)
       cat(sprintf("%-8s times = %d: error %.2f, %.3f s\n", engine, times, found[[1]], found[[2]]))
       found
     }, numeric(2))
   })
-  for (effort in list(c(10, 100), c(10, 25), c(40, 25))) {
+  for (effort in list(c(10, 100), c(40, 25))) {
     peer <- error_and_time(seeds = 3, exact = exact, function() {
       sage <- xplainfi::MarginalSAGE$new(
         task, learner, mlr3::msr("regr.mse"), split,
@@ -132,9 +132,10 @@ if (is_wanted("memory")) {
     case <- cases[[name]]
     peak <- peak_memory(function() rlang::exec(shapley_importance, !!!case, threads = threads))
     size <- as.double(utils::object.size(case[[2]])) / 2^20
+    copies <- peak / size
     cat(
       sprintf(
-        "%-8s %.0f MB for %.0f MB of x: %.1f copies (3)\n", name, peak, size, peak / size
+        "%-8s %.0f MB, x %.0f MB: %.1f copies (3)\n", name, peak, size, peak / size
       )
     )
   }

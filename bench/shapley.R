@@ -5,6 +5,9 @@ source("tests/testthat/helper-oracles-shapley.R")
 
 quiet_shares <- function(...) quietly(shapley_importance(..., threads = 1))
 in_order <- function(result, column = "importance") result[[column]][order(result$feature)]
+covers <- function(result, truth) {
+  in_order(result, "conf_low") <= truth & truth <= in_order(result, "conf_high")
+}
 percent <- function(hits) {
   rate <- mean(hits)
   sprintf("%.1f%% (%.1f)", 100 * rate, 100 * sqrt(rate * (1 - rate) / length(hits)))
@@ -145,16 +148,13 @@ if (is_wanted("coverage")) {
     measure <- function(data, fit = fits[[1]], times = 4, ...) {
       quiet_shares(fit, data$x, data$y, subjects = data$subjects, times = times, ...)
     }
-    # With `a` and `b` swapped, the rows are as likely, so both orders have the same true shares.
+    # Rows with `a` and `b` swapped are just as likely, so they have the same true shares.
     swapped <- function(data) `[<-`(
       data, "x", list(`colnames<-`(data$x[, c(2, 1, 3, 4)], letters[1:4]))
     )
     many <- draw(2e5, 1)
     truth <- vapply(fits, function(fit) in_order(measure(many, fit, times = 1)), numeric(4))
     drifted <- in_order(measure(draw(2e5, 1, slope = 0.7), times = 1))
-    covers <- function(result, true) {
-      in_order(result, "conf_low") <= true & true <= in_order(result, "conf_high")
-    }
     rejects <- function(result) in_order(result, "p_value") < 0.05
     found <- replicate(sets(500), {
       data <- draw()
@@ -195,23 +195,33 @@ if (is_wanted("shared")) {
     term <- attr(design, "assign")[-1]
     among <- stats::cov(design[, -1])
     with_outcome <- stats::cov(design[, -1], many$y)
+    truth <- function(cross) {
+      rowMeans(vapply(cross$model$fits, function(fit) {
+        slopes <- stats::coef(fit$object)[colnames(among)]
+        slopes[is.na(slopes)] <- 0
+        rowsum(slopes * (2 * with_outcome - among %*% slopes), term)
+      }, numeric(5)))
+    }
     found <- replicate(sets(400), {
       data <- draw(case[[1]], case[[2]])
       learner <- function(x, y) stats::lm(y ~ ., cbind(x, y = y))
       cross <- quietly(cross_fit(learner, data$x, data$y, subjects = data$subjects))
       result <- quiet_shares(cross, metrics = "mse")
-      truth <- rowMeans(vapply(cross$model$fits, function(fit) {
-        slopes <- stats::coef(fit$object)[-1]
-        rowsum(slopes * (2 * with_outcome - among %*% slopes), term)
-      }, numeric(5)))
+      # The whole gain, against that of models without the weak feature.
+      fewer <- quietly(
+        cross_fit(function(x, y) learner(x[-3], y), data$x, data$y, subjects = data$subjects)
+      )
+      gains <- lapply(list(fewer, cross), quiet_shares, metrics = "mse", groups = list(all = 1:5))
       c(
-        in_order(result, "p_value")[3:5] < 0.05,
-        in_order(result, "conf_low") <= truth & truth <= in_order(result, "conf_high")
+        in_order(result, "p_value")[3:5] < 0.05, covers(result, truth(cross)),
+        covers(compare_importance(gains[[1]], gains[[2]]), sum(truth(cross) - truth(fewer)))
       )
     })
     cat(sprintf(
-      "units of %2d, slope %d: weak %s, noise %s, noise of 10 levels %s; coverage %s\n", case[[2]],
-      case[[3]], percent(found[1, ]), percent(found[2, ]), percent(found[3, ]), lowest(found[4:8, ])
+      "units of %2d, slope %d: weak %s, noise %s, 10 levels %s; coverage %s, difference %s\n",
+      case[[2]],
+      case[[3]], percent(found[1, ]), percent(found[2, ]), percent(found[3, ]),
+      lowest(found[4:8, ]), percent(found[9, ])
     ))
   }
 }
@@ -228,10 +238,7 @@ if (is_wanted("drop")) {
   for (case in list(c(50, 1), c(300, 1), c(300, 10))) {
     found <- replicate(sets(1000), {
       result <- measure(case[[1]], case[[2]])
-      c(
-        in_order(result, "conf_low") <= truth & truth <= in_order(result, "conf_high"),
-        in_order(result, "p_value")[4:5] < 0.05
-      )
+      c(covers(result, truth), in_order(result, "p_value")[4:5] < 0.05)
     })
     cat(sprintf(
       "%d rows in units of %2d: coverage %s; noise %s, %s\n", case[[1]], case[[2]],

@@ -192,7 +192,7 @@ class OrderSets {
   std::size_t count_ = 0;
   std::size_t steps_ = 0;
   std::size_t outputs_ = 0;
-  Buffer<Bin> values_;  // by moved column, chain and field
+  Buffer<Bin> values_;               // by moved column, chain and field
   std::vector<std::int64_t> jumps_;  // by chain, output, step and lane
 };
 

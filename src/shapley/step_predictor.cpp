@@ -76,7 +76,8 @@ class TreeSteps : public NativeSteps {
             const TreePredictor& trees)
       : NativeSteps(fit, players, scored),
         trees_(trees),
-        plan_(trees.ensemble(), {all_columns()}), moved_(trees.ensemble(), columns(), model().rows) {}
+        plan_(trees.ensemble(), {all_columns()}),
+        moved_(trees.ensemble(), columns(), model().rows) {}
 
   void predict(const Chains& chains, double* predictions, Workers& workers) override {
     walkers_.resize(workers.threads());

@@ -145,3 +145,12 @@ test_that("a comparison is drawn with its intervals, and its clear differences i
   expect_identical(nrow(ggplot2::layer_data(plot(result, top_n = 1), 2)), 1L)
   expect_draws(autoplot(compare_importance(results[[1]])))
 })
+
+test_that("a result with no standard error gives differences but no test", {
+  set.seed(1)
+  data <- compare_data(30)
+  result <- permutation_importance(with_slopes(2, 1, 1), data, "y", subjects = rep(1, 30))
+  steps <- expect_silent(compare_importance(result))
+  expect_equal(steps$difference, diff(result$importance))
+  expect_identical(steps$p_value, c(NA_real_, NA_real_))
+})

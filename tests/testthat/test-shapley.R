@@ -224,3 +224,29 @@ test_that("survival curves are shared at given times", {
   ))
   expect_equal(sum(result$importance), start$baseline[[1]] - result$baseline[[1]])
 })
+
+test_that("a model of labels starts from a random donor's label", {
+  data <- share_data()
+  label <- function(x) x$a + x$b * (x$kind == "2") > 0
+  missed <- function(means) abs((data$class == "TRUE") - means)
+  exact <- naive_shares(function(x) as.double(label(x)), data$x, missed)
+  result <- shares(NULL, data$x, data$class, times = 100, predict_fn = function(object, x) {
+    factor(label(x), c(FALSE, TRUE))
+  })
+  expect_identical(unique(result$metric), "accuracy")
+  expect_lt(max(abs(result$importance - exact[result$feature]) - 4 * result$std_dev / 10), 1e-9)
+  expect_lt(max(result$std_dev / 10), 0.01)
+})
+
+test_that("the default effort keeps the sampling noise to a third of the standard error", {
+  skip_if_not_installed("ranger")
+  train <- share_data(300, 2)
+  data <- share_data(100)
+  fit <- ranger::ranger(x = train$x, y = train$y, num.trees = 10, num.threads = 1, seed = 1)
+  spread <- by_feature(shares(fit, data$x, data$y, times = 400), "std_dev")
+  noise <- spread / sqrt(formals(shapley_importance)$times)
+  ratio <- noise / by_feature(shares(fit, data$x, data$y), "std_error")
+  expect_lt(max(ratio[c("a", "b", "kind")]), 0.2)
+  # Noise that a forest has fitted is the hardest case, and it sets the default.
+  expect_equal(ratio[["noise"]], 1 / 3, tolerance = 0.15)
+})
