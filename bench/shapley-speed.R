@@ -121,12 +121,11 @@ if (is_wanted("memory")) {
   booster <- boost(problem$x[1:5000, ], problem$y[1:5000], 20)
   line <- stats::lm(y ~ ., cbind(table, y = problem$y)[1:5000, ])
   narrow <- noise_matrix(200000, 10)
+  weigh <- function(slopes, x) drop(x %*% slopes)
   cases <- list(
     xgboost = list(booster, problem$x, problem$y, times = 1),
     lm = list(line, table, problem$y),
-    predict = list(1:10, narrow, drop(narrow %*% 1:10), times = 1, predict_fn = function(slopes, x) {
-      drop(x %*% slopes)
-    })
+    predict = list(1:10, narrow, weigh(1:10, narrow), times = 1, predict_fn = weigh)
   )
   for (name in names(cases)) {
     case <- cases[[name]]

@@ -99,7 +99,8 @@ class SubsetWalk {
   }
 
  private:
-  // Leaves the sum over this subset's branch at its `count`, which is at most the players' number.
+  // Leaves the sum over this subset's branch at its `count`.
+  // NOLINTNEXTLINE(misc-no-recursion): one level for each player, of which there are few.
   void visit(std::size_t count, std::size_t first_free) {
     double* branch = &branches_[count * size_];
     fits_[count].describe(branch);
