@@ -1,8 +1,8 @@
 # Backward elimination: what it keeps, how well that predicts, and how long it takes, beside
 # caret::rfe() and mlr3fselect's elimination. Every fit uses one thread.
 #   friedman, noise, keep   simulations
-#   fresh                   real data, on which nothing was tuned
-#   speed                   the share of the learner's own fits, and caret::rfe()
+#   fresh                   real data, on which nothing was tuned, in FOLDS outer folds
+#   share, caret            speed: the share of the learner's own fits, and caret::rfe()
 
 source("bench/common.R")
 source("bench/selection-data.R")
@@ -84,8 +84,9 @@ if (is_wanted("keep")) {
   }
 }
 
-# The peers try the sizes that we try, in five folds, and take their own best.
-by_caret <- function(x, y, sizes = featsift:::backward_sizes(ncol(x), 1), index = NULL) {
+# The peers try the sizes that we try, in five folds, and take their own best. caret
+# cannot rank a single feature again.
+by_caret <- function(x, y, sizes = featsift:::backward_sizes(ncol(x), 2), index = NULL) {
   control <- caret::rfeControl(caret::rfFuncs, TRUE, "cv", number = 5, index = index)
   caret::rfe(as.data.frame(x), y, sizes = sizes, rfeControl = control, ntree = trees)$optVariables
 }
@@ -99,7 +100,7 @@ by_mlr3 <- function(x, y) {
   sizes <- rev(featsift:::backward_sizes(ncol(x), 1))
   mlr3fselect::fselect(
     mlr3fselect::fs("rfecv", subset_sizes = sizes), as_task(data.frame(x, y), target = "y"),
-    learner, mlr3::rsmp("cv", folds = 5)
+    learner, mlr3::rsmp("cv", folds = 5), mlr3::default_measures(type)[[1]]
   )$result_feature_set
 }
 
@@ -109,7 +110,7 @@ if (is_wanted("fresh")) {
     rows <- withr::with_seed(1, sort(utils::head(sample(nrow(case$x)), 400)))
     x <- `colnames<-`(case$x[rows, ], paste0("x", seq_len(ncol(case$x))))
     y <- case$y[rows]
-    folds <- outer_folds(y, 3, 1)
+    folds <- outer_folds(y, as.integer(Sys.getenv("FOLDS", "5")), 1)
     # A peer's choice is made once, and scored with each learner.
     chosen <- lapply(list(caret = by_caret, mlr3 = by_mlr3), function(peer) {
       lapply(folds, function(held) if (with_peers) peer(x[-held, ], y[-held]) else "x1")
@@ -126,6 +127,7 @@ if (is_wanted("fresh")) {
       sapply(selectors, by_selector, case = list(x = x, y = y), learner = learner, folds = folds)
     })
     scores <- do.call(cbind, scores)
+    cat(deparse1(code[[2]]), round(scores["score", ], 3), round(scores["kept", ], 1), "\n")
     `colnames<-`(scores, paste(rep(names(learners), each = 4), colnames(scores)))
   })
   show_selections(results, "fresh")
@@ -137,11 +139,11 @@ if (is_wanted("fresh")) {
   }
 }
 
-if (is_wanted("speed")) {
-  trees <- 500
-  cpu <- function(code) sum(system.time(code)[1:2])
+cpu <- function(code) sum(system.time(code)[1:2])
+
+if (is_wanted("share")) {
   for (name in names(learners)) {
-    for (size in list(c(500, 60), c(2000, 60), c(500, 960))[seq_len(sets(3))]) {
+    for (size in list(c(500, 60), c(1000, 240))) {
       set.seed(1)
       case <- friedman(size[[1]], size[[2]])
       fits <- numeric()
@@ -157,10 +159,15 @@ if (is_wanted("speed")) {
       ))
     }
   }
+}
+
+if (is_wanted("caret")) {
+  set.seed(1)
   case <- friedman()
   folds <- outer_folds(case$y, 5, 1)
   training <- lapply(folds, function(held) seq_along(case$y)[-held])
-  ours <- cpu(hybrid(forest, "backward", folds = folds)(case$x, case$y))
-  peer <- cpu(by_caret(case$x, case$y, index = stats::setNames(training, paste0("Fold", 1:5))))
+  sizes <- featsift:::backward_sizes(60, 2)
+  ours <- cpu(hybrid(forest, "backward", folds = folds, sizes = sizes)(case$x, case$y))
+  peer <- cpu(by_caret(case$x, case$y, sizes, stats::setNames(training, paste0("Fold", 1:5))))
   report("backward, ranger, 500 x 60", ours, c(caret = peer), "2x")
 }
