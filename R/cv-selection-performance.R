@@ -20,6 +20,7 @@
 #' * `difference`: `estimate` less `keep_only`. For an error, such as the RMSE, a gain is negative.
 #' * `conf_low`, `conf_high`: a 95% interval for the difference. It compares the two models resample
 #'   by resample, with the same correction. The selection adds something if it does not hold 0.
+#'   It is approximate, and is 0 to 0 if the selector never added a feature.
 #' @references Nadeau, C. and Bengio, Y. (2003). Inference for the generalization error. *Machine
 #'   Learning*, 52, 239-281.
 #' @export

@@ -58,6 +58,9 @@
 #' rows and measured on the rest, a different fifth at each step. So is a forest when there are
 #' `subjects` or a `time_index`, whose rows are then set aside together.
 #'
+#' With a few hundred rows or fewer, that fifth is small and the ranking is noisy. A booster then
+#' often does better with the default ranking, or with a forest's choice. [cv_selection()] can tell.
+#'
 #' @inheritSection select_variance Features
 #' @inheritSection select_variance Limits
 #' @inheritParams select_distance

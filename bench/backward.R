@@ -84,8 +84,8 @@ if (is_wanted("keep")) {
   }
 }
 
-# The peers try the sizes that we try, in five folds, and take their own best. caret
-# cannot rank a single feature again.
+# The peers try sizes like ours, in five folds, and take their own best. caret cannot rank a single
+# feature again.
 by_caret <- function(x, y, sizes = featsift:::backward_sizes(ncol(x), 2), index = NULL) {
   control <- caret::rfeControl(caret::rfFuncs, TRUE, "cv", number = 5, index = index)
   caret::rfe(as.data.frame(x), y, sizes = sizes, rfeControl = control, ntree = trees)$optVariables
@@ -97,9 +97,10 @@ by_mlr3 <- function(x, y) {
   as_task <- if (is.factor(y)) mlr3::as_task_classif else mlr3::as_task_regr
   loadNamespace("mlr3learners")
   learner <- mlr3::lrn(paste0(type, ".ranger"), num.trees = trees, importance = "permutation")
-  sizes <- rev(featsift:::backward_sizes(ncol(x), 1))
+  # Given its sizes as a list, it always ends at the last one.
+  elimination <- mlr3fselect::fs("rfecv", n_features = 1, feature_fraction = 0.75)
   mlr3fselect::fselect(
-    mlr3fselect::fs("rfecv", subset_sizes = sizes), as_task(data.frame(x, y), target = "y"),
+    elimination, as_task(data.frame(x, y), target = "y"),
     learner, mlr3::rsmp("cv", folds = 5), mlr3::default_measures(type)[[1]]
   )$result_feature_set
 }
