@@ -24,6 +24,7 @@ With \code{keep}, these follow:
 \item \code{difference}: \code{estimate} less \code{keep_only}. For an error, such as the RMSE, a gain is negative.
 \item \code{conf_low}, \code{conf_high}: a 95\% interval for the difference. It compares the two models resample
 by resample, with the same correction. The selection adds something if it does not hold 0.
+It is approximate, and is 0 to 0 if the selector never added a feature.
 }
 }
 \description{

@@ -151,6 +151,9 @@ bag}, each row by the trees that did not draw it. If \code{learner} is your own 
 forest \code{keep.inbag = TRUE} for that. Any other learner is fitted on four fifths of the training
 rows and measured on the rest, a different fifth at each step. So is a forest when there are
 \code{subjects} or a \code{time_index}, whose rows are then set aside together.
+
+With a few hundred rows or fewer, that fifth is small and the ranking is noisy. A booster then
+often does better with the default ranking, or with a forest's choice. \code{\link[=cv_selection]{cv_selection()}} can tell.
 }
 
 \section{Features}{
