@@ -119,8 +119,8 @@ effect_features <- function(features, data) {
   rlang::set_names(as.list(columns), names[columns])
 }
 
-# For each feature its `values`, the rows that are the `points` and the `marks` of its grid, and the
-# `curves` from `curve_sink()`.
+# For each feature the rows that are the `points` and the `marks` of its grid, their `point_values`
+# and `mark_values`, and the `curves` from `curve_sink()`.
 trace_curves <- function(bound, groups, size, settings, progress) {
   by <- bound$data$by
   strata <- if (!is.null(by)) as.integer(by)
@@ -129,9 +129,11 @@ trace_curves <- function(bound, groups, size, settings, progress) {
     values <- pull_column(bound$x, column)
     grid <- segment_grids(values, segments, size)
     if (length(grid$points) == 0) {
+      # Every value is infinite.
       grid$points <- 1L
     }
-    c(grid, lapply(list(point_values = grid$points, mark_values = grid$marks), slice_rows, x = values))
+    values_at <- function(rows) slice_rows(values, rows)
+    c(grid, list(point_values = values_at(grid$points), mark_values = values_at(grid$marks)))
   })
   sampler <- listed_sampler(
     bound, lapply(grids, `[[`, "points"), strata, settings$seed,

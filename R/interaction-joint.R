@@ -6,7 +6,8 @@
 # those out. This follows Hooker (2007, Journal of Computational and Graphical Statistics 16,
 # 709-732).
 
-# The sizes of a group's curves. In bench/interactions.R, from 1 to 10 pieces give the same tests.
+# The sizes of a group's curves, which only bound the cost: on the data of
+# bench/interaction-designs.R, 1, 4 and 10 pieces find the same pairs.
 curve_limits <- list(pieces = 4, columns = 12)
 
 # Make a `function(on_scale, moves, members)` that gives a pair's joint effect. All are matrices

@@ -1,10 +1,10 @@
 #' Which pairs of features act together
 #'
 #' Two features *interact* if the effect of one depends on the other. For each pair, this takes
-#' their joint effect out of the predictions, leaves what each does alone, and reports how much worse
-#' the metric gets. So a pair scores only if its joint effect helps on rows that the model has not
-#' seen, and not if the model has made it up from noise. Use such rows, a forest that kept its in-bag
-#' counts, or the result of [cross_fit()].
+#' their joint effect out of the predictions, leaves what each does alone, and reports how much
+#' worse the metric gets. So a pair scores only if its joint effect helps on rows that the model has
+#' not seen, and not if the model has made it up from noise. Use such rows, a forest that kept its
+#' in-bag counts, or the result of [cross_fit()].
 #'
 #' # The joint effect
 #'
@@ -116,7 +116,9 @@ pairable_groups <- function(features, groups, data) {
   }
   columns <- unlist(groups, use.names = FALSE)
   if (length(groups) < 2) {
-    stop_featsift("argument", "A pair needs two {.arg features} or {.arg groups}, but there is one.")
+    stop_featsift(
+      "argument", "A pair needs two {.arg features} or {.arg groups}, but there is one."
+    )
   }
   if (anyDuplicated(columns)) {
     stop_featsift("groups", c(
@@ -131,6 +133,7 @@ pairable_groups <- function(features, groups, data) {
 
 # The groups with the highest permutation importance under the first metric, best first.
 most_important <- function(model, data, groups, settings, progress) {
+  # A rough order is enough, and the tree walk adds up shuffles in fours.
   settings[c("metrics", "times")] <- list(settings$metrics[1], 4L)
   data["by"] <- list(NULL)
   # Rows that are left out are reported when the pairs are measured.

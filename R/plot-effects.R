@@ -1,7 +1,7 @@
 #' Plot the effects of features
 #'
-#' Draws a panel for each feature, on one vertical scale so that their sizes compare. The line is the
-#' mean prediction, and the band holds the middle half of the rows' own curves. Levels, and a
+#' Draws a panel for each feature, on one vertical scale so that their sizes compare. The line is
+#' the mean prediction, and the band holds the middle half of the rows' own curves. Levels, and a
 #' missing value, are points. The marks at the bottom show where the rows lie: a taller one stands
 #' for more rows. Trust a curve less where there are few.
 #'
@@ -71,7 +71,7 @@ effect_series <- function(data, added) {
 
 # One feature's axis: its `breaks` and `labels`, the `levels` that stand at 1, 2 and so on, the
 # `range` of its numbers, and where a `missing` value stands.
-# * `calendar`: no dates or date-times, if that is what the numbers are.
+# * `calendar`: an empty vector of dates or date-times, if the numbers stand for those.
 effect_axis <- function(points, calendar) {
   numbers <- points$value[!is.na(points$value)]
   if (length(numbers) == 0) {
@@ -82,7 +82,9 @@ effect_axis <- function(points, calendar) {
     )
   } else {
     ends <- range(numbers)
-    ticks <- if (is.null(calendar)) pretty(ends, 4) else pretty(vctrs::vec_restore(ends, calendar), 3)
+    ticks <- if (is.null(calendar)) pretty(ends, 4) else pretty(
+      vctrs::vec_restore(ends, calendar), 3
+    )
     labels <- attr(ticks, "labels") %||% format(ticks, big.mark = ",", trim = TRUE)
     breaks <- as.double(ticks)
     is_real <- breaks >= ends[[1]] & breaks <= ends[[2]] &
@@ -107,7 +109,9 @@ axis_places <- function(table, axes) {
     value <- table$value[rows]
     level <- table$level[rows]
     is_inside <- value >= axis$range[1] & value <= axis$range[2]
-    places[rows] <- if (is.null(axis$range)) match(level, axis$levels) else ifelse(is_inside, value, NA)
+    places[rows] <- if (is.null(axis$range)) match(level, axis$levels) else ifelse(
+      is_inside, value, NA
+    )
     places[rows[is.na(value) & is.na(level) & axis$missing %in% axis$breaks]] <- axis$missing
   }
   places
@@ -122,7 +126,9 @@ effect_layers <- function(data) {
   shift <- 0.5 * ((as.integer(points$series) - 0.5) / length(series) - 0.5)
   points$x <- points$x + ifelse(is.na(points$value) & !is.na(points$level), shift, 0)
   band <- ggplot2::aes(ymin = .data$low, ymax = .data$high)
-  colours <- c(plot_colours[c("main", "accent")], "#009E73", "#CC79A7", plot_colours[c("amber", "light")])
+  colours <- c(
+    plot_colours[c("main", "accent")], "#009E73", "#CC79A7", plot_colours[c("amber", "light")]
+  )
   list(
     ggplot2::geom_ribbon(
       ggplot2::aes(!!!band, fill = .data$series), data[is_line, ],
@@ -147,7 +153,9 @@ effect_marks <- function(marks, data, axes) {
   }
   marks <- marks[marks$feature %in% names(axes) & marks$by %in% data$by, ]
   totals <- table(marks$feature)
-  counted <- vctrs::vec_count(vctrs::data_frame(feature = marks$feature, x = axis_places(marks, axes)))
+  counted <- vctrs::vec_count(
+    vctrs::data_frame(feature = marks$feature, x = axis_places(marks, axes))
+  )
   marks <- counted$key
   span <- diff(range(data$low, data$high, data$estimate))
   marks$bottom <- min(data$low, data$estimate) - 0.15 * span

@@ -8,7 +8,7 @@ effects_result <- function(traced, bound, outputs, is_ranked) {
     heights <- vapply(traced, curve_height, numeric(1), by)
     traced <- traced[order(-heights)[seq_len(max(sum(heights > 0), 1))]]
   }
-  # The columns that say where each of the "point"s or "mark"s lies.
+  # A table of all features' points, or of their marks.
   places <- function(rows, values) {
     rows <- lapply(unname(traced), `[[`, rows)
     values <- lapply(unname(traced), function(own) value_columns(own[[values]]))
@@ -65,8 +65,8 @@ effects_header <- function(bound, outputs) {
   )
 }
 
-# What a bound model predicts: the `names` of its outputs, the words for an `axis`, the `event` of two
-# classes, and whether it `is_share`, from 0 to 1.
+# What a bound model predicts: the `names` of its outputs, the words for an `axis`, the `event` of
+# two classes, and whether it `is_share`, from 0 to 1.
 effect_outputs <- function(bound, event, eval_time) {
   task <- bound$task
   model <- bound$fits[[1]]$caller$model

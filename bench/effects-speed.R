@@ -28,14 +28,18 @@ call_xgboost <- function(fit, x) predict(fit, x)
 # hstats gets the same rows and grids. Its time for all curves is extended from that of `count`.
 time_curves <- function(case, fit, x, call, count, is_black_box = FALSE) {
   run <- function() {
-    feature_effects(fit, x, features = colnames(x), predict_fn = if (is_black_box) call, threads = threads)
+    feature_effects(
+      fit, x, features = colnames(x), predict_fn = if (is_black_box) call, threads = threads
+    )
   }
   ours <- run()
   gap <- 0
   peer <- function(features) {
     for (feature in features) {
       own <- ours[ours$feature == feature, ]
-      theirs <- hstats::partial_dep(fit, feature, x, pred_fun = call, grid = own$value, n_max = nrow(x))
+      theirs <- hstats::partial_dep(
+        fit, feature, x, pred_fun = call, grid = own$value, n_max = nrow(x)
+      )
       gap <<- max(gap, abs(theirs$data$y - own$estimate) / max(abs(own$estimate)))
     }
   }
@@ -44,21 +48,14 @@ time_curves <- function(case, fit, x, call, count, is_black_box = FALSE) {
   cat(sprintf("  largest relative gap to hstats: %.1g\n", gap))
 }
 
-# hstats' default predicts 500 x 500 rows twice for each feature, and once for each of ten pairs. It
-# is timed on the first two features and on the first one of these, and extended to its whole run.
+# hstats' default predicts 500 x 500 rows twice for each feature, and once for each of ten pairs. On
+# a wide table its time is extended from that of two features, without any pair.
 time_pairs <- function(case, fit, x, y, call) {
   ours <- seconds(function() interaction_importance(fit, x, y, threads = threads))
-  peer <- function(pairwise) {
-    seconds(function() {
-      hstats::hstats(fit, x, colnames(x)[1:2], call, pairwise_m = pairwise, verbose = FALSE)
-    })
+  peer <- function(...) {
+    seconds(function() hstats::hstats(fit, x, ..., pred_fun = call, verbose = FALSE))
   }
-  features <- peer(0)
-  theirs <- if (ncol(x) > 10) {
-    features / 2 * ncol(x)
-  } else {
-    seconds(function() hstats::hstats(fit, x, pred_fun = call, verbose = FALSE))
-  }
+  theirs <- if (ncol(x) > 10) peer(colnames(x)[1:2], pairwise_m = 0) / 2 * ncol(x) else peer()
   report(paste("pairs", case), ours, c(hstats = theirs), "30x")
 }
 
@@ -82,9 +79,8 @@ for (table in names(tables)) {
       }
     }
     if (is_wanted(paste("pairs", case))) {
-      # New rows, since a forest's own get a warning.
-      test <- if (table == "concrete") tables[[table]] else wide_data(5000, 100)
-      suppressWarnings(time_pairs(case, fit, test$x, test$y, call))
+      # Training rows get a warning, but take as long as new ones.
+      suppressWarnings(time_pairs(case, fit, x, tables[[table]]$y, call))
     }
   }
 }
@@ -100,5 +96,7 @@ for (size in list(c(5000, 100), c(100000, 100), c(500000, 10))) {
     pairs = peak_memory(function() interaction_importance(fit, test$x, test$y, threads = threads))
   )
   copies <- used / (length(test$x) * 8 / 2^20)
-  cat(sprintf("%-32s %-6s %6.0f MB  %5.1f copies of x\n", case, names(used), used, copies), sep = "")
+  cat(
+    sprintf("%-32s %-6s %6.0f MB  %5.1f copies of x\n", case, names(used), used, copies), sep = ""
+  )
 }

@@ -23,7 +23,7 @@ double* move_to_front(double* first, const double* last, Test test) {
 }
 
 // std::nth_element(), whose branches would take longer than a small model's predictions.
-void select(double* first, double* wanted, double* last) {
+void select_nth(double* first, double* wanted, double* last) {
   constexpr int kMostRounds = 40;
   for (int round = 0; round < kMostRounds && last - first > 8; ++round) {
     const auto [low, high] = std::minmax(*first, last[-1]);
@@ -44,7 +44,7 @@ double quantile(std::vector<double>& values, double share, std::size_t smallest)
   const auto whole = static_cast<std::size_t>(place);
   double* below = values.data() + whole;
   double* last = values.data() + values.size();
-  select(values.data() + smallest, below, last);
+  select_nth(values.data() + smallest, below, last);
   double above = below + 1 == last ? *below : below[1];
   for (const double* at = below + 1; at != last; ++at) above = std::min(above, *at);
   return *below + (place - static_cast<double>(whole)) * (above - *below);
