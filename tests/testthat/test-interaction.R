@@ -216,7 +216,7 @@ test_that("intervals cover a known importance", {
 test_that("bad input to interaction_importance() is refused", {
   fit <- lm(mpg ~ wt * hp, mtcars)
   refuses <- function(pattern, ..., x = mtcars, y = "mpg") {
-    expect_error(interaction_importance(fit, x, y, ...), pattern, class = "featsift_error")
+    expect_error(quietly(interaction_importance(fit, x, y, ...)), pattern, class = "featsift_error")
   }
   refuses("one table", x = array(0, c(4, 2, 2)), y = 1:4)
   refuses("mean over rows", metrics = "roc_auc")
