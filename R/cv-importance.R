@@ -13,6 +13,10 @@
 #' when other features may stand in for it. That takes one fit per feature and fold. A model with no
 #' feature left is a constant guess.
 #'
+#' A forest can gain from any column, even one of noise, because its trees then overfit less. To
+#' measure that gain, `"drop"` fits each fold once more with the weakest feature shuffled. The gain
+#' stays in `importance`, but is taken off `conf_low` and does not count towards `p_value`.
+#'
 #' # Intervals
 #'
 #' The variance comes from the influence of the held-out rows, as in [permutation_importance()]. It

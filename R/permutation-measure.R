@@ -3,18 +3,16 @@
 # * `refits`: the result of `cross_fit()`, if its learner is to be fitted without each group.
 measure_importance <- function(model, data, groups, settings, progress, refits = NULL) {
   measure_outputs(model, data, groups, settings, function(bound, settings) {
+    score <- score_predictions(bound$task, bound$baseline)
     if (is.null(refits)) {
       sampler <- new_sampler(bound, settings)
       scores <- run_engine(bound, sampler, groups, scoring_sink, settings$threads, progress)
+      estimates <- importance_estimates(scores, bound, sampler, score)
     } else {
       sampler <- still_sampler(bound, settings)
-      scores <- run_by_refitting(bound, sampler, groups, refits, settings, progress)
+      estimates <- estimate_by_refitting(bound, sampler, groups, refits, settings, progress)
     }
-    score <- score_predictions(bound$task, bound$baseline)
-    list(
-      estimates = importance_estimates(scores, bound, sampler, score),
-      about = describe_run(bound, sampler, score, is_refitted = !is.null(refits))
-    )
+    list(estimates = estimates, about = describe_run(bound, sampler, score, !is.null(refits)))
   })
 }
 

@@ -113,16 +113,19 @@ designs <- list(
 )
 for (case in names(designs)) cover_folds(paste("folds,", case), designs[[case]])
 
-# A forest that is refitted without a feature. Its truth is the rise in the error on new rows.
+# A forest that is refitted without a feature. Its truth is the rise in the error on new rows, which
+# is above 0 even for noise.
 for (mtry in c("default", "all")) {
   cover(paste("drop: ranger, mtry", mtry), count = 300, function() {
     own <- design("ranger", "regression", 300, "mse")
     data <- draw_design(own)
-    new <- draw_design(own, 3000)
+    new <- draw_design(own, 1500)
     errors <- list()
     learner <- function(x, y) {
       fit <- forest(x, y, mtry = if (mtry == "all") ncol(x))
       gone <- c(setdiff(features, names(x)), "none")[[1]]
+      # The last five fits are those with a shuffled column.
+      gone <- if (length(errors[[gone]]) == 5) "shuffled" else gone
       predictions <- predict(fit, new$x, num.threads = 1)$predictions
       errors[[gone]] <<- c(errors[[gone]], mean((predictions - new$y)^2))
       fit

@@ -17,8 +17,8 @@
 A ggplot, which takes further layers. \code{plot()} does the same.
 }
 \description{
-Draws a panel for each feature, on one vertical scale so that their sizes compare. The line is the
-mean prediction, and the band holds the middle half of the rows' own curves. Levels, and a
+Draws a panel for each feature, on one vertical scale so that their sizes compare. The line is
+the mean prediction, and the band holds the middle half of the rows' own curves. Levels, and a
 missing value, are points. The marks at the bottom show where the rows lie: a taller one stands
 for more rows. Trust a curve less where there are few.
 }

@@ -142,6 +142,10 @@ With \code{method = "permute"} a feature is shuffled over all rows, which shows 
 rely on it. With \code{"drop"} they are fitted again without the feature, which shows how much is lost
 when other features may stand in for it. That takes one fit per feature and fold. A model with no
 feature left is a constant guess.
+
+A forest can gain from any column, even one of noise, because its trees then overfit less. To
+measure that gain, \code{"drop"} fits each fold once more with the weakest feature shuffled. The gain
+stays in \code{importance}, but is taken off \code{conf_low} and does not count towards \code{p_value}.
 }
 
 \section{Intervals}{

@@ -123,10 +123,10 @@ name the two features. \code{\link[=selected_features]{selected_features()}} giv
 }
 \description{
 Two features \emph{interact} if the effect of one depends on the other. For each pair, this takes
-their joint effect out of the predictions, leaves what each does alone, and reports how much worse
-the metric gets. So a pair scores only if its joint effect helps on rows that the model has not
-seen, and not if the model has made it up from noise. Use such rows, a forest that kept its in-bag
-counts, or the result of \code{\link[=cross_fit]{cross_fit()}}.
+their joint effect out of the predictions, leaves what each does alone, and reports how much
+worse the metric gets. So a pair scores only if its joint effect helps on rows that the model has
+not seen, and not if the model has made it up from noise. Use such rows, a forest that kept its
+in-bag counts, or the result of \code{\link[=cross_fit]{cross_fit()}}.
 }
 \section{The joint effect}{
 Give a row another value of the first feature, of the second, and of both. If the two effects

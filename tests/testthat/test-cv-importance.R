@@ -48,6 +48,17 @@ test_that("dropping refits without each group, down to a constant guess", {
   expect_equal(ours$std_error, errors, tolerance = 0.01)
 })
 
+test_that("what a learner gains from any column is no evidence for a dropped one", {
+  # This model is better the more columns it has, whatever they hold.
+  wider <- function(x, y) {
+    slope <- 1 - 1 / ncol(x)
+    function(data) if (is.null(data$a)) numeric(nrow(data)) else slope * data$a
+  }
+  result <- seeded_cv(wider, toy$x, 3 * toy$x$a + toy$w, method = "drop") |> suppressWarnings()
+  expect_true(all(result$importance > 3 * result$std_error))
+  expect_identical(selected_features(result), "a")
+})
+
 test_that("the p-value is the level at which the interval reaches 0", {
   run <- function(...) seeded_cv(linear, toy$x, toy$y, ...)
   result <- run()
