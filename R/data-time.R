@@ -8,7 +8,7 @@ most_blocks <- 30L
 memories_per_block <- 4
 
 # Dickey and Fuller's statistic for a random walk is the number of values times one less their
-# correlation. For means of stretches, nine walks in ten stay below this (`bench/time.R walk`).
+# correlation. For means of stretches, nineteen walks in twenty stay below this (`bench/time.R`).
 walk_limit <- 10
 
 # Each row's place in time, from 1. Rows with the same time share one. Subjects follow each other.
@@ -34,7 +34,7 @@ time_stretches <- function(places, count, shift = 0) {
 time_blocks <- function(data, series) {
   places <- time_places(data)
   total <- max(places)
-  means <- rowsum(apply(series, 2, clip_outliers), places) / tabulate(places)
+  means <- means_by_place(matrix(apply(series, 2, clip_outliers), nrow(series)), places)
   # Each segment may be a period of its own, and then needs its own blocks.
   most <- min(most_blocks * max(nlevels(data$by), 1), total)
   # The memory is the longest span that is remembered, among those that would change the count.
@@ -57,6 +57,14 @@ time_blocks <- function(data, series) {
       )
     }
   )
+}
+
+# The series in time order, with one row for each place.
+means_by_place <- function(series, places) {
+  if (max(places) == length(places)) {
+    return(series[order(places), , drop = FALSE])
+  }
+  unname(rowsum(series, places)) / tabulate(places)
 }
 
 # A few spikes would otherwise hide the memory of all other rows.

@@ -66,7 +66,8 @@ deal_folds <- function(folds, data, repeats) {
   cases <- seq_len(NROW(data$y))
   count <- check_count(folds, min = 2, max = length(cases))
   check_limit(count * as.double(repeats), "repeats", "folds")
-  is_timed <- !is.null(data$time_index) && max(data$subjects, 0) < 2
+  # A few subjects in time are cut into stretches, as they are for intervals.
+  is_timed <- !is.null(data$time_index) && max(data$subjects, 0) < min(count, fewest_blocks)
   units <- if (is_timed) time_places(data) else data$subjects %||% copy_codes(data) %||% cases
   if (count > max(units) && (is_timed || !is.null(data$subjects))) {
     stop_featsift("folds", c(

@@ -111,6 +111,7 @@ test_that("folds may share subjects only if they go forward in time", {
   data <- sift_data(fleet, "y", subjects = "machine", time_index = "day")
   expect_identical(held_out_rows(list(22:30), data), list(22:30))
   expect_error(resample_folds(list(10:15), data), "forward", class = "featsift_error_folds")
+  expect_identical(held_out_rows(6, data)[1:2], list(1:5 * 3L - 2L, 6:10 * 3L - 2L))
   untimed <- sift_data(fleet, "y", subjects = "machine")
   expect_error(resample_folds(list(22:30), untimed), "forward", class = "featsift_error_folds")
 })
