@@ -23,7 +23,8 @@ warn_if_ordered <- function(data, positions) {
 # memory has begun to fade. A sorted column is itself no evidence.
 follows_previous_rows <- function(data, positions) {
   count <- length(positions)
-  if (count < 20) {
+  # In a short table, a few neighbours of one kind are enough to pass the test.
+  if (count < 50) {
     return(FALSE)
   }
   starts <- spread_rows(count - 3L, 1000)
@@ -50,8 +51,8 @@ follows_previous_rows <- function(data, positions) {
 }
 
 # For each column whether it `is_sorted`, and else the standard score of a sign test. Three steps in
-# four going one way count as sorted, which allows for counters and for sorting within classes. So do
-# a few long runs, as from stacking sorted tables.
+# four going one way count as sorted, which allows for counters and for sorting within classes. So
+# do a few long runs, as from stacking sorted tables.
 order_signs <- function(counts) {
   steps <- counts[, 3] + counts[, 4]
   scores <- (counts[, 1] - counts[, 2]) / sqrt(pmax(counts[, 1] + counts[, 2], 1))

@@ -56,19 +56,28 @@ for (design in names(designs)) {
     if (!is_wanted(case)) next
     set.seed(1)
     share <- mean(replicate(sets(200), units_of(designs[[design]](rows), "y")$is_warned))
-    cat(sprintf("%-34s %5.1f%% (s.e. %.1f)\n", case, 100 * share, 100 * sqrt(share * (1 - share) / sets(200))))
+    cat(
+      sprintf(
+        "%-34s %5.1f%% (s.e. %.1f)\n", case, 100 * share,
+        100 * sqrt(share * (1 - share) / sets(200))
+      )
+    )
   }
 }
 
 if (is_wanted("copies")) {
-  from <- function(package, name) get(utils::data(list = name, package = package, envir = environment()))
+  from <- function(package, name) get(
+    utils::data(list = name, package = package, envir = environment())
+  )
   tables <- list(
-    iris = list(iris, "Species"), mtcars = list(mtcars, "mpg"), airquality = list(airquality, "Ozone"),
+    iris = list(iris, "Species"), mtcars = list(mtcars, "mpg"),
+    airquality = list(airquality, "Ozone"),
     titanic = list(as.data.frame(Titanic)[rep(1:32, c(Titanic)), 1:4], "Survived"),
     pbc = list(survival::pbc[-1], "stage"), ames = list(modeldata::ames, "Sale_Price"),
     concrete = list(concrete(), "y"), credit = list(modeldata::credit_data, "Status"),
     cancer = list(from("mlbench", "BreastCancer")[-1], "Class"),
-    votes = list(from("mlbench", "HouseVotes84"), "Class"), zoo = list(from("mlbench", "Zoo"), "type"),
+    votes = list(from("mlbench", "HouseVotes84"), "Class"),
+    zoo = list(from("mlbench", "Zoo"), "type"),
     soybean = list(from("mlbench", "Soybean"), "Class"), tooth = list(ToothGrowth, "len"),
     chicago = list(modeldata::Chicago[1:21], "ridership")
   )

@@ -35,7 +35,9 @@ linear_importance <- function(design, rows, method, effect = 1, is_timed = TRUE)
     data <- draw_series(design, rows, 3, 1, effect)
     table <- data.frame(data$x, y = if (is.factor(data$y)) +(data$y == "TRUE") else data$y)
     in_time <- order(data$time_index)
-    list(table = table[in_time, ], time = data$time_index[in_time], machine = data$subjects[in_time])
+    list(
+      table = table[in_time, ], time = data$time_index[in_time], machine = data$subjects[in_time]
+    )
   }
   slopes <- numeric()
   learner <- function(x, y) {
@@ -51,13 +53,17 @@ linear_importance <- function(design, rows, method, effect = 1, is_timed = TRUE)
   result <- if (method == "test") {
     earlier <- draw()$table
     predict <- learner(earlier[1:3], earlier$y)
-    do.call(permutation_importance, c(list(NULL, predict_fn = function(fit, x) predict(x)), arguments))
+    do.call(
+      permutation_importance, c(list(NULL, predict_fn = function(fit, x) predict(x)), arguments)
+    )
   } else {
     ahead <- if (method == "steps") 1 else rows / 10
     folds <- if (method == "folds") {
       5
     } else {
-      rsample::sliding_window(data$table, lookback = 0.3 * rows - 1, assess_stop = ahead, step = ahead)
+      rsample::sliding_window(
+        data$table, lookback = 0.3 * rows - 1, assess_stop = ahead, step = ahead
+      )
     }
     do.call(cv_importance, c(list(learner, folds = folds), arguments))
   }
@@ -73,7 +79,9 @@ linear_importance <- function(design, rows, method, effect = 1, is_timed = TRUE)
 report_case <- function(design, rows, method) {
   if (startsWith(method, "boruta")) {
     relevant <- if (method == "boruta") 3 else 0
-    counts <- simulate(function() boruta_finds(draw_series(design, rows, 15, relevant, 0.6), relevant))
+    counts <- simulate(
+      function() boruta_finds(draw_series(design, rows, 15, relevant, 0.6), relevant)
+    )
     sprintf(
       "false discovery rate %s, true %.2f of %d, no p-value %2.0f%%", percent(counts["false", ]),
       mean(counts["true", ]), relevant, 100 * mean(counts["refused", ])
@@ -89,7 +97,8 @@ report_case <- function(design, rows, method) {
 
 cases <- expand.grid(
   design = names(time_designs), rows = c(300, 1500, 4800),
-  method = c("boruta", "boruta noise", "test", "folds", "windows", "steps"), stringsAsFactors = FALSE
+  method = c("boruta", "boruta noise", "test", "folds", "windows", "steps"),
+  stringsAsFactors = FALSE
 )
 cases <- cases[cases$method != "steps" | (cases$rows == 300 & !startsWith(cases$design, "fleet")), ]
 for (at in seq_len(nrow(cases))) {
@@ -102,7 +111,9 @@ if (is_wanted("cost finds")) {
     data <- draw_series("independent", 300, 15, 5, 0.2)
     seed <- sample.int(1e6, 1)
     folds <- function(is_timed) {
-      withr::with_seed(seed, linear_importance("independent", 300, "folds", 0.2, is_timed)[["found"]])
+      withr::with_seed(
+        seed, linear_importance("independent", 300, "folds", 0.2, is_timed)[["found"]]
+      )
     }
     c(boruta_finds(data, 5)[[2]], boruta_finds(data[1:2], 5)[[2]], folds(TRUE), folds(FALSE))
   })
@@ -130,7 +141,8 @@ for (rows in c(300, 5000, 200000)) {
     plain <- time_call(function() calls[[name]](threads = threads), 1)
     timed <- time_call(function() calls[[name]](threads = threads, time_index = data$time_index), 1)
     cat(sprintf(
-      "%-24s %6d rows: %.4f s, %.2f times that with time_index; the checks are %.1f%%\n", name, rows,
+      "%-24s %6d rows: %.4f s, %.2f times that with time_index; the checks are %.1f%%\n", name,
+      rows,
       plain, timed / plain, 100 * checks / plain
     ))
   }
