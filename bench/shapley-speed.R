@@ -26,7 +26,7 @@ error_and_time <- function(run, exact, seeds) {
 }
 
 # Each of the peer's settings is set against our least effort that has no larger error. A time is
-# never scaled down, so our smallest call stands for all that are less exact.
+# never scaled down. The peer also fits the model, which takes a small part of its time.
 if (is_wanted("sage")) {
   suppressMessages(library(mlr3learners))
   lgr::get_logger("mlr3")$set_threshold("warn")
@@ -42,7 +42,7 @@ if (is_wanted("sage")) {
   y <- data$y[test]
   exact <- naive_shares(function(x) predict(fit, x), x, function(means) (y - means)^2)
   ours <- lapply(c(native = "native", predict = "predict"), function(engine) {
-    vapply(c(1, 2, 4, 8), function(times) {
+    vapply(c(1, 2, 3, 4, 6, 12, 24), function(times) {
       run <- function() {
         result <- shapley_importance(
           fit, x, y,
