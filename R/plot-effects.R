@@ -38,9 +38,9 @@ autoplot.featsift_effects <- function(object, ..., top_n = 12) {
   data$x <- axis_places(data, axes)
   data$series <- effect_series(data, setdiff(names(object), needed))
   classes <- unique(data$class[!is.na(data$class)])
-  notes <- c(
-    paste0(top_n_caption(length(shown), length(ranked)), ".", recycle0 = TRUE),
-    "Band: the middle half of the rows' own curves, each centred. Marks: where the rows lie."
+  caption <- as_caption(
+    top_n_caption(length(shown), length(ranked)),
+    "Band: the middle half of the rows' own curves, each centred", "Marks: where the rows lie"
   )
   ggplot2::ggplot(data, ggplot2::aes(.data$x, .data$estimate, colour = .data$series)) +
     effect_marks(attr(object, "marks"), data, axes) +
@@ -48,7 +48,7 @@ autoplot.featsift_effects <- function(object, ..., top_n = 12) {
     facet_with_axes(axes) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
     ggplot2::labs(
-      x = NULL, caption = wrap_text(paste(notes, collapse = " "), 100),
+      x = NULL, caption = caption,
       y = paste(c(attr(object, "axis"), if (length(classes) == 1) classes), collapse = ": ")
     ) +
     theme_featsift()
@@ -126,9 +126,6 @@ effect_layers <- function(data) {
   shift <- 0.5 * ((as.integer(points$series) - 0.5) / length(series) - 0.5)
   points$x <- points$x + ifelse(is.na(points$value) & !is.na(points$level), shift, 0)
   band <- ggplot2::aes(ymin = .data$low, ymax = .data$high)
-  colours <- c(
-    plot_colours[c("main", "accent")], "#009E73", "#CC79A7", plot_colours[c("amber", "light")]
-  )
   list(
     ggplot2::geom_ribbon(
       ggplot2::aes(!!!band, fill = .data$series), data[is_line, ],
@@ -139,7 +136,7 @@ effect_layers <- function(data) {
     ggplot2::geom_point(data = rbind(points, data[is_line & numbers <= 10, ]), size = 1.6),
     ggplot2::scale_colour_manual(
       NULL,
-      values = if (length(series) > 6) grDevices::hcl.colors(length(series)) else unname(colours),
+      values = series_colours(length(series)),
       aesthetics = c("colour", "fill"), limits = series,
       guide = if (length(series) > 1) "legend" else "none"
     )

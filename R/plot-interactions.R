@@ -36,8 +36,8 @@ autoplot.featsift_interactions <- function(object, ..., type = c("bar", "point",
   cells$column <- factor(names[do.call(pmin, places)], names)
   cells$row <- factor(names[do.call(pmax, places)], rev(names))
   clear <- cells[which(cells[["conf_low"]] > 0), ]
-  notes <- c(baseline_caption(object), if (nrow(clear) > 0) {
-    sprintf("Dots: the %g%% confidence interval lies above 0.", 100 * attr(object, "conf_level"))
+  caption <- as_caption(baseline_caption(object), if (nrow(clear) > 0) {
+    sprintf("Dots: the %g%% confidence interval lies above 0", 100 * attr(object, "conf_level"))
   })
   panels <- intersect(c("series", "by"), names(cells))
   ggplot2::ggplot(cells, ggplot2::aes(.data$column, .data$row)) +
@@ -50,7 +50,7 @@ autoplot.featsift_interactions <- function(object, ..., type = c("bar", "point",
     (if (length(panels) > 0) ggplot2::facet_wrap(panels)) +
     ggplot2::scale_x_discrete(labels = axis_names, guide = ggplot2::guide_axis(angle = 45)) +
     ggplot2::scale_y_discrete(labels = axis_names) +
-    ggplot2::labs(x = NULL, y = NULL, caption = wrap_text(paste(notes, collapse = " "), 70)) +
+    ggplot2::labs(x = NULL, y = NULL, caption = caption) +
     theme_featsift() +
     ggplot2::theme(
       panel.grid.major = ggplot2::element_blank(), legend.position = "right",
