@@ -6,7 +6,8 @@
 #' @param object (`featsift_interactions`) From [interaction_importance()]. Its rows may have been
 #'   filtered.
 #' @param ... Must be empty.
-#' @param type (`character(1)`) `"bar"`, `"point"` or `"heatmap"`. A heat map shows the first metric.
+#' @param type (`character(1)`) `"bar"`, `"point"` or `"heatmap"`. A heat map shows the first
+#'   metric.
 #' @param top_n (`numeric(1)`) The most pairs to show; `Inf` shows all. A heat map always shows all.
 #' @return A ggplot, which takes further layers. `plot()` does the same.
 #' @export
