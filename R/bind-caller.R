@@ -112,26 +112,6 @@ own_copy <- function(data, caller) {
   if (isTRUE(caller$edits_data)) unshared(data) else data
 }
 
-# Call the model, and say where it failed.
-# * `run`: makes the call. A batch held in a variable here would count as kept, and could not be
-#   reused.
-call_model <- function(run, name = NULL) {
-  withCallingHandlers(run(), error = function(cause) {
-    if (inherits(cause, c("featsift_error", "featsift_not_native"))) {
-      return()
-    }
-    stop_featsift("model", parent = cause, if (is.null(name)) {
-      c(
-        "The model could not predict {.arg x}.",
-        i = "{.arg x} needs the columns, types and levels that the model was trained on.",
-        i = "For a model of an unusual class, give a {.arg predict_fn} of the model and new data."
-      )
-    } else {
-      "The model failed after {.val {name}} was shuffled."
-    })
-  })
-}
-
 # Predict rows of which some columns come from donors, in batches of at most `caller$batch_size`.
 # * `mix`, `rows`, `donors`, `sizes`, `columns`: see `new_mixer()`.
 # * `name`: the group that is shuffled, for an error.

@@ -1,5 +1,3 @@
-distance_score_name <- "Distance score (lower is better)"
-
 #' Rank features by how well they keep classes apart
 #'
 #' Scores each feature by its distances within classes relative to those between classes. Lower is
@@ -63,18 +61,6 @@ select_distance <- function(x, y, ..., data = NULL, num_terms = NULL, threads = 
     ),
     score_name = distance_score_name, chance = distance_chance(data$y), sort_by = list(score)
   )
-}
-
-# The distance score of each usable feature.
-# * `cases`: the positions in `y` of the rows to use.
-distance_scores <- function(data, cases, threads) {
-  rows <- data$rows[cases]
-  tidy_scores(cpp_distance_scores(data$table, data$columns, rows, data$y[cases], threads), data)
-}
-
-# What noise scores on average.
-distance_chance <- function(y) {
-  1 - mean(1 / tabulate(y))
 }
 
 # Refuse an outcome that is no classes, or whose classes are single rows.

@@ -63,8 +63,3 @@ select_variance <- function(x, ..., data = NULL, threshold = 0, num_terms = NULL
     score_name = "Variance", threshold = threshold
   )
 }
-
-# The variance of each usable feature.
-variance_scores <- function(data, threads) {
-  tidy_scores(cpp_variance_scores(data$table, data$columns, data$rows, threads), data)
-}

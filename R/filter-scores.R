@@ -1,3 +1,5 @@
+# The filters' scores, which hybrid ranking and clustering use too.
+
 # Scores that agree to this relative difference are taken as equal.
 score_rounding <- 1e-12
 
@@ -16,4 +18,23 @@ limit_selection <- function(passes, key, num_terms) {
     passes[order(key)[-seq_len(num_terms)]] <- FALSE
   }
   passes & !is.na(passes)
+}
+
+# The variance of each usable feature.
+variance_scores <- function(data, threads) {
+  tidy_scores(cpp_variance_scores(data$table, data$columns, data$rows, threads), data)
+}
+
+distance_score_name <- "Distance score (lower is better)"
+
+# The distance score of each usable feature.
+# * `cases`: the positions in `y` of the rows to use.
+distance_scores <- function(data, cases, threads) {
+  rows <- data$rows[cases]
+  tidy_scores(cpp_distance_scores(data$table, data$columns, rows, data$y[cases], threads), data)
+}
+
+# What noise scores on average.
+distance_chance <- function(y) {
+  1 - mean(1 / tabulate(y))
 }
