@@ -145,7 +145,9 @@ align_readings <- function(fits, task) {
 # Check that the predictions speak of the outcome. Held-out predictions of noise run against it when
 # they are pooled, since a fold's training rows lack just its own, so a fold is checked on those.
 check_first_fit <- function(fit, pooled, data) {
-  subjects <- if (is.null(data$time_index)) data$subjects else independent_units(data)$subjects
+  # Only the number of units counts here, and rows in time make at most this many blocks.
+  blocks <- if (!is.null(data$time_index)) time_stretches(seq_along(data$rows), most_blocks)
+  subjects <- data$subjects %||% blocks
   if (is.null(fit$training)) {
     return(check_predictions(pooled$task, pooled$estimate, subjects))
   }

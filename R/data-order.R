@@ -16,38 +16,24 @@ warn_if_ordered <- function(data, positions) {
   }
 }
 
-# Whether the outcome and some feature are closer to their next row than to a farther one.
-#
-# Sorting by one column gives everything that is related to it a slow drift. So if any column is
-# sorted, the farther row is only three rows on, where a drift has not yet made a difference but
-# memory has begun to fade. A sorted column is itself no evidence.
+# Whether the outcome and some feature are closer to their next row than to the one nine rows on.
+# By then memory has begun to fade, while the slow drift that sorting gives has made no difference.
+# Nine is no multiple of a common season. A sorted outcome passes, and a sorted feature is no
+# evidence.
 follows_previous_rows <- function(data, positions) {
-  count <- length(positions)
   # In a short table, a few neighbours of one kind are enough to pass the test.
-  if (count < 50) {
+  if (length(positions) < 50) {
     return(FALSE)
   }
-  starts <- spread_rows(count - 3L, 1000)
-  look <- function(tables, columns, rows, lag) {
-    far <- (starts + lag - 1L) %% count + 1L
-    order_signs(cpp_order_counts(tables, columns, rows[starts], rows[starts + 1L], rows[far]))
+  starts <- spread_rows(length(positions) - 9L, 1000)
+  look <- function(values, columns, rows) {
+    order_signs(cpp_order_counts(
+      number_tables(values), columns, rows[starts], rows[starts + 1L], rows[starts + 9L]
+    ))
   }
-  outcome <- number_tables(data$y)
-  look_at_outcome <- function(lag) look(outcome, seq_len(NCOL(data$y)), positions, lag)
-  own <- look_at_outcome(count %/% 2L)
-  if (!any(own$is_sorted) && !is_beyond_chance(own$scores)) {
-    return(FALSE)
-  }
-  tables <- number_tables(data$x)
-  look_at_table <- function(lag) look(tables, seq_along(data$names), data$rows[positions], lag)
-  if (!any(own$is_sorted)) {
-    table <- look_at_table(count %/% 2L)
-    if (is.null(data$strata) && !any(table$is_sorted)) {
-      return(is_beyond_chance(table$scores[data$columns]))
-    }
-  }
-  (any(own$is_sorted) || is_beyond_chance(look_at_outcome(3L)$scores)) &&
-    is_beyond_chance(look_at_table(3L)$scores[data$columns])
+  outcome <- look(data$y, seq_len(NCOL(data$y)), positions)
+  (any(outcome$is_sorted) || is_beyond_chance(outcome$scores)) &&
+    is_beyond_chance(look(data$x, data$columns, data$rows[positions])$scores)
 }
 
 # For each column whether it `is_sorted`, and else the standard score of a sign test. Three steps in
@@ -57,7 +43,7 @@ order_signs <- function(counts) {
   steps <- counts[, 3] + counts[, 4]
   scores <- (counts[, 1] - counts[, 2]) / sqrt(pmax(counts[, 1] + counts[, 2], 1))
   is_one_way <- pmin(counts[, 3], counts[, 4]) <= steps / 4
-  is_sorted <- steps > 0 & (is_one_way | (steps < 10 & counts[, 1] > 2 * steps))
+  is_sorted <- steps > 0 & (is_one_way | (steps < 20 & counts[, 1] > steps))
   list(is_sorted = is_sorted, scores = replace(scores, is_sorted, 0))
 }
 
