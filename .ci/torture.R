@@ -36,7 +36,18 @@ booster <- xgboost::xgb.train(list(nthread = 1), xgboost::xgb.DMatrix(x, label =
 light <- lightgbm::lgb.train(
   list(num_threads = 1, verbose = -1), lightgbm::lgb.Dataset(x, label = x[, 1] * 2), 2
 )
+bagged <- ranger::ranger(x = x, y = x[, 1] * 2, num.trees = 20, keep.inbag = TRUE)
+linear <- stats::lm(Sepal.Length ~ ., iris)
+pairs <- list(sepal = c("Sepal.Width", "Species"), petal = c("Petal.Length", "Petal.Width"))
 results <- list(
+  try(permutation_importance(bagged, x, x[, 1] * 2, subjects = rep(1:50, 3)), silent = TRUE),
+  permutation_importance(linear, iris, "Sepal.Length", groups = pairs, conditional = TRUE),
+  permutation_importance(linear, iris, "Sepal.Length", time_index = seq_len(150)),
+  shapley_importance(booster, x, x[, 1] * 2, times = 1),
+  shapley_importance(linear, iris, "Sepal.Length", method = "drop"),
+  feature_effects(booster, x), interaction_importance(booster, x, x[, 1] * 2),
+  select_boruta(x, y, conditional = "Sepal.Width", importance = importance_extra_trees(trees = 2)),
+  select_hybrid(x, y, metric = "log_loss"),
   permutation_importance(light, x, x[, 1] * 2, engine = "native"),
   permutation_importance(booster, x, x[, 1] * 2, engine = "native"),
   permutation_importance(ranger::ranger(x = x, y = y, num.trees = 2), x, y, times = Inf),

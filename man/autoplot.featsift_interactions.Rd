@@ -12,7 +12,8 @@ filtered.}
 
 \item{...}{Must be empty.}
 
-\item{type}{(\code{character(1)}) \code{"bar"}, \code{"point"} or \code{"heatmap"}. A heat map shows the first metric.}
+\item{type}{(\code{character(1)}) \code{"bar"}, \code{"point"} or \code{"heatmap"}. A heat map shows the first
+metric.}
 
 \item{top_n}{(\code{numeric(1)}) The most pairs to show; \code{Inf} shows all. A heat map always shows all.}
 }

@@ -2,7 +2,7 @@ read_saved <- function(kind, version) {
   readRDS(test_path("fixtures", paste0(kind, "-format-", version, ".rds")))
 }
 
-for (version in 1:2) {
+for (version in 1:3) {
   saved <- read_saved("results", version)
 
   test_that(paste("results saved in format", version, "print and plot"), {
@@ -27,7 +27,9 @@ for (version in 1:2) {
       expect_identical(glance(result)$features, length(unique(result$feature)))
     }
     expect_identical(selected_features(saved$importance)[[1]], "wt")
-    expect_identical(selected_features(saved$patches), saved$patches$feature[[1]])
+    # Since format 3, a group gives its columns.
+    patch <- saved$patches[[if (version < 3) "feature" else "members"]][[1]]
+    expect_identical(toString(selected_features(saved$patches)), patch)
     expect_identical(selected_features(saved$variance), c("hp", "mpg", "qsec"))
     expect_setequal(selected_features(saved$distance), c("Petal.Length", "Petal.Width"))
     expect_false(anyNA(tidy(saved$importance)$p.value))
@@ -72,9 +74,18 @@ test_that("the kinds of result that came with format 2 keep their own details", 
   expect_identical(tidy(saved$performance)$metric, c("accuracy", "brier"))
 })
 
+test_that("the verbs that came with format 3 print, plot and are asked again", {
+  saved <- read_saved("verbs", 3)
+  for (result in saved) expect_output(print(result), "wt|3 folds")
+  for (result in saved[-1]) expect_gt(length(ggplot2::ggplot_build(autoplot(result))$data), 0)
+  expect_equal(shapley_importance(saved$held_out)$importance, saved$shares$importance)
+  expect_identical(compare_importance(read_saved("results", 3)$importance), saved$comparison)
+  expect_error(compare_importance(read_saved("results", 2)$importance), "0.3.0")
+})
+
 test_that("the newest saved format is the one that results have today", {
   expect_identical(
-    attr(read_saved("results", 2)$variance, "format_version"),
+    attr(read_saved("results", 3)$variance, "format_version"),
     attr(select_variance(mtcars), "format_version")
   )
 })
