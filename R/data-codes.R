@@ -21,7 +21,7 @@ row_codes <- function(value, x, arg) {
   }
   keys <- row_keys(value, x, arg)
   is_complete <- Reduce(`&`, lapply(keys, vctrs::vec_detect_complete))
-  replace(distinct_ids(keys), !is_complete & arg != "strata", NA)
+  replace(distinct_ids(keys), !is_complete, NA)
 }
 
 # Each row's value as a double, or `NULL`.
@@ -92,8 +92,8 @@ row_segments <- function(value, x) {
 # `row_codes()` for strata, which must leave rows something to swap with.
 stratum_codes <- function(value, x) {
   codes <- row_codes(value, x, "strata")
-  if (is.null(codes)) {
-    return(NULL)
+  if (is.null(codes) || anyNA(codes)) {
+    return(codes)
   }
   remedy <- "Name a continuous variable in {.arg conditional}, or cut it into bands with {.fn cut}."
   alone <- sum(tabulate(codes) == 1)

@@ -66,7 +66,7 @@ sift_data <- function(x, y, data = NULL, weights = NULL, strata = NULL, subjects
     data <- drop_rows(data, is_unusable_row(data$y), "outcome")
   }
   data <- drop_rows(data, data$weights == 0)
-  for (arg in c("subjects", "time_index", "offset")) {
+  for (arg in c("subjects", "strata", "time_index", "offset")) {
     check_complete(data[[arg]], arg)
   }
   data

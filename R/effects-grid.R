@@ -13,7 +13,7 @@ column_grid <- function(values, size) {
   keys <- sort_keys(values)
   sorted <- order(keys, method = "radix")
   known <- if (is.finite(sum(keys))) sorted else sorted[is.finite(keys[sorted])]
-  counts <- vctrs::vec_run_sizes(keys[known])
+  counts <- vctrs::vec_unrep(keys[known])$times
   ends <- cumsum(counts)
   if (is_categorical(plain_values(values))) {
     kept <- sort(utils::head(order(-counts), size))

@@ -65,6 +65,8 @@ survival_metric_problem <- function(metric, task) {
     if (is.null(task$eval_time)) {
       c("scores survival at chosen times.", "Give them as {.arg eval_time}.")
     }
+  } else if (!is.null(task$strata) && is.null(metric$summary)) {
+    c("would compare risks across the model's strata.", "Use {.val concordance}.")
   } else if (!is_own && metric$needs != "risk") {
     c("cannot score survival times.", "Use {.val concordance} or {.val brier}.")
   } else if (!is_own && task$width > 1) {

@@ -78,3 +78,13 @@ test_that("what cannot be scored against survival times is refused", {
     class = "featsift_error_predictions"
   )
 })
+
+test_that("a metric that knows no strata is refused for a stratified model", {
+  strata <- survival::strata
+  stratified <- survival::coxph(y ~ age + strata(sex), x)
+  own <- custom_metric(function(truth, estimate) cor(truth[, 1], estimate), "own")
+  expect_error(
+    permutation_importance(stratified, x, y, metrics = own), "strata",
+    class = "featsift_error_metric"
+  )
+})

@@ -28,7 +28,7 @@ test_that("a model's own random draws move neither the shuffles nor R's generato
 })
 
 test_that("strata keep rows apart, and a mere proxy of them loses its importance", {
-  strata <- rep(c("s", NA, "t"), c(5, 4, 1))
+  strata <- rep(c("s", "u", "t"), c(5, 4, 1))
   for (order in observed_orders(1, 10, 20, strata)) {
     expect_identical(strata[order], strata)
   }

@@ -53,3 +53,10 @@ test_that("a reference that cannot serve is refused, and its incomplete rows are
   expect_error(run(reference = toy$x[own, ], conditional = TRUE), class = "featsift_error_argument")
   expect_message(run(reference = rbind(toy$x, NA)), "1 row")
 })
+
+test_that("missing strata are counted in an error", {
+  expect_error(
+    permutation_importance(fit, toy$x, toy$y, strata = rep(c(1, NA), 35)), "35",
+    class = "featsift_error_argument"
+  )
+})
