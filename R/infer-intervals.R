@@ -39,26 +39,28 @@ infer_importance <- function(estimates, conf_level, is_refitted = FALSE) {
 # an estimate below 0 has lost c times its size from the variance, which is put back. Rows that
 # resemble each other act like fewer, and c grows by their `crowding`.
 #
-# On the scale of the square root of X the spread is steady, which puts the lower end higher by
-# quantile^2 c / 2. Without the coefficients the estimate is c (X / 2 - m), and that lift is twice
-# as large. It leaves out the crowding, which few subjects measure too roughly, and it never goes
-# past the end that the held-out rows' own variance would give.
+# A smaller importance would have had a smaller variance, so the lower end inverts the test: it lies
+# at the distance d for which d^2 = quantile^2 (std_error^2 - 2 c d). Without the coefficients the
+# estimate is c (X / 2 - m), and the variance grows twice as fast. This leaves out the crowding,
+# which few subjects measure too roughly, and never goes past the end that the undoubled variance
+# gives.
 interval_shape <- function(estimates, importance, is_refitted) {
   is_shared <- !is.na(estimates$chance)
   chance <- ifelse(is_shared, estimates$chance, 0)
   own <- sqrt(estimates$variance)
   wide <- ifelse(is_shared, shared_rows_factor, 1) * estimates$variance
   std_error <- sqrt(wide - 2 * chance * estimates$crowding * pmin(importance, 0))
-  lift <- chance * (1 + is_refitted)
+  growth <- 2 * chance * (1 + is_refitted)
   skew <- estimates$third / own^3
   skew[!is.finite(skew)] <- 0
-  reach <- pmin(near_root(-lift / std_error, importance / std_error), importance / own)
+  reach <- importance / pmax(sqrt(pmax(std_error^2 - 2 * growth * importance, 0)), own)
   statistic <- ifelse(importance > 0, unstretched(reach, -skew), importance / std_error)
   list(
     std_error = std_error,
     below = function(quantile) {
       reach <- stretched(quantile, -skew)
-      pmax(reach * std_error - reach^2 * lift, reach * own)
+      lift <- reach^2 * growth
+      pmax(sqrt(lift^2 + (reach * std_error)^2) - lift, reach * own)
     },
     above = function(quantile) stretched(quantile, skew) * std_error,
     statistic = ifelse(std_error == 0, ifelse(importance > 0, Inf, -Inf), statistic)
@@ -76,10 +78,4 @@ stretched <- function(quantile, skew) {
 # The quantile that is `stretched()` to `reach`.
 unstretched <- function(reach, skew) {
   ifelse(skew > 1e-8, (1 - (1 - skew * reach / 3)^3) / skew - skew / 6, reach)
-}
-
-# The q nearest to 0 for which `q + bend * q^2` is `target`; infinite if there is none.
-near_root <- function(bend, target) {
-  square <- 1 + 4 * bend * target
-  ifelse(square < 0, sign(target) * Inf, 2 * target / (1 + sqrt(abs(square))))
 }

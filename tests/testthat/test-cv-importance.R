@@ -175,20 +175,27 @@ test_that("intervals cover a learner's mean importance, and noise is seldom sele
   expect_lt(mean(results$p_value[results$feature == "noise"] < 0.05), 0.07)
 })
 
-test_that("the interval's lower end is the one derived for least squares", {
-  # Noise with m coefficients has the estimate c (X - m) and the variance c^2 X, where X is
-  # chi-squared. The test must then hold its level, and come near it for a factor of many levels.
-  level <- function(m, chance = 0.5, refits = FALSE) {
-    squares <- qchisq(ppoints(4000), m)
+test_that("the lower end is the importance that least squares' own variance would just reject", {
+  # With the estimate c (X - m) and the variance c^2 X, doubled, an importance L has the variance
+  # 2 c (L + c m). Without the coefficients, the estimate is c (X / 2 - m).
+  for (refits in c(FALSE, TRUE)) {
     estimates <- list(
-      changes = cbind(squares / (1 + refits) - m), permuted = cbind(squares), variance = squares,
-      third = 0, df = 1000, lowest = -Inf, highest = Inf, chance = rep(chance, 4000), crowding = 1
+      changes = cbind(400 / (1 + refits) - 19), permuted = cbind(0), variance = 400, third = 0,
+      df = Inf, lowest = -Inf, highest = Inf, chance = 0.5, crowding = 1
     )
-    mean(infer_importance(estimates, 0.95, refits)$p_value < 0.05)
+    found <- infer_importance(estimates, 0.95, refits)
+    variance <- 2 * (1 + refits) * (found$conf_low + 19)
+    expect_equal((found$importance - found$conf_low) / sqrt(variance), qnorm(0.975))
   }
-  for (m in c(1, 3, 19, 100)) expect_lt(level(m), 0.05)
-  expect_gt(level(19), 0.04)
-  expect_gt(level(19, chance = 1), 0.05)
-  expect_lt(level(19, chance = 0.25), 0.04)
-  expect_lt(level(1, refits = TRUE), 0.05)
+})
+
+test_that("a weak feature is mostly found, and a noise factor seldom", {
+  withr::local_seed(1)
+  found <- replicate(80, {
+    x <- data.frame(weak = rnorm(200), noise = gl(20, 10))
+    result <- cv_importance(linear, x, 0.25 * x$weak + rnorm(200), times = 5, threads = 1)
+    by_feature(result, "p_value") < 0.05
+  })
+  expect_gt(mean(found["weak", ]), 0.65)
+  expect_lt(mean(found["noise", ]), 0.08)
 })
