@@ -50,6 +50,7 @@
 #' after <- shapley_importance(fit, parts$new, "stations", reference = parts$old, threads = 1)
 #' compare_importance(before, after)
 compare_importance <- function(first, second = NULL) {
+  check_given(first)
   one <- comparable_rows(first, "first")
   if (is.null(second)) {
     pairs <- neighbours_in_rank(one)

@@ -94,7 +94,8 @@ new_cross_fit <- function(model, plan, about = NULL) {
 # * `wanted`: the task that the metrics are for.
 # * `...`: further arguments of `sift_data()`.
 plan_folds <- function(learner, x, y, data, folds, repeats, wanted, subjects, time_index, ...) {
-  given <- learner_inputs(as_learner(learner), x, y, folds, data)
+  learner <- as_learner(learner)
+  given <- learner_inputs(learner, x, y, folds, data)
   learner <- given$learner
   inputs <- model_inputs(NULL, given$x, given$y)
   source <- if (rlang::is_formula(inputs$y)) inputs$x

@@ -94,7 +94,8 @@ test_that("a forest knows the count and the out-of-bag loss of its training rows
     skip_if_not_installed(package)
   }
   expect_training <- function(fit, loss, metric) {
-    expect_equal(as_sift_model(fit)$training, list(rows = 140L, loss = loss, metric = metric))
+    stored <- as_sift_model(fit)$training[c("rows", "loss", "metric")]
+    expect_equal(stored, list(rows = 140L, loss = loss, metric = metric))
   }
   is_yes <- train$two == "yes"
   grow <- function(...) ranger::ranger(..., data = train, num.trees = 41, num.threads = 1)
