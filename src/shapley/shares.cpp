@@ -80,7 +80,7 @@ void Shares::average(const Predictions& cells, Scratch& scratch) const {
 
 // Leaves for each kind of step the lanes' influences on its loss, and then that loss.
 void Shares::jackknife(std::size_t loss, std::size_t position, Scratch& scratch) const {
-  const std::size_t count = scratch.means.size() / scorer_.width();
+  const std::size_t count = scratch.means.size() / std::max<std::size_t>(scorer_.width(), 1);
   scratch.losses.resize(kMeans + count);
   double* const first = scratch.losses.data();
   std::fill_n(first, kChainLanes, 0.0);
