@@ -1,6 +1,6 @@
-# Fails if files of R/ depend on each other in a circle, or on a file that stands higher in the table
-# of CONTRIBUTING.md. A file depends on another when it refers to a function or value that the other
-# defines. Run it from the package root.
+# Fails if files of R/ depend on each other in a circle, or on a file that stands higher in the
+# table of CONTRIBUTING.md. A file depends on another when it refers to a function or value that the
+# other defines. Run it from the package root.
 
 is_assignment <- function(code) {
   is.call(code) && identical(code[[1]], quote(`<-`)) && !is.call(code[[2]])

@@ -7,7 +7,8 @@ order_level <- 0.003
 # * `positions`: the rows in use that are looked at.
 warn_if_ordered <- function(data, positions) {
   if (follows_previous_rows(data, positions)) {
-    # Not `warn_featsift()`: many real tables get this, and its layout takes as long as a quick call.
+    # Not `warn_featsift()`: many real tables get this, and its layout takes as long as a quick
+    # call.
     text <- c(
       "The outcome and the features follow their previous rows, so the rows are not independent.",
       "Noise can then look important. For rows in time order, give `time_index`.",

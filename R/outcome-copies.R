@@ -38,7 +38,7 @@ equal_columns <- function(values, x, rows) {
     same <- function(at) {
       identical(trim_text(as.character(column[rows[at]])), trim_text(as.character(values[at])))
     }
-    same(1) && same(TRUE)
+    same(spread_rows(length(rows), 5)) && same(TRUE)
   }, logical(1))
   which(is_equal)
 }

@@ -1,4 +1,5 @@
-# Donors that are chosen and not drawn: in a draw, all rows of a stratum take the same donor's value.
+# Donors that are chosen and not drawn: in a draw, all rows of a stratum take the same donor's
+# value.
 
 # A sampler for `run_engine()`.
 # * `lists`: for each group its donors, which are rows of `bound$x` sorted by stratum.

@@ -24,8 +24,8 @@
 #' The native engine finds all steps of an order in one descent of each tree, so its time hardly
 #' grows with the number of features. A linear model with no link, and no interaction between
 #' groups, has exact shares under `"r2"` and `"mse"`, and `times` is not used. Kernel machines,
-#' networks and the predict engine take `16 * times` predictions for each row and group, so for a slow
-#' model use fewer rows or larger groups. A future plan is not used.
+#' networks and the predict engine take `16 * times` predictions for each row and group, so for a
+#' slow model use fewer rows or larger groups. A future plan is not used.
 #'
 #' # `method = "drop"`
 #'

@@ -4,9 +4,9 @@
 # would only fill the memory.
 most_band_rows <- 10000
 
-# A sink for `run_engine()`. A group's result has the rows `estimate`, `low` and `high`, and a column
-# for each output and donor, the donor varying fastest. Labels have an output for each class, and
-# one more for any other.
+# A sink for `run_engine()`. A group's result has the rows `estimate`, `low` and `high`, and a
+# column for each output and donor, the donor varying fastest. Labels have an output for each class,
+# and one more for any other.
 curve_sink <- function(bound, sampler, groups) {
   task <- bound$task
   strata <- sampler$strata %||% rep(1L, sampler$table_rows)
