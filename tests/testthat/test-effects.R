@@ -39,7 +39,11 @@ test_that("curves and bands equal a loop over predict(), with both engines and a
   forest <- ranger::ranger(x = data$x, y = data$y, num.trees = 5, num.threads = 1)
   line <- lm(data$y ~ a * flag + poly(count, 2) + kind + text + day, data$x)
   calls <- list(
-    function(x) predict(forest, x, num.threads = 1)$predictions, function(x) predict(line, x)
+    # ranger may code text by the values of each batch.
+    function(x) {
+      predict(forest, transform(x, text = factor(text, c("p", "q"))), num.threads = 1)$predictions
+    },
+    function(x) predict(line, x)
   )
   for (index in 1:2) {
     run <- function(...) {

@@ -40,5 +40,5 @@ test_that("one tree with large leaves of both signs is summed exactly", {
   x <- data.frame(a = 1:640, b = sin(1:640), c = 0, d = 0)
   y <- (-1)^(x$a %/% 20) + x$b / 10
   fit <- rpart::rpart(y ~ a + b, x, cp = 0.003, xval = 0, maxsurrogate = 0)
-  expect_as_walked(fit, x, y, times = 1)
+  suppressWarnings(expect_as_walked(fit, x, y, times = 1), "featsift_warning_dependence")
 })

@@ -71,6 +71,7 @@ test_that("groups that overlap get what each would get alone", {
 })
 
 test_that("a table too large for a copy per shuffle uses its copies again", {
+  skip_if_not_installed("testthat", "3.1.7")
   set.seed(4)
   causes <- matrix(rnorm(200 * 8), 200)
   x <- cbind(draw_members(causes), causes)
