@@ -4,7 +4,7 @@
 shared_rows_factor <- 2
 
 # Returns a list of the result's numeric columns.
-# * `estimates`: from `importance_estimates()`, perhaps with their `optimism`.
+# * `estimates`: from `importance_estimates()`, perhaps with their `optimism` and `is_square`.
 # * `is_refitted`: whether the models were fitted again without each group.
 infer_importance <- function(estimates, conf_level, is_refitted = FALSE) {
   changes <- estimates$changes
@@ -12,12 +12,12 @@ infer_importance <- function(estimates, conf_level, is_refitted = FALSE) {
   squares <- rowSums((changes - importance)^2)
   df <- replace(estimates$df, estimates$df < 1, NA)
   quantile <- stats::qt((1 + conf_level) / 2, unique(df))[match(df, unique(df))]
-  # What a fit gains by chance on its own rows is no evidence.
+  # What a fit would gain from noise too is no evidence.
   evidence <- importance - (estimates$optimism %||% 0)
   shape <- interval_shape(estimates, evidence, is_refitted)
   above <- shape$above(quantile)
-  if (!is.null(estimates$optimism)) {
-    # Such a gain is a sum of squares, whose spread is steady on the scale of its root.
+  if (!is.null(estimates$is_square)) {
+    # A fit's gain on its own rows is a sum of squares, whose spread is steady on its root's scale.
     above <- above + above^2 / (4 * replace(importance, importance == 0, 1))
   }
   lapply(list(

@@ -76,7 +76,7 @@ measure_subsets <- function(bound, columns, settings) {
   }
   # Rows that resemble each other act like fewer, and are fitted by chance all the better.
   estimates$optimism <- c(optimism) * estimates$crowding
-  estimates$lowest <- 0
+  estimates[c("lowest", "is_square")] <- list(0, TRUE)
   is_r2 <- vapply(task$metrics, `[[`, character(1), "summary") == "explained"
   estimates$highest[is_r2[estimates$metric]] <- 1
   about <- list(

@@ -46,6 +46,10 @@ test_that("dropping refits without each group, down to a constant guess", {
   expect_equal(result$importance[4:6], ours$importance)
   errors <- unname(sqrt(2 / 90) * apply(rises, 2, sd)[ours$feature])
   expect_equal(ours$std_error, errors, tolerance = 0.01)
+  expect_equal(ours$conf_high - ours$importance, qt(0.975, 89) * errors, tolerance = 0.1)
+  each <- seeded_cv(linear, toy$x, toy$y, folds = thirds, method = "drop")
+  expect_lt(min(each$importance), 0)
+  expect_true(all(each$conf_high > each$importance + each$std_error))
 })
 
 test_that("what a learner gains from any column is no evidence for a dropped one", {
