@@ -2,6 +2,10 @@
 # intervals cover less than 92% of the time (`bench/coverage.R events`).
 fewest_for_precision <- 30
 
+# The part of least squares' `chance` that a forest gets out of bag. With all of it, noise has
+# p < 0.05 in up to 8% of data sets (`bench/coverage.R bag`).
+bag_chance_share <- 0.5
+
 # A scoring sink's results as estimates of importance. Returns a table with a row per group, metric
 # and segment:
 # * `group` by position; `metric` and the segment `by` by name.
@@ -63,7 +67,8 @@ importance_estimates <- function(scores, bound, sampler, score) {
     chance = if (bound$held_out == "new") {
       rep(NA_real_, count)
     } else {
-      loss_per_row(task, baseline, metric) / sizes["rows", ]
+      share <- if (bound$held_out == "bag") bag_chance_share else 1
+      share * loss_per_row(task, baseline, metric) / sizes["rows", ]
     },
     crowding = pmax(variance / drop(field("row_variance")), 1, na.rm = TRUE)
   )

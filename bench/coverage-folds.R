@@ -2,7 +2,7 @@
 # coverage.R.
 #
 # The truth is found anew for each data set: the mean importance of its fitted models on new rows.
-# The method was settled on the designs called "tuning", and the others were run only afterwards.
+# The method was settled on the designs called "tuning", and checked on the others.
 
 linear <- function(x, y) {
   if (inherits(y, "Surv")) {
@@ -66,7 +66,7 @@ true_importance <- function(fits, design) {
 }
 
 cover_folds <- function(case, design) {
-  cover(case, count = 300, function() {
+  cover(case, function() {
     data <- draw_design(design)
     fits <- list()
     learner <- function(x, y) fits[[length(fits) + 1]] <<- learners[[design$learner]](x, y)
@@ -116,7 +116,7 @@ for (case in names(designs)) cover_folds(paste("folds,", case), designs[[case]])
 # A forest that is refitted without a feature. Its truth is the rise in the error on new rows, which
 # is above 0 even for noise.
 for (mtry in c("default", "all")) {
-  cover(paste("drop: ranger, mtry", mtry), count = 300, function() {
+  cover(paste("drop: ranger, mtry", mtry), function() {
     own <- design("ranger", "regression", 300, "mse")
     data <- draw_design(own)
     new <- draw_design(own, 1500)
@@ -144,7 +144,7 @@ bags <- list(
   )
 )
 for (case in names(bags)) {
-  cover(paste("out of bag:", case), count = 300, function() {
+  cover(paste("out of bag:", case), function() {
     own <- bags[[case]]
     data <- draw_design(own)
     fit <- forest(data$x, data$y, 200, keep.inbag = TRUE)

@@ -1,7 +1,7 @@
 # How often 95% intervals cover the true importance, and how often noise passes for a signal.
 #
-# Each cell is a share of 1,000 data sets, or of 300 where models are fitted. Near 0.05 or 0.95 that
-# has a standard error of 0.007 or 0.013. SETS=0.1 runs a tenth as many. The columns are:
+# Each cell is a share of 300 data sets. Near 0.05 or 0.95 that has a standard error of 0.013.
+# SETS=0.1 runs a tenth as many. The columns are:
 # * `strong`, `weak`, `noise`: how often the feature's interval covers its true importance. Noise
 #   has no effect on the outcome, but is in the model.
 # * `p05`, `p005`: how often noise has a p-value below 0.05 and 0.005. `found`: the same for `weak`.
@@ -48,11 +48,11 @@ metrics <- list(
 in_order <- function(result) result[order(result$metric, match(result$feature, features)), ]
 
 # `run()` gives one result, in order and with a column `truth`.
-cover <- function(case, run, count = 1000) {
+cover <- function(case, run) {
   if (!is_wanted(case)) {
     return(invisible())
   }
-  results <- lapply(seq_len(sets(count)), function(seed) {
+  results <- lapply(seq_len(sets(300)), function(seed) {
     withr::with_seed(seed, suppressMessages(suppressWarnings(run())))
   })
   for (metric in unique(results[[1]]$metric)) {

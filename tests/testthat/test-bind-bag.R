@@ -110,3 +110,11 @@ test_that("forests inside wrappers, and those of randomForestSRC, are scored out
   }
   expect_equal(result$baseline[[1]], naive_metric("brier", y, fit$predicted.oob))
 })
+
+test_that("out of bag, the lower end rises by half of what least squares would allow", {
+  data <- sift_data(toy$x, toy$y)
+  settings <- importance_settings(data, list(), metrics = "mse", threads = 1)
+  model <- new_fits(list(list(object = grow())))
+  estimates <- measure_importance(model, data, list(a = 1L), settings, identity)$estimates
+  expect_equal(estimates$chance, grow()$prediction.error / 80 / 2)
+})
