@@ -78,8 +78,8 @@ battery_groups <- list(
   plateau = "Time at 4.15V (s)"
 )
 
-run_case("xgboost, battery", "6x, aim 10x", function() boosted(battery(), exact = TRUE))
-run_case("ranger, battery", "10x, aim 20x", function() {
+run_case("xgboost, battery", "18x, aim 25x", function() boosted(battery(), exact = TRUE))
+run_case("ranger, battery", "30x", function() {
   ranger_forest(battery(), exact = TRUE)
 })
 run_case("xgboost, 5,000 x 100", "60x, aim 150x", function() {

@@ -74,7 +74,7 @@ scored, and they may overlap. See \code{\link[=cluster_features]{cluster_feature
 
 \item{times}{(\code{numeric(1)}) The number of shuffles. \code{Inf} gives their limit without sampling: the
 mean loss over all pairs of a row and a donor row. For single features of tree
-models that costs two to three times as much as ten shuffles. Elsewhere it costs one prediction
+models that costs three to four times as much as ten shuffles. Elsewhere it costs one prediction
 per row and distinct value, and is refused where that is out of reach, or where a row's
 prediction is random or depends on other rows. It needs a metric that is a mean over rows.}
 
