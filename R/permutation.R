@@ -142,9 +142,10 @@
 #'   [groups_from_sets()] and [groups_from_axis()].
 #' @param times (`numeric(1)`) The number of shuffles. `Inf` gives their limit without sampling: the
 #'   mean loss over all pairs of a row and a donor row. For single features of tree
-#'   models that costs three to four times as much as ten shuffles. Elsewhere it costs one prediction
-#'   per row and distinct value, and is refused where that is out of reach, or where a row's
-#'   prediction is random or depends on other rows. It needs a metric that is a mean over rows.
+#'   models that costs three to four times as much as ten shuffles. Elsewhere it costs one
+#'   prediction per row and distinct value, and is refused where that is out of reach, or where a
+#'   row's prediction is random or depends on other rows. It needs a metric that is a mean over
+#'   rows.
 #' @param strata (`NULL`, vector, `data.frame` or `character`) One value per row, or names of
 #'   columns of `x`. Rows are shuffled only within a stratum, which gives importance conditional on
 #'   it.
