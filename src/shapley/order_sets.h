@@ -118,18 +118,22 @@ class OrderSets {
   // Writes one output's sum for each cell of a chain, given the row's `own` sum.
   void read(std::size_t chain, std::size_t output, std::int64_t own, double unit,
             double* sums) const {
-    const std::int64_t* jumps = &jumps_[(chain * outputs_ + output) * series_size()];
-    std::array<std::int64_t, kChainLanes> lanes{};
+    const Jump* jumps = &jumps_[(chain * outputs_ + output) * series_size()];
+    std::array<Jump, kChainLanes> lanes{};
+    auto shared = static_cast<Jump>(own);
     for (std::size_t step = 0; step < steps_; ++step, jumps += kStepJumps) {
-      own += jumps[kChainLanes];
+      shared += jumps[kChainLanes];
       for (std::size_t lane = 0; lane < kChainLanes; ++lane) {
         lanes[lane] += jumps[lane];
-        *sums++ = static_cast<double>(own + lanes[lane]) * unit;
+        *sums++ = static_cast<double>(static_cast<std::int64_t>(shared + lanes[lane])) * unit;
       }
     }
   }
 
  private:
+  // Starts and ends are summed apart, and may wrap around until they are added together.
+  using Jump = std::uint64_t;
+
   // What a chain has for each column, after its donors' bins.
   static constexpr std::size_t kOwnBin = kChainLanes;
   static constexpr std::size_t kFirstOwnStep = kChainLanes + 1;
@@ -145,14 +149,16 @@ class OrderSets {
 
     void operator()(std::size_t /*slot*/, BlockRow chain, const Set& set, std::size_t output,
                     std::int64_t change) const {
-      std::int64_t* own = jumps + (chain * outputs + output) * series;
-      own[static_cast<std::size_t>(set.end) * kStepJumps + kChainLanes] -= change;
+      Jump* own = jumps + (chain * outputs + output) * series;
+      own[static_cast<std::size_t>(set.end) * kStepJumps + kChainLanes] -=
+          static_cast<Jump>(change);
       unroll(std::make_index_sequence<kChainLanes>(), [&](std::size_t lane) {
-        own[static_cast<std::size_t>(set.begins[lane]) * kStepJumps + lane] += change;
+        own[static_cast<std::size_t>(set.begins[lane]) * kStepJumps + lane] +=
+            static_cast<Jump>(change);
       });
     }
 
-    std::int64_t* jumps;
+    Jump* jumps;
     std::size_t outputs;
     std::size_t series;
   };
@@ -192,8 +198,8 @@ class OrderSets {
   std::size_t count_ = 0;
   std::size_t steps_ = 0;
   std::size_t outputs_ = 0;
-  Buffer<Bin> values_;               // by moved column, chain and field
-  std::vector<std::int64_t> jumps_;  // by chain, output, step and lane
+  Buffer<Bin> values_;       // by moved column, chain and field
+  std::vector<Jump> jumps_;  // by chain, output, step and lane
 };
 
 }  // namespace featsift
