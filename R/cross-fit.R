@@ -149,15 +149,10 @@ prove_fit <- function(fit, fold, shared) {
 
 # What `describe_run()` says of a model's held-out predictions, for all its outputs.
 held_out_scores <- function(model, data, settings) {
-  bound <- bind_model(model, data, list(), settings)
-  score <- score_predictions(bound$task, bound$baseline)
-  measured <- list(about = describe_run(bound, new_sampler(bound, settings), score))
-  if (length(bound$other_metrics) > 0) {
-    others <- replace(
-      settings, c("metrics", "checks_predictions"), list(bound$other_metrics, FALSE)
-    )
-    measured <- join_outputs(measured, list(about = held_out_scores(model, bound$data, others)))
-  }
+  measured <- measure_outputs(model, data, list(), settings, function(bound, settings) {
+    score <- score_predictions(bound$task, bound$baseline)
+    list(about = describe_run(bound, new_sampler(bound, settings), score))
+  })
   measured$about
 }
 
